@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(vclcheck VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Checks that a device and its driver compute linear algebra correctly")
+
+set(VCLCHECK_BACKENDS "opencl;cuda;openmp" CACHE STRING "Backends to build, where their SDK is found")
+option(VCLCHECK_BUILD_TESTS "Build the harness's own tests" ${PROJECT_IS_TOP_LEVEL})
+option(VCLCHECK_BUILD_BENCHMARKS "Build the programs behind docs/performance.md" OFF)
+option(VCLCHECK_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+option(VCLCHECK_SOFTWARE_WIDE "Compute references in software, as where long double is double" OFF)
+set(VCLCHECK_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
+
+include(cmake/options.cmake)
+
+find_package(Threads REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(fmt REQUIRED)
+
+add_subdirectory(protocol)
+add_subdirectory(reference)
+if(VCLCHECK_BACKENDS)
+  add_subdirectory(backends)
+endif()

@@ -1,0 +1,38 @@
+# Compiler and linker settings that all targets share.
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+add_library(vclcheck_options INTERFACE)
+target_include_directories(vclcheck_options INTERFACE "${PROJECT_SOURCE_DIR}")
+# An unoptimised reference is too slow to use, also inside a project that sets no build type.
+target_compile_options(vclcheck_options INTERFACE
+  "$<$<CONFIG:>:-O2;-DNDEBUG>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>")
+if(VCLCHECK_WARNINGS_AS_ERRORS)
+  target_compile_options(vclcheck_options INTERFACE
+    "$<$<COMPILE_LANGUAGE:CXX>:-Werror>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Wall,-Wextra,-Werror>")
+endif()
+
+if(VCLCHECK_SANITIZE)
+  target_compile_options(vclcheck_options INTERFACE
+    -fsanitize=${VCLCHECK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_link_options(vclcheck_options INTERFACE -fsanitize=${VCLCHECK_SANITIZE})
+else()
+  # The programs run on nodes with an older C++ runtime, and beside drivers that bring their own.
+  target_link_options(vclcheck_options INTERFACE -static-libstdc++ -static-libgcc)
+endif()
+
+# Compiles each folder of a target as one unit, so that its heavy headers are parsed once.
+function(vclcheck_group_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()

@@ -1,0 +1,232 @@
+#include "protocol/wire.hpp"
+
+#include <algorithm>
+#include <type_traits>
+
+namespace vclcheck {
+namespace {
+
+// Harness and worker share a machine, so values travel in its byte order.
+constexpr std::uint64_t kMagic = 0x3130'4b48'434c'4356;  // "VCLCHK01"
+
+/// Lists each record's fields once, for both directions.
+template <typename Archive, typename Record>
+void fields(Archive& io, Record& r) {
+  using T = std::remove_const_t<Record>;
+  if constexpr (std::is_same_v<T, DeviceInfo>) {
+    io(r.id, r.backend, r.name, r.vendor, r.driver, r.card, r.viennacl, r.is_cpu, r.fp64,
+       r.f32_denormals, r.memory_bytes, r.max_buffer_bytes);
+  } else if constexpr (std::is_same_v<T, Inventory>) {
+    io(r.devices, r.note);
+  } else if constexpr (std::is_same_v<T, Axis>) {
+    io(r.size, r.start, r.stride, r.parent, r.padded);
+  } else if constexpr (std::is_same_v<T, Placement>) {
+    io(r.rows, r.cols, r.is_matrix, r.row_major, r.view);
+  } else if constexpr (std::is_same_v<T, Buffer>) {
+    io(r.name, r.type, r.placement, r.bytes);
+  } else if constexpr (std::is_same_v<T, Request>) {
+    io(r.op, r.type, r.parameters, r.buffers, r.timed_runs);
+  } else if constexpr (std::is_same_v<T, Snapshot>) {
+    io(r.name, r.before, r.after);
+  } else if constexpr (std::is_same_v<T, Timing>) {
+    io(r.upload_seconds, r.first_run_seconds, r.download_seconds, r.run_seconds);
+  } else {
+    static_assert(std::is_same_v<T, Response>);
+    io(r.outcome, r.message, r.buffers, r.snapshots, r.timing);
+  }
+}
+
+template <typename T>
+constexpr bool kIsSequence = std::is_same_v<T, std::string>;
+template <typename T>
+constexpr bool kIsSequence<std::vector<T>> = true;
+
+class Encoder {
+ public:
+  /// Without a stream it only counts.
+  explicit Encoder(Stream* stream) : stream_(stream) {}
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+  template <typename... T>
+  void operator()(const T&... values) {
+    (put(values), ...);
+  }
+
+  void flush() {
+    stream_->write(pending_.data(), pending_.size());
+    pending_.clear();
+  }
+
+ private:
+  // Small fields are gathered, to save system calls; large ones are not copied.
+  void raw(const void* data, std::size_t size) {
+    size_ += size;
+    if (stream_ == nullptr) return;
+    if (size > kLargeField) {
+      flush();
+      stream_->write(data, size);
+    } else {
+      const auto* bytes = static_cast<const std::byte*>(data);
+      pending_.insert(pending_.end(), bytes, bytes + size);
+    }
+  }
+
+  template <typename T>
+  void put(const T& value) {
+    if constexpr (std::is_scalar_v<T>) {
+      raw(&value, sizeof value);
+    } else if constexpr (kIsSequence<T>) {
+      put(std::uint64_t{value.size()});
+      if constexpr (std::is_scalar_v<typename T::value_type>) {
+        raw(value.data(), value.size() * sizeof(typename T::value_type));
+      } else {
+        for (const auto& item : value) put(item);
+      }
+    } else if constexpr (std::is_same_v<T, Parameters>) {
+      put(std::uint64_t{value.values.size()});
+      for (const auto& [name, setting] : value.values) {
+        (*this)(name, static_cast<std::uint8_t>(setting.index()));
+        std::visit(*this, setting);
+      }
+    } else {
+      fields(*this, value);
+    }
+  }
+
+  static constexpr std::size_t kLargeField = 16384;
+  Stream* stream_;
+  Bytes pending_;
+  std::uint64_t size_ = 0;
+};
+
+class Decoder {
+ public:
+  Decoder(Stream& stream, std::uint64_t size) : stream_(stream), left_(size) {}
+  [[nodiscard]] bool finished() const { return left_ == 0; }
+
+  template <typename... T>
+  void operator()(T&... values) {
+    (get(values), ...);
+  }
+
+ private:
+  void raw(void* data, std::size_t size) {
+    if (size > left_) throw ProtocolError("a field runs past the end of its message");
+    left_ -= size;
+    if (size != 0) stream_.read(data, size);
+  }
+
+  template <typename T>
+  T next() {
+    T value{};
+    get(value);
+    return value;
+  }
+
+  template <typename T>
+  void choice(T& value, T last) {
+    const auto code = next<std::uint8_t>();
+    if (code > static_cast<std::uint8_t>(last)) throw ProtocolError("an unknown code");
+    value = static_cast<T>(code);
+  }
+
+  void get(bool& value) { choice(value, true); }
+  void get(ScalarType& value) { choice(value, ScalarType::C64); }
+  void get(View& value) { choice(value, View::Corner); }
+  void get(Outcome& value) { choice(value, Outcome::Error); }
+
+  void get(Parameters& parameters) {
+    for (auto count = next<std::uint64_t>(); count > 0; --count) {
+      Value& value = parameters.values[next<std::string>()];
+      const std::array<Value, 4> alternatives{false, std::int64_t{}, 0.0, std::string{}};
+      std::uint8_t index = 0;
+      choice<std::uint8_t>(index, alternatives.size() - 1);
+      value = alternatives.at(index);
+      std::visit(*this, value);
+    }
+  }
+
+  void get(Buffer& buffer) {
+    fields(*this, buffer);
+    const Placement& place = buffer.placement;
+    const std::size_t stored = buffer.bytes.size() / size_of(buffer.type);
+    if (!fits(place.rows) || !fits(place.cols) || stored != place.stored_count() ||
+        buffer.bytes.size() % size_of(buffer.type) != 0) {
+      throw ProtocolError("an operand does not fit its buffer");
+    }
+  }
+
+  static bool fits(const Axis& axis) {
+    constexpr std::size_t kLongest = std::size_t{1} << 31U;  // Products cannot wrap around.
+    return std::max({axis.size, axis.start, axis.stride, axis.padded}) <= kLongest &&
+           axis.parent <= axis.padded &&
+           (axis.size == 0 || axis.position(axis.size - 1) < axis.parent);
+  }
+
+  template <typename T>
+  void get(T& value) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      raw(&value, sizeof value);
+    } else if constexpr (kIsSequence<T>) {
+      using Item = typename T::value_type;
+      const auto count = next<std::uint64_t>();
+      if constexpr (std::is_scalar_v<Item>) {
+        if (count > left_ / sizeof(Item)) throw ProtocolError("a list is longer than its message");
+        value.resize(count);
+        raw(value.data(), count * sizeof(Item));
+      } else {
+        while (value.size() < count) value.push_back(next<Item>());
+      }
+    } else {
+      fields(*this, value);
+    }
+  }
+
+  Stream& stream_;
+  std::uint64_t left_;
+};
+
+}  // namespace
+
+void MemoryStream::read(void* data, std::size_t size) {
+  if (size > bytes_.size() - position_) throw EndOfStream();
+  std::copy_n(bytes_.data() + position_, size, static_cast<std::byte*>(data));
+  position_ += size;
+}
+
+void MemoryStream::write(const void* data, std::size_t size) {
+  const auto* bytes = static_cast<const std::byte*>(data);
+  bytes_.insert(bytes_.end(), bytes, bytes + size);
+}
+
+template <typename Message>
+void send(Stream& stream, const Message& message) {
+  Encoder counter(nullptr);
+  counter(message);
+  Encoder encoder(&stream);
+  encoder(kMagic, counter.size(), message);
+  encoder.flush();
+}
+
+template <typename Message>
+Message receive(Stream& stream, std::uint64_t max_bytes) {
+  std::array<std::uint64_t, 2> header{};
+  stream.read(header.data(), sizeof header);
+  const auto [magic, size] = header;
+  if (magic != kMagic) throw ProtocolError("not a message of this version of vclcheck");
+  if (size > max_bytes) throw ProtocolError("a message is too large");
+  Decoder decoder(stream, size);
+  Message message;
+  decoder(message);
+  if (!decoder.finished()) throw ProtocolError("a message is longer than its fields");
+  return message;
+}
+
+template void send(Stream&, const Inventory&);
+template void send(Stream&, const Request&);
+template void send(Stream&, const Response&);
+template Inventory receive(Stream&, std::uint64_t);
+template Request receive(Stream&, std::uint64_t);
+template Response receive(Stream&, std::uint64_t);
+
+}  // namespace vclcheck
