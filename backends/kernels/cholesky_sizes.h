@@ -1,0 +1,17 @@
+/* Orders up to 10 get a kernel each, which keeps a matrix in registers. Order 0 stands for the
+   kernel that takes any order up to 32 at run time. */
+#ifndef VCLCHECK_CHOLESKY_SIZES
+#define VCLCHECK_CHOLESKY_SIZES
+
+#define LARGEST_UNROLLED_ORDER 10
+#define CAPACITY (Order > 0 ? Order : 32)
+#define ORDER_OR(n) (Order > 0 ? Order : (n))
+
+/* Matrices per work group: their tile fits the 32 KiB of local memory that OpenCL guarantees. */
+#define GROUP_SIZE (Order > 7 ? 32 : 64)
+
+/* Index of an entry in the lower triangle, stored row by row. */
+#define PACKED(i, j) ((i) * ((i) + 1) / 2 + (j))
+#define PACKED_SYMMETRIC(i, j) ((i) >= (j) ? PACKED(i, j) : PACKED(j, i))
+
+#endif

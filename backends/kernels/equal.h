@@ -1,0 +1,28 @@
+/* Adds the number of differing elements to *count. Element (i, j) of a is
+   a[a_first + i * a_row + j * a_col]. Integers are compared relatively in float, which every
+   device has. */
+KERNEL void count_differences(GLOBAL const Value* a, U32 a_first, U32 a_row, U32 a_col,
+                              GLOBAL const Value* b, U32 b_first, U32 b_row, U32 b_col, U32 rows,
+                              U32 cols, U32 relative, Value epsilon, float integer_epsilon,
+                              GLOBAL U32* count) {
+  const int is_integer = (Value)1 / (Value)2 == (Value)0;
+  U32 differing = 0;
+  for (U32 e = ITEM_INDEX; e < rows * cols; e += ITEM_COUNT) {
+    const Value x = a[a_first + e / cols * a_row + e % cols * a_col];
+    const Value y = b[b_first + e / cols * b_row + e % cols * b_col];
+    const Value high = x > y ? x : y;
+    const Value low = x > y ? y : x;
+    int same = x == y;
+    if (!same && relative && is_integer) {
+      const U64 above = high > 0 ? (U64)high : 0;
+      const U64 below = low > 0 ? 0 : 0 - (U64)low;
+      const U64 gap = (U64)high - (U64)low;
+      same = (float)gap <= integer_epsilon * (float)(above > below ? above : below);
+    } else if (!same && relative) {
+      const int finite = x * 0 == 0 && y * 0 == 0;
+      same = finite && high - low <= epsilon * (high > 0 - low ? high : 0 - low);
+    }
+    if (!same) ++differing;
+  }
+  if (differing > 0) ATOMIC_ADD(count, differing);
+}

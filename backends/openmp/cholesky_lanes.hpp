@@ -1,0 +1,89 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "backends/openmp/launch.hpp"
+
+#if defined(__x86_64__) && !defined(__clang__)
+#define VCLCHECK_FOR_EACH_VECTOR_UNIT __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define VCLCHECK_FOR_EACH_VECTOR_UNIT
+#endif
+
+/// Feeds the shared Cholesky body with one matrix per SIMD lane.
+namespace vclcheck::lanes {
+
+template <typename T>
+struct Simd {
+  static constexpr std::size_t kWidth = 64 / sizeof(T);
+  using Type __attribute__((vector_size(64))) = T;
+};
+
+/// Entry `e` of matrix `b` is `data[b * matrix_step + e * entry_step]`.
+template <typename T>
+struct Batch {
+  T* data;
+  std::uint32_t* indefinite;
+  std::size_t size;
+  std::size_t matrix_step;
+  std::size_t entry_step;
+  int order;
+};
+
+template <typename T, int Order>
+VCLCHECK_FOR_EACH_VECTOR_UNIT void invert_group(const Batch<T>& batch, std::size_t first) {
+  using Lanes = typename Simd<T>::Type;
+  constexpr std::size_t kWidth = Simd<T>::kWidth;
+  const int n = ORDER_OR(batch.order);
+  const std::size_t used = std::min(kWidth, batch.size - first);
+  const bool contiguous = batch.matrix_step == 1 && used == kWidth;
+  const std::size_t step = batch.matrix_step;
+  const auto entry = [data = batch.data + first * step, stride = batch.entry_step, n](int i,
+                                                                                      int j) {
+    return data + static_cast<std::size_t>(i * n + j) * stride;
+  };
+
+  // std::array would drop the vector attribute.
+  Lanes packed[PACKED(CAPACITY, 0)];  // NOLINT(modernize-avoid-c-arrays)
+  Lanes pivots[CAPACITY];             // NOLINT(modernize-avoid-c-arrays)
+  for (int i = 0; i < n; ++i) {
+    for (int j = 0; j <= i; ++j) {
+      Lanes& target = packed[PACKED(i, j)];
+      if (contiguous) {
+        std::memcpy(&target, entry(i, j), sizeof target);
+      } else {  // Spare lanes repeat the last matrix.
+        for (std::size_t lane = 0; lane < kWidth; ++lane) {
+          target[lane] = entry(i, j)[std::min(lane, used - 1) * step];
+        }
+      }
+    }
+  }
+  kernels::invert_packed<Lanes, Order>(packed, pivots, n);
+  for (int i = 0; i < n; ++i) {
+    for (int j = 0; j < n; ++j) {
+      const Lanes& source = packed[PACKED_SYMMETRIC(i, j)];
+      if (contiguous) {
+        std::memcpy(entry(i, j), &source, sizeof source);
+      } else {
+        for (std::size_t lane = 0; lane < used; ++lane) entry(i, j)[lane * step] = source[lane];
+      }
+    }
+  }
+  auto definite = pivots[0] > 0;
+  for (int j = 1; j < n; ++j) definite &= pivots[j] > 0;
+  for (std::size_t lane = 0; lane < used; ++lane) {
+    batch.indefinite[first + lane] = definite[lane] != 0 ? 0 : 1;
+  }
+}
+
+template <typename T, int Order>
+void invert_batch(const Batch<T>& batch) {
+#pragma omp parallel for schedule(static)
+  for (std::size_t first = 0; first < batch.size; first += Simd<T>::kWidth) {
+    invert_group<T, Order>(batch, first);
+  }
+}
+
+}  // namespace vclcheck::lanes

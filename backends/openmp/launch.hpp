@@ -1,0 +1,52 @@
+#pragma once
+
+#include <omp.h>
+
+#include <cmath>
+#include <cstdint>
+
+#include "backends/kernels/cholesky_sizes.h"
+#include "backends/worker/grid.hpp"
+
+#define KERNEL template <typename Value, int Order>
+#define FUNCTION                       \
+  template <typename Value, int Order> \
+  __attribute__((always_inline)) inline
+#define GLOBAL
+#define ITEM_INDEX static_cast<U32>(omp_get_thread_num())
+#define ITEM_COUNT static_cast<U32>(omp_get_num_threads())
+#define ATOMIC_ADD(counter, amount) __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED)
+#define UNROLL _Pragma("GCC unroll 10")
+
+namespace vclcheck::kernels {
+using U32 = std::uint32_t;
+using U64 = std::uint64_t;
+using std::sqrt;
+#include "backends/kernels/cholesky.h"
+#include "backends/kernels/equal.h"
+#include "backends/kernels/magnitude.h"
+}  // namespace vclcheck::kernels
+
+namespace vclcheck::backend {
+
+template <typename T>
+T native(T value) {
+  return value;
+}
+
+template <typename T>
+T* native(DevicePointer<T> pointer) {
+  return reinterpret_cast<T*>(pointer.memory.ram_handle().get());
+}
+
+/// Each thread is one work item.
+template <typename Kernel, typename... Arguments>
+void launch(Kernel kernel, Grid /*grid*/, Arguments... arguments) {
+#pragma omp parallel
+  kernel(native(arguments)...);
+}
+
+}  // namespace vclcheck::backend
+
+#define VCLCHECK_LAUNCH(program, kernel, Value, order, grid, ...) \
+  backend::launch(kernels::kernel<Value, order>, grid, __VA_ARGS__)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "protocol/messages.hpp"
+
+namespace vclcheck {
+
+/// Runs one request on the selected device. Errors come back in the response.
+Response execute(Request request);
+
+}  // namespace vclcheck
