@@ -1,0 +1,28 @@
+# An object library, because operations enter themselves through static objects.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp algebra/*.cpp generators/*.cpp ops/*.cpp)
+add_library(vclcheck_reference OBJECT ${sources})
+vclcheck_group_by_folder(vclcheck_reference)
+target_link_libraries(vclcheck_reference PUBLIC vclcheck_protocol vclcheck_fast Boost::headers
+  fmt::fmt-header-only)
+target_compile_definitions(vclcheck_reference PUBLIC BOOST_UBLAS_NDEBUG BOOST_UBLAS_MOVE_SEMANTICS
+  $<$<BOOL:${VCLCHECK_SOFTWARE_WIDE}>:VCLCHECK_SOFTWARE_WIDE>)
+# Generated inputs must have the same bits on machines with and without FMA.
+target_compile_options(vclcheck_reference PRIVATE -ffp-contract=off)
+
+add_library(vclcheck_fast STATIC fast/eliminate.cpp fast/multiply.cpp fast/parallel.cpp)
+target_link_libraries(vclcheck_fast PUBLIC vclcheck_options Threads::Threads)
+target_compile_options(vclcheck_fast PRIVATE -O3)
+
+function(vclcheck_add_tiles name)
+  add_library(vclcheck_${name} OBJECT fast/tiles.cpp)
+  target_link_libraries(vclcheck_${name} PRIVATE vclcheck_options)
+  target_compile_definitions(vclcheck_${name} PRIVATE VCLCHECK_TILES=${name})
+  target_compile_options(vclcheck_${name} PRIVATE -O3 -ffp-contract=fast ${ARGN})
+  target_sources(vclcheck_fast PRIVATE $<TARGET_OBJECTS:vclcheck_${name}>)
+endfunction()
+
+vclcheck_add_tiles(portable_tiles)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  vclcheck_add_tiles(avx2_tiles -mavx2 -mfma)
+  vclcheck_add_tiles(avx512_tiles -mavx512f -mfma)
+endif()

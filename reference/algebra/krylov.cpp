@@ -1,0 +1,199 @@
+#include "reference/algebra/krylov.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace vclcheck {
+namespace {
+
+/// After Saad, Iterative Methods for Sparse Linear Systems. Preconditioning is from the left, and
+/// each method stops on the residual that it has at hand, as ViennaCL's do.
+template <typename T>
+class Krylov {
+ public:
+  using Vector = std::vector<T>;
+
+  Krylov(const Operand& a, const KrylovSettings& settings)
+      : starts_(a.pattern->starts),
+        columns_(a.pattern->columns),
+        values_(vector_of(a.values)),
+        settings_(settings),
+        diagonal_(starts_.size() - 1),
+        x_(diagonal_.size()) {}
+
+  KrylovResult solve(const Array& right_hand_side) {
+    const Vector b = vector_of(right_hand_side);
+    KrylovResult result;
+    if (norm(b) == 0) {
+      result.converged = true;
+    } else if (prepare_preconditioner()) {
+      const std::string& method = settings_.method;
+      result.converged = method == "cg" ? cg(b) : (method == "gmres" ? gmres(b) : bicgstab(b));
+    }
+    result.x.resize(x_.size(), 1);
+    std::copy(x_.begin(), x_.end(), result.x.data().begin());
+    result.iterations = iterations_;
+    return result;
+  }
+
+ private:
+  static Vector vector_of(const Array& array) {
+    Vector values(array.components());
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<T>(array[i]);
+    return values;
+  }
+  static T dot(const Vector& x, const Vector& y) {
+    return std::inner_product(x.begin(), x.end(), y.begin(), T{0});
+  }
+  static T norm(const Vector& x) { return sqrt(dot(x, x)); }
+  /// x + factor y
+  static Vector plus(Vector x, const T& factor, const Vector& y) {
+    for (std::size_t i = 0; i < x.size(); ++i) x[i] += factor * y[i];
+    return x;
+  }
+  static Vector divided(Vector x, const T& divisor) {
+    for (T& value : x) value /= divisor;
+    return x;
+  }
+
+  bool may_iterate() { return iterations_++ < settings_.iterations; }
+  [[nodiscard]] bool reached(const T& size, const T& first) const {
+    return size <= settings_.residual * first;
+  }
+
+  [[nodiscard]] Vector times(const Vector& x) const {
+    Vector y(x.size());
+    for (std::size_t i = 0; i < y.size(); ++i) {
+      for (std::size_t e = starts_[i]; e < starts_[i + 1]; ++e) y[i] += values_[e] * x[columns_[e]];
+    }
+    return y;
+  }
+
+  /// The entry's index, or the row's end.
+  [[nodiscard]] std::size_t find(std::size_t row, std::size_t column) const {
+    const auto end = columns_.begin() + starts_[row + 1];
+    const auto at = std::lower_bound(columns_.begin() + starts_[row], end, column);
+    return static_cast<std::size_t>((at != end && *at == column ? at : end) - columns_.begin());
+  }
+
+  bool prepare_preconditioner() {
+    if (settings_.preconditioner == "none") return true;
+    factors_ = values_;
+    for (std::size_t i = 0; i < diagonal_.size(); ++i) {
+      diagonal_[i] = find(i, i);
+      if (diagonal_[i] == starts_[i + 1]) return false;
+      for (std::size_t e = starts_[i]; settings_.preconditioner == "ilu0" && e < diagonal_[i];
+           ++e) {
+        const std::size_t k = columns_[e];
+        factors_[e] /= factors_[diagonal_[k]];
+        for (std::size_t later = e + 1; later < starts_[i + 1]; ++later) {
+          const std::size_t above = find(k, columns_[later]);
+          if (above < starts_[k + 1]) factors_[later] -= factors_[e] * factors_[above];
+        }
+      }
+      if (factors_[diagonal_[i]] == 0) return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] Vector preconditioned(Vector x) const {
+    if (factors_.empty()) return x;
+    const bool ilu = settings_.preconditioner == "ilu0";
+    for (std::size_t i = 0; ilu && i < x.size(); ++i) {
+      for (std::size_t e = starts_[i]; e < diagonal_[i]; ++e) x[i] -= factors_[e] * x[columns_[e]];
+    }
+    for (std::size_t i = x.size(); i-- > 0;) {
+      for (std::size_t e = diagonal_[i] + 1; ilu && e < starts_[i + 1]; ++e)
+        x[i] -= factors_[e] * x[columns_[e]];
+      x[i] /= factors_[diagonal_[i]];
+    }
+    return x;
+  }
+
+  bool cg(Vector r) {
+    Vector p = preconditioned(r);
+    T rho = dot(r, p);
+    const T first = sqrt(abs(rho));
+    while (may_iterate()) {
+      const Vector ap = times(p);
+      const T alpha = rho / dot(p, ap);
+      x_ = plus(x_, alpha, p);
+      r = plus(r, -alpha, ap);
+      const Vector z = preconditioned(r);
+      const T next = dot(r, z);
+      if (reached(sqrt(abs(next)), first)) return true;
+      p = plus(z, next / rho, p);
+      rho = next;
+    }
+    return false;
+  }
+
+  bool bicgstab(const Vector& b) {
+    const Vector shadow = preconditioned(b);
+    Vector r = shadow;
+    Vector p = shadow;
+    T rho = dot(r, shadow);
+    while (may_iterate()) {
+      const Vector ap = preconditioned(times(p));
+      const T alpha = rho / dot(ap, shadow);
+      const Vector s = plus(r, -alpha, ap);
+      const Vector as = preconditioned(times(s));
+      const T omega = norm(as) == 0 ? T{0} : T(dot(as, s) / dot(as, as));
+      x_ = plus(plus(x_, alpha, p), omega, s);
+      r = plus(s, -omega, as);
+      if (reached(norm(r), norm(shadow))) return true;
+      const T next = dot(r, shadow);
+      p = plus(r, next / rho * alpha / omega, plus(p, -omega, ap));
+      rho = next;
+    }
+    return false;
+  }
+
+  /// Restarted generalised conjugate residuals, which gives the iterates of GMRES.
+  bool gmres(const Vector& b) {
+    Vector r = preconditioned(b);
+    const T first = norm(r);
+    std::vector<std::pair<Vector, Vector>> directions;  // p, and A p of length 1.
+    Vector p = r;
+    while (may_iterate()) {
+      if (directions.size() == settings_.restart) {
+        directions.clear();
+        p = r;
+      }
+      Vector ap = preconditioned(times(p));
+      for (const auto& [earlier, a_earlier] : directions) {
+        const T overlap = dot(ap, a_earlier);
+        p = plus(p, -overlap, earlier);
+        ap = plus(ap, -overlap, a_earlier);
+      }
+      const auto& [step, a_step] =
+          directions.emplace_back(divided(p, norm(ap)), divided(ap, norm(ap)));
+      const T length = dot(r, a_step);
+      x_ = plus(x_, length, step);
+      r = plus(r, -length, a_step);
+      if (reached(norm(r), first)) return true;
+      p = length != 0 ? r : a_step;
+    }
+    return false;
+  }
+
+  const std::vector<std::uint32_t>& starts_;
+  const std::vector<std::uint32_t>& columns_;
+  Vector values_;
+  const KrylovSettings& settings_;
+  std::vector<std::size_t> diagonal_;
+  Vector x_;
+  Vector factors_;
+  std::size_t iterations_ = 0;
+};
+
+}  // namespace
+
+KrylovResult solve_iteratively(const Operand& a, const Array& b, const KrylovSettings& settings,
+                               bool in_wide) {
+  if (in_wide) return Krylov<Wide>(a, settings).solve(b);
+  return visit_real(b.type,
+                    [&](auto zero) { return Krylov<decltype(zero)>(a, settings).solve(b); });
+}
+
+}  // namespace vclcheck

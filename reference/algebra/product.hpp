@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "reference/check.hpp"
+#include "reference/fast/multiply.hpp"
+
+namespace vclcheck {
+
+/// a b and |a| |b| for real arrays, by whichever of the two ways below suits them.
+Sums product(const Array& a, const Array& b);
+
+/// The definition: uBLAS in Wide.
+Sums plain_product(const Array& a, const Array& b);
+
+/// Nothing if the values are not finite, span too wide a range, or the result fails its own check.
+std::optional<Sums> fast_product(const Array& a, const Array& b,
+                                 const fast::Tiles& tiles = fast::available_tiles().front());
+
+Sums sparse_product(const Operand& a, const WideMatrix& b);
+
+std::size_t longest_row(const Pattern& pattern);
+
+/// alpha sums + beta c. As in the BLAS, c is not read where beta is zero.
+Sums scaled_and_added(Sums sums, const Wide& alpha, const Wide& beta, const Array* c);
+
+}  // namespace vclcheck

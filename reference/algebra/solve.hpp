@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "reference/algebra/scaled.hpp"
+
+namespace vclcheck {
+
+/// The reference's solution of A X = B, by LU with partial pivoting.
+struct Solution {
+  WideMatrix x;
+  std::vector<std::size_t> order;  ///< Row i of P A is row order[i] of A.
+  WideRow weights;                 ///< The column sums of |L| |U|.
+  std::string failure;             ///< Why there is no solution; x is then zero.
+  /// The 1-norms of the residual's columns in plain double, where the fast path found them.
+  WideRow double_residuals;
+};
+
+/// `a` and `b` are real and finite.
+Solution solve(const Array& a, const Array& b);
+
+/// The definition: uBLAS in Wide.
+Solution plain_solve(const Array& a, const Array& b);
+
+/// LU in double, refined once with a twofold residual. Nothing if that is not enough.
+std::optional<Solution> fast_solve(const Array& a, const Array& b);
+
+/// L and U in one matrix, without pivoting, by uBLAS; nothing if a pivot is zero.
+std::optional<WideMatrix> unpivoted_factors(const Array& a);
+
+/// The column sums of |L| |U| without pivoting; nothing if elimination breaks down.
+std::optional<WideRow> unpivoted_weights(const Array& a);
+
+/// What elimination without pivoting gives on the host, in the arrays' own precision.
+Array solve_in_own_precision(const Array& a, const Array& b);
+
+Array identity(ScalarType type, std::size_t n);
+Array permuted_rows(const Array& a, const std::vector<std::size_t>& order);
+
+/// The column sums of |L| |U|, where `factor(i, j)` gives both in one matrix.
+template <typename Factor>
+WideRow lu_weights(std::size_t n, Factor factor) {
+  const WideRow lower = row_times(WideRow(n, 1), n, [&](auto i, auto j) -> Wide {
+    return i > j ? Wide(abs(factor(i, j))) : Wide(i == j ? 1 : 0);
+  });
+  return row_times(
+      lower, n, [&](auto i, auto j) -> Wide { return i <= j ? Wide(abs(factor(i, j))) : Wide(0); });
+}
+
+}  // namespace vclcheck

@@ -1,0 +1,86 @@
+#include "reference/algebra/spectrum.hpp"
+
+#include <algorithm>
+
+#include <boost/numeric/ublas/matrix_proxy.hpp>
+
+namespace vclcheck {
+namespace {
+
+/// Makes a(p, q) zero.
+void jacobi_rotation(WideMatrix& a, std::size_t p, std::size_t q) {
+  const Wide off = a(p, q);
+  const Wide theta = (a(q, q) - a(p, p)) / (2 * off);
+  const Wide t = (theta < 0 ? -1 : 1) / (abs(theta) + sqrt(theta * theta + 1));
+  const Wide c = 1 / sqrt(t * t + 1);
+  const Wide s = t * c;
+  for (std::size_t k = 0; k < a.size1(); ++k) {
+    if (k == p || k == q) continue;
+    const Wide x = a(p, k);
+    const Wide y = a(q, k);
+    a(p, k) = a(k, p) = c * x - s * y;
+    a(q, k) = a(k, q) = s * x + c * y;
+  }
+  a(p, p) -= t * off;
+  a(q, q) += t * off;
+  a(p, q) = a(q, p) = 0;
+}
+
+}  // namespace
+
+WideMatrix symmetric_eigenvalues(WideMatrix a) {
+  const std::size_t n = a.size1();
+  const Wide negligible = largest_finite(a) * 0x1p-70;
+  for (bool rotated = true; rotated;) {
+    rotated = false;
+    for (std::size_t p = 0; p < n; ++p) {
+      for (std::size_t q = p + 1; q < n; ++q) {
+        if (!(abs(a(p, q)) > negligible)) continue;
+        jacobi_rotation(a, p, q);
+        rotated = true;
+      }
+    }
+  }
+  WideMatrix values(n, 1);
+  for (std::size_t i = 0; i < n; ++i) values(i, 0) = a(i, i);
+  std::sort(values.data().begin(), values.data().end());
+  return values;
+}
+
+// They are the largest eigenvalues of [0 A; A^T 0].
+WideMatrix singular_values(const WideMatrix& a) {
+  const std::size_t m = a.size1();
+  const std::size_t n = a.size2();
+  WideMatrix bordered = zeros(m + n, m + n);
+  ublas::subrange(bordered, 0, m, m, m + n) = a;
+  ublas::subrange(bordered, m, m + n, 0, m) = ublas::trans(a);
+  const WideMatrix all = symmetric_eigenvalues(bordered);
+  WideMatrix values(std::min(m, n), 1);
+  for (std::size_t i = 0; i < values.size1(); ++i) values(i, 0) = abs(all(m + n - 1 - i, 0));
+  return values;
+}
+
+Check normwise(std::string name, WideMatrix reference, const Wide& norm, std::size_t n,
+               ScalarType type) {
+  Check check = within(std::move(reference), 16 + 4 * static_cast<double>(n),
+                       format_of(type).roundoff * norm);
+  check.name = std::move(name);
+  return check;
+}
+
+Check orthogonality(const std::string& name, std::size_t n, ScalarType type,
+                    std::function<WideMatrix(const Outputs&)> q) {
+  Check check =
+      normwise("(" + name + "^T " + name + ")", ublas::identity_matrix<Wide>(n), 1, n, type);
+  check.derive = [q = std::move(q)](const Outputs& outputs) {
+    const WideMatrix columns = ublas::trans(q(outputs));
+    return as_doubles(ublas::prod(columns, ublas::trans(columns)));
+  };
+  return check;
+}
+
+Array as_doubles(const WideMatrix& values) {
+  return rounded(values, ScalarType::F64, {values.size1(), values.size2(), values.size2() != 1});
+}
+
+}  // namespace vclcheck

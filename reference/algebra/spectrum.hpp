@@ -1,0 +1,26 @@
+#pragma once
+
+#include "reference/check.hpp"
+
+namespace vclcheck {
+
+/// The eigenvalues of a symmetric matrix as an ascending column, by cyclic Jacobi rotations.
+WideMatrix symmetric_eigenvalues(WideMatrix a);
+
+/// As a descending column.
+WideMatrix singular_values(const WideMatrix& a);
+
+/// Orthogonal transformations are backward stable in norm: after n of them, the error in any
+/// element is a modest multiple of n u norm(A) at worst, and of sqrt(n) u norm(A) as a rule
+/// (Higham, Accuracy and Stability, section 19.3). The limit is 16 + 4n, in units of u `norm`.
+Check normwise(std::string name, WideMatrix reference, const Wide& norm, std::size_t n,
+               ScalarType type);
+
+/// Holds Q^T Q against the identity.
+Check orthogonality(const std::string& name, std::size_t n, ScalarType type,
+                    std::function<WideMatrix(const Outputs&)> q);
+
+/// Derived quantities are kept in double, whatever the case's type.
+Array as_doubles(const WideMatrix& values);
+
+}  // namespace vclcheck

@@ -1,0 +1,96 @@
+#include "reference/array.hpp"
+
+#include <algorithm>
+
+namespace vclcheck {
+namespace {
+
+template <typename Predicate>
+bool all_components(const Array& array, Predicate holds) {
+  if (is_integer(array.type)) return true;
+  return visit_real(array.type, [&](auto zero) {
+    for (std::size_t i = 0; i < array.components(); ++i) {
+      if (!holds(array.get<decltype(zero)>(i))) return false;
+    }
+    return true;
+  });
+}
+
+}  // namespace
+
+std::string Extent::text() const {
+  return is_matrix ? std::to_string(rows) + "x" + std::to_string(cols)
+                   : "of length " + std::to_string(rows);
+}
+
+std::size_t Pattern::row_of(std::size_t entry) const {
+  return static_cast<std::size_t>(std::upper_bound(starts.begin(), starts.end(), entry) -
+                                  starts.begin()) -
+         1;
+}
+
+Array transposed(const Array& matrix) {
+  const std::size_t cols = matrix.extent.cols;
+  return gather(matrix, Extent::matrix(cols, matrix.extent.rows),
+                [cols](std::size_t i, std::size_t j) { return j * cols + i; });
+}
+
+Array reshaped(Array array, Extent extent) {
+  array.extent = extent;
+  return array;
+}
+
+WideMatrix widened(const Array& array) {
+  WideMatrix values(array.extent.rows, array.extent.cols * components_in(array.type));
+  for (std::size_t i = 0; i < array.components(); ++i) values.data()[i] = array[i];
+  return values;
+}
+
+Array rounded(const WideMatrix& values, ScalarType type, Extent extent) {
+  Array array(type, extent);
+  const Format format = format_of(type);
+  for (std::size_t i = 0; i < array.components(); ++i) {
+    const Wide& value = values.data()[i];
+    array.set(i, is_integer(type) ? std::clamp(value, format.lowest, format.highest) : value);
+  }
+  return array;
+}
+
+bool all_finite(const Array& array) {
+  return all_components(array, [](auto value) { return std::isfinite(value); });
+}
+
+bool all_whole(const Array& array) {
+  return all_components(array, [](auto value) { return value - std::trunc(value) == 0; });
+}
+
+Array densified(const Operand& operand) {
+  if (!operand.pattern) return operand.values;
+  const Pattern& pattern = *operand.pattern;
+  Array dense(operand.values.type, pattern.extent);
+  const std::size_t size = size_of(dense.type);
+  for (std::size_t row = 0; row < pattern.extent.rows; ++row) {
+    for (std::size_t e = pattern.starts[row]; e < pattern.starts[row + 1]; ++e) {
+      std::memcpy(&dense.bytes[(row * pattern.extent.cols + pattern.columns[e]) * size],
+                  &operand.values.bytes[e * size], size);
+    }
+  }
+  return dense;
+}
+
+Operand sparsified(const Array& matrix) {
+  Pattern pattern{matrix.extent, {0}, {}};
+  std::vector<std::size_t> kept;
+  for (std::size_t row = 0; row < matrix.extent.rows; ++row) {
+    for (std::size_t col = 0; col < matrix.extent.cols; ++col) {
+      if (matrix(row, col) == 0) continue;
+      kept.push_back(row * matrix.extent.cols + col);
+      pattern.columns.push_back(static_cast<std::uint32_t>(col));
+    }
+    pattern.starts.push_back(static_cast<std::uint32_t>(kept.size()));
+  }
+  return {gather(matrix, Extent::vector(kept.size()), [&](auto e, auto) { return kept[e]; }),
+          std::move(pattern)};
+}
+
+}  // namespace vclcheck

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstring>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "protocol/messages.hpp"
+#include "reference/wide.hpp"
+
+namespace vclcheck {
+
+/// The most elements that one dense operand may have; also the most entries of a sparse one.
+inline constexpr std::size_t kMaxElements = std::size_t{1} << 27U;
+/// The most rows or columns of a sparse operand.
+inline constexpr std::size_t kMaxSparseOrder = std::size_t{1} << 24U;
+
+struct Extent {
+  std::size_t rows = 0;
+  std::size_t cols = 1;
+  bool is_matrix = false;
+
+  static Extent vector(std::size_t size) { return {size, 1, false}; }
+  static Extent matrix(std::size_t rows, std::size_t cols) { return {rows, cols, true}; }
+  [[nodiscard]] std::size_t count() const { return rows * cols; }
+  [[nodiscard]] bool within(std::size_t limit) const {
+    return rows <= limit && cols <= limit && count() <= limit;
+  }
+  [[nodiscard]] std::string text() const;
+};
+
+/// Values in a case's own type, row by row. Indices count components: two per complex value.
+struct Array {
+  ScalarType type = ScalarType::F64;
+  Extent extent;
+  Bytes bytes;
+
+  Array() = default;
+  Array(ScalarType element_type, Extent shape)
+      : type(element_type), extent(shape), bytes(shape.count() * size_of(element_type)) {}
+
+  [[nodiscard]] std::size_t components() const { return extent.count() * components_in(type); }
+
+  template <typename T>
+  [[nodiscard]] T get(std::size_t index) const {
+    T value;
+    std::memcpy(&value, bytes.data() + index * sizeof(T), sizeof(T));
+    return value;
+  }
+  template <typename T>
+  void put(std::size_t index, T value) {
+    std::memcpy(bytes.data() + index * sizeof(T), &value, sizeof(T));
+  }
+
+  [[nodiscard]] Wide operator[](std::size_t index) const {
+    return visit_number(type, [&](auto zero) { return Wide(get<decltype(zero)>(index)); });
+  }
+  [[nodiscard]] Wide operator()(std::size_t row, std::size_t col) const {
+    return (*this)[row * extent.cols + col];
+  }
+  /// Rounds to the array's type, whose range an integer must lie in.
+  void set(std::size_t index, const Wide& value) {
+    visit_number(type, [&](auto zero) { put(index, static_cast<decltype(zero)>(value)); });
+  }
+};
+
+template <typename T>
+Array array_of(ScalarType type, Extent extent, const std::vector<T>& components) {
+  Array array(type, extent);
+  visit_number(type, [&](auto zero) {
+    for (std::size_t i = 0; i < components.size(); ++i) {
+      array.put(i, static_cast<decltype(zero)>(components[i]));
+    }
+  });
+  return array;
+}
+
+/// An array whose element (i, j) is element `source(i, j)` of `from`, bit for bit.
+template <typename Source>
+Array gather(const Array& from, Extent extent, Source source) {
+  Array array(from.type, extent);
+  const std::size_t size = size_of(from.type);
+  for (std::size_t i = 0; i < extent.rows; ++i) {
+    for (std::size_t j = 0; j < extent.cols; ++j) {
+      std::memcpy(&array.bytes[(i * extent.cols + j) * size], &from.bytes[source(i, j) * size],
+                  size);
+    }
+  }
+  return array;
+}
+
+Array transposed(const Array& matrix);
+Array reshaped(Array array, Extent extent);
+WideMatrix widened(const Array& array);
+/// Integers beyond the type's range become its nearest value.
+Array rounded(const WideMatrix& values, ScalarType type, Extent extent);
+
+bool all_finite(const Array& array);
+bool all_whole(const Array& array);
+
+/// Where a sparse matrix has entries, in compressed rows with ascending columns.
+struct Pattern {
+  Extent extent;
+  std::vector<std::uint32_t> starts{0};
+  std::vector<std::uint32_t> columns;
+
+  [[nodiscard]] std::size_t row_of(std::size_t entry) const;
+};
+
+/// Dense, or sparse with one value per entry of the pattern.
+struct Operand {
+  Array values;
+  std::optional<Pattern> pattern;
+
+  [[nodiscard]] Extent extent() const { return pattern ? pattern->extent : values.extent; }
+};
+
+Array densified(const Operand& operand);
+Operand sparsified(const Array& matrix);
+
+}  // namespace vclcheck

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <vector>
+
+#include "reference/fast/tiles.hpp"
+
+/// Blocked, threaded matrix products in working precision and in about twice that.
+namespace vclcheck::fast {
+
+/// Part of a row-major matrix that somebody else owns.
+template <typename T>
+struct Block {
+  T* data;
+  std::size_t rows;
+  std::size_t cols;
+  std::size_t stride;
+
+  T& operator()(std::size_t i, std::size_t j) const { return data[i * stride + j]; }
+  [[nodiscard]] Block part(std::size_t top, std::size_t left, std::size_t height,
+                           std::size_t width) const {
+    return {data + top * stride + left, height, width, stride};
+  }
+};
+
+template <typename T>
+struct Matrix {
+  std::size_t rows;
+  std::size_t cols;
+  std::vector<T> values;
+
+  Matrix(std::size_t height, std::size_t width)
+      : rows(height), cols(width), values(height * width) {}
+  T& operator()(std::size_t i, std::size_t j) { return values[i * cols + j]; }
+  T operator()(std::size_t i, std::size_t j) const { return values[i * cols + j]; }
+  Block<T> block() { return {values.data(), rows, cols, cols}; }
+};
+
+/// What this processor can run, the fastest first.
+const std::vector<Tiles>& available_tiles();
+
+enum class Terms { Added, Subtracted, Absolute };
+
+/// c += a b, c -= a b or c += |a| |b|. Defined for float and double.
+template <typename T>
+void multiply_into(Block<T> a, Block<T> b, Block<T> c, Terms terms,
+                   const Tiles& tiles = available_tiles().front());
+
+/// a b = high + low, up to about k^2 u^2 `magnitude` in each element, unless terms underflow.
+struct TwofoldProduct {
+  Matrix<double> high;
+  Matrix<double> low;
+  Matrix<double> magnitude;  ///< |a| |b|
+};
+
+TwofoldProduct multiply_twofold(Block<double> a, Block<double> b,
+                                const Tiles& tiles = available_tiles().front());
+
+}  // namespace vclcheck::fast

@@ -1,0 +1,139 @@
+#include "reference/generators/generator.hpp"
+
+#include <fmt/format.h>
+
+namespace vclcheck {
+namespace {
+
+using Makes = Generator::Makes;
+
+std::string misfit(const Generator& generator, const Slot& slot, const Extent& extent,
+                   ScalarType type) {
+  const Makes makes = generator.makes;
+  if (is_integer(type) && !generator.makes_integers) return "makes no integers";
+  if (slot.needs == Needs::Symmetric && makes != Makes::Symmetric)
+    return "makes no symmetric matrices";
+  if (makes != Makes::Sparse && makes != Makes::SparseSquare && !extent.within(kMaxElements)) {
+    return fmt::format("is dense, and the limit is {} elements", kMaxElements);
+  }
+  if (makes == Makes::List) return "";
+  if (!extent.is_matrix) return "makes matrices, not vectors";
+  if (is_complex(type)) return "makes no complex values";
+  const bool any_shape = makes == Makes::Matrix || makes == Makes::Sparse;
+  if (!any_shape && extent.rows != extent.cols)
+    return "makes square matrices, not " + extent.text();
+  return "";
+}
+
+Extent extent_of_one(const Slot& slot, const Case& c) {
+  Shape shape = slot.shape;
+  shape.batched = false;
+  return shape.extent(c.parameters);
+}
+
+void multiply_by(Array& values, double factor) {
+  if (factor == 1) return;
+  visit_real(values.type, [&](auto zero) {
+    using T = decltype(zero);
+    for (std::size_t i = 0; i < values.components(); ++i) {
+      values.put(i, static_cast<T>(values.get<T>(i) * factor));
+    }
+  });
+}
+
+/// LAPACK's tests scale to within 1/eps of the ends of the range. A further 2^8 keeps the errors
+/// of devices that flush denormals below the roundoff.
+double scale_factor(const Parameters& parameters, ScalarType type) {
+  const Format format = format_of(type);
+  const std::string& near = parameters.text("near");
+  const double scale = parameters.real("scale");
+  if (near == "one") return scale;
+  const auto small = static_cast<double>(format.smallest_normal / format.roundoff * 256);
+  return near == "underflow" ? scale * small : scale / small;
+}
+
+}  // namespace
+
+const std::map<std::string, Generator>& generators() {
+  static const auto by_name = [] {
+    std::map<std::string, Generator> all;
+    for (const auto& group :
+         {list_generators(), matrix_generators(), named_generators(), sparse_generators()}) {
+      for (const Generator& generator : group) all.emplace(generator.name, generator);
+    }
+    return all;
+  }();
+  return by_name;
+}
+
+const std::vector<Parameter>& scaling_parameters() {
+  static const std::vector<Parameter> parameters{
+      Parameter::real("scale", "multiplies every value", 1, -1e308, 1e308),
+      Parameter::choice("near", "scales by a power of two towards an end of the type's range",
+                        {"one", "underflow", "overflow"})};
+  return parameters;
+}
+
+void resolve_generator(Generated& source, const Slot& slot, const Case& c, bool is_first) {
+  const std::string prefix = slot.name + ".";
+  const auto found = generators().find(source.generator);
+  if (found == generators().end()) {
+    std::vector<std::string> names;
+    for (const auto& entry : generators()) names.push_back(entry.first);
+    throw CaseError(prefix + "gen", fmt::format("unknown generator '{}'{}", source.generator,
+                                                suggestion(source.generator, names)));
+  }
+  const Generator& generator = found->second;
+  const Extent extent = extent_of_one(slot, c);
+  std::string problem = misfit(generator, slot, extent, c.type);
+  if (generator.name == "perturbed" && is_first) problem = "needs an operand before it";
+  if (!problem.empty()) throw CaseError(prefix + "gen", generator.name + " " + problem);
+
+  std::vector<Parameter> declared = generator.parameters;
+  declared.insert(declared.end(), scaling_parameters().begin(), scaling_parameters().end());
+  const Parameters& p = source.parameters = complete(source.parameters, declared, prefix, {"gen"});
+  if (is_integer(c.type) && (p.real("scale") != 1 || p.text("near") != "one")) {
+    throw CaseError(prefix + "scale", "integers are not scaled");
+  }
+  if (p.has("per_row") && p.count("per_row") * extent.rows > kMaxElements / 4) {
+    throw CaseError(prefix + "per_row", fmt::format("the limit is {} entries", kMaxElements / 4));
+  }
+  if (p.has("low") && p.real("low") > p.real("high"))
+    throw CaseError(prefix + "low", "is above high");
+  for (const char* name : {"scale", "low", "high", "value"}) {
+    if (p.has(name) &&
+        abs(p.real(name) * (name[0] == 's' ? 1 : p.real("scale"))) > format_of(c.type).highest) {
+      throw CaseError(prefix + name, fmt::format("does not fit {}", name_of(c.type)));
+    }
+  }
+}
+
+Operand generate(const Generated& source, const Slot& slot, const Case& c, std::uint64_t seed,
+                 const Array* first_operand) {
+  const Generator& generator = generators().at(source.generator);
+  const Extent extent = extent_of_one(slot, c);
+  const std::uint64_t start =
+      Hash().add(seed).add(slot.name).add(generator.name).add(extent.rows).add(extent.cols).value();
+  Random random(start);
+  const Order order{extent, c.type, source.parameters, random, first_operand};
+
+  Operand operand = generator.make(order);
+  if (slot.shape.batched) {
+    const bool is_fixed = Random(random).bits() == Random(start).bits();
+    const std::size_t batch = c.parameters.count("batch");
+    Bytes& bytes = operand.values.bytes;
+    bytes.reserve(bytes.size() * batch);
+    for (std::size_t b = 1; b < batch; ++b) {
+      Array next = generator.make(order).values;
+      // Every matrix of a batch differs, also where the generator draws nothing.
+      if (is_fixed) multiply_by(next, 1 + static_cast<double>(b) / static_cast<double>(batch));
+      bytes.insert(bytes.end(), next.bytes.begin(), next.bytes.end());
+    }
+    operand.values.extent.rows *= batch;
+  }
+  multiply_by(operand.values, scale_factor(source.parameters, c.type));
+  if (slot.sparse == operand.pattern.has_value()) return operand;
+  return slot.sparse ? sparsified(operand.values) : Operand{densified(operand), std::nullopt};
+}
+
+}  // namespace vclcheck

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "reference/generators/random.hpp"
+#include "reference/operation.hpp"
+
+namespace vclcheck {
+
+/// What a generator is asked for: one matrix or vector.
+struct Order {
+  Extent extent;
+  ScalarType type;
+  const Parameters& parameters;
+  Random& random;
+  const Array* first_operand;
+
+  [[nodiscard]] std::size_t components() const { return extent.count() * components_in(type); }
+  [[nodiscard]] Operand dense(const std::vector<double>& values) const {
+    return {array_of(type, extent, values), std::nullopt};
+  }
+};
+
+struct Generator {
+  /// `List` fills any shape, also with complex values; the others make real matrices.
+  enum class Makes { List, Matrix, Square, Symmetric, Sparse, SparseSquare };
+
+  std::string name;
+  std::string summary;
+  Makes makes;
+  bool makes_integers;  ///< Whether it serves the integer types.
+  std::vector<Parameter> parameters;
+  std::function<Operand(const Order&)> make;
+};
+
+std::vector<Generator> list_generators();
+std::vector<Generator> matrix_generators();
+std::vector<Generator> named_generators();
+std::vector<Generator> sparse_generators();
+
+const std::map<std::string, Generator>& generators();
+
+/// `scale` and `near`, which every generator takes.
+const std::vector<Parameter>& scaling_parameters();
+
+/// Adds the defaults, and throws CaseError unless the generator can fill the slot.
+void resolve_generator(Generated& source, const Slot& slot, const Case& c, bool is_first);
+
+/// The values depend on the seed, the slot's name and size, the type and the generator's table.
+Operand generate(const Generated& source, const Slot& slot, const Case& c, std::uint64_t seed,
+                 const Array* first_operand);
+
+}  // namespace vclcheck

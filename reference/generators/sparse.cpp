@@ -1,0 +1,105 @@
+#include "reference/generators/generator.hpp"
+
+namespace vclcheck {
+namespace {
+
+using SparseRows = std::vector<std::map<std::size_t, double>>;
+
+Operand compressed(const Order& order, const SparseRows& rows) {
+  Pattern pattern{order.extent, {0}, {}};
+  std::vector<double> values;
+  for (const auto& row : rows) {
+    for (const auto& [column, value] : row) {
+      pattern.columns.push_back(static_cast<std::uint32_t>(column));
+      values.push_back(value);
+    }
+    pattern.starts.push_back(static_cast<std::uint32_t>(values.size()));
+  }
+  return {array_of(order.type, Extent::vector(values.size()), values), std::move(pattern)};
+}
+
+Operand random_sparse(const Order& order) {
+  const Parameters& p = order.parameters;
+  Random& random = order.random;
+  const std::size_t cols = order.extent.cols;
+  const bool integers = p.text("values") == "integers";
+  const auto draw = [&] {
+    const double magnitude =
+        integers ? static_cast<double>(1 + random.below(4)) : random.between(0.1, 1);
+    return magnitude * random.sign();
+  };
+  SparseRows rows(order.extent.rows);
+  if (order.extent.count() == 0) return compressed(order, rows);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    // The last row keeps its entries: trailing empty rows meet a defect with a case of its own.
+    if (p.flag("empty_rows") && i % 3 == 0 && i + 1 < rows.size()) continue;
+    for (std::size_t left = 1 + random.below(2 * p.count("per_row") - 1); left > 0; --left) {
+      const std::size_t column = random.below(cols);
+      rows[i][column] = draw();
+    }
+  }
+  for (std::size_t j = 0; p.flag("long_row") && j < cols; ++j) rows[rows.size() / 2][j] = draw();
+  return compressed(order, rows);
+}
+
+Operand dominant_sparse(const Order& order) {
+  const std::size_t n = order.extent.rows;
+  const bool symmetric = order.parameters.flag("symmetric");
+  SparseRows rows(n);
+  for (std::size_t i = 0; i < n; ++i) {
+    for (std::size_t e = 0; e < order.parameters.count("per_row"); ++e) {
+      const std::size_t j = order.random.below(n);
+      const double value = order.random.between(-1, 1);
+      rows[i][j] = value;
+      rows[j][i] = symmetric ? value : order.random.between(-1, 1);
+    }
+  }
+  for (std::size_t i = 0; i < n; ++i) {
+    double sum = 0.5;
+    for (const auto& entry : rows[i]) sum += std::abs(entry.second);
+    rows[i][i] = sum * order.random.between(1, 2);
+  }
+  return compressed(order, rows);
+}
+
+Operand laplacian_matrix(const Order& order) {
+  const std::size_t n = order.extent.rows;
+  const auto width = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(n))));
+  SparseRows rows(n);
+  for (std::size_t i = 0; i < n; ++i) {
+    rows[i][i] = 4;
+    if (i % width > 0) rows[i][i - 1] = rows[i - 1][i] = -1;
+    if (i >= width) rows[i][i - width] = rows[i - width][i] = -1;
+  }
+  return compressed(order, rows);
+}
+
+}  // namespace
+
+std::vector<Generator> sparse_generators() {
+  using Kind = Generator::Makes;
+  const Parameter per_row =
+      Parameter::integer("per_row", "entries drawn per row, on average", 4, 1, 1e6);
+  return {{"sparse",
+           "random positions, and rows of varying length",
+           Kind::Sparse,
+           false,
+           {per_row, Parameter::choice("values", "kind of values", {"uniform", "integers"}),
+            Parameter::flag("empty_rows", "every third row is empty"),
+            Parameter::flag("long_row", "the middle row is full")},
+           random_sparse},
+          {"sparse_dominant",
+           "sparse, with a dominant positive diagonal",
+           Kind::SparseSquare,
+           false,
+           {per_row, Parameter::flag("symmetric", "makes it positive definite")},
+           dominant_sparse},
+          {"laplacian",
+           "the five-point stencil on a grid that is about square",
+           Kind::SparseSquare,
+           false,
+           {},
+           laplacian_matrix}};
+}
+
+}  // namespace vclcheck

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include <memory>
+
+#include "reference/algebra/krylov.hpp"
+#include "reference/algebra/product.hpp"
+#include "reference/problem.hpp"
+
+// A solver's own claim counts for nothing: the true residual is computed in Wide. What can be
+// expected of it is taken from the same method on the host in the case's precision, because a
+// preconditioned method stops on another norm, and rounding sets a floor of u norm(|A| |x|).
+// Krylov methods correct their own faults given time, so the device gets only three times the
+// host's iterations, and a restart's worth more.
+namespace vclcheck::ops::iterative {
+
+Wide length_of(const WideMatrix& vector) {
+  Wide squares = 0;
+  for (const Wide& value : vector.data()) squares += value * value;
+  return sqrt(squares);
+}
+
+void prepare(Setup& setup) {
+  const Parameters& p = setup.parameters();
+  const auto a = std::make_shared<const Operand>(setup.send_sparse("a"));
+  const Array& y = setup.send("y");
+  const Wide u = format_of(y.type).roundoff;
+  const std::size_t restart = p.has("restart") ? p.count("restart") : 20;
+  KrylovSettings settings{p.text("method"), p.text("preconditioner"), p.real("residual"),
+                          p.count("iterations"), restart};
+  const KrylovResult host = solve_iteratively(*a, y, settings, false);
+  settings.residual = 1e-17;
+  settings.iterations = 10 * host.iterations + 100;
+  const KrylovResult precise = host.converged ? solve_iteratively(*a, y, settings, true) : host;
+  const WideMatrix& x = isfinite(length_of(precise.x)) ? precise.x : host.x;
+
+  const auto residual_of = [a, b = widened(y)](const WideMatrix& z) {
+    return length_of(b - sparse_product(*a, z).value);
+  };
+  const Wide size = length_of(widened(y));
+  const Wide unit = std::max<Wide>(p.real("residual") * size, residual_of(host.x)) +
+                    u * length_of(sparse_product(*a, x).magnitude);
+  const Wide forward =
+      size > 0 ? Wide(unit / size * length_of(x) + largest_finite(host.x - x)) : Wide(0);
+  Check check = within(host.converged ? x : zeros(x.size1(), 1), 16, forward);
+  check.residual_ratio = [residual_of, unit](const WideMatrix& /*reference*/, const Array& actual,
+                                             const Wide& underflow) {
+    return static_cast<double>(residual_of(widened(actual)) / (unit + underflow));
+  };
+  if (!host.converged) {
+    check.inconclusive =
+        fmt::format("the same method does not converge on the host within {} iterations",
+                    p.count("iterations"));
+  } else if (size > 0 && !(2 * check.limit * unit < size)) {
+    check.inconclusive = fmt::format(
+        "the residual that {} can reach is as large as the right-hand side", name_of(y.type));
+  }
+  setup.problem().request.parameters.values["iterations"] =
+      static_cast<std::int64_t>(3 * host.iterations + restart);
+  setup.result(y.extent, std::move(check));
+}
+
+const Registration kRegistration([] {
+  return Operation{
+      "iterative",
+      "the solution of a z = y for sparse a",
+      "true residual within 16 times what the same method reaches on the host",
+      real_types(),
+      {Parameter::choice("method", "the Krylov method", {"cg", "bicgstab", "gmres"}),
+       Parameter::choice("preconditioner", "from the left", {"none", "jacobi", "ilu0"}),
+       Parameter::real("residual",
+                       "relative residual to stop at; 1e-4 in f32 and 1e-10 in f64 if not given",
+                       std::nullopt, 1e-16, 1e-2),
+       Parameter::integer("iterations", "the most that the host may need", 1000, 1, 1e5),
+       Parameter::integer("restart", "Krylov dimension", 20, 1, 100).only_with("method", "gmres")},
+      [](const Case& /*c*/) {
+        return Signature{{{"a", Shape::matrix("n", "n"), Needs::Finite, true},
+                          {"y", Shape::vector("n"), Needs::Finite}},
+                         Shape::vector("n")};
+      },
+      prepare,
+      [](Case& c) {
+        require_size(c, "n", 1, kMaxSparseOrder);
+        c.parameters.values.emplace("residual", c.type == ScalarType::F32 ? 1e-4 : 1e-10);
+      }};
+});
+
+}  // namespace vclcheck::ops::iterative

@@ -1,0 +1,117 @@
+#include "reference/algebra/product.hpp"
+#include "reference/problem.hpp"
+
+// Dense products. Each element is a sum, with the bound that `summed` derives.
+namespace vclcheck::ops::products {
+
+/// alpha a b + beta `old`, where `old` is the operand of that name if the case has it.
+void expect_product(Setup& setup, const Array& a, const Array& b, Extent extent, const char* old,
+                    const Wide& beta, Poison poison) {
+  const Array* c = setup.has(old) ? &setup.input(old) : nullptr;
+  Check check = summed(scaled_and_added(product(a, b), setup.scalar("alpha"), beta, c),
+                       setup.type(), a.extent.cols, setup.whole_inputs());
+  if (c == nullptr) return setup.result(extent, std::move(check), poison);
+  setup.update("result", *c, std::move(check));
+}
+
+Array sent_and_transposed(Setup& setup, const std::string& name) {
+  const Array& matrix = setup.send(name);
+  return setup.parameters().flag("trans_" + name) ? transposed(matrix) : matrix;
+}
+
+const Registration kGemm([] {
+  return Operation{
+      "gemm",
+      "alpha op(a) op(b) + beta c; with beta = 0, c is optional and its values must not matter",
+      "sum",
+      real_types(),
+      {Parameter::scalar("alpha", "factor of the product", 1),
+       Parameter::scalar("beta", "factor of c", 0), transpose_parameter("a"),
+       transpose_parameter("b"), layout_override("b"), layout_override("c")},
+      [](const Case& c) {
+        Signature signature{{{"a", Shape::matrix("m", "k", c.parameters.flag("trans_a"))},
+                             {"b", Shape::matrix("k", "n", c.parameters.flag("trans_b"))}},
+                            Shape::matrix("m", "n")};
+        if (c.has("c") || c.parameters.real("beta") != 0)
+          signature.operands.push_back({"c", *signature.result});
+        return signature;
+      },
+      [](Setup& setup) {
+        const Array a = sent_and_transposed(setup, "a");
+        const Array b = sent_and_transposed(setup, "b");
+        // NaN would hide every other fault behind the OpenCL kernels' habit of reading c.
+        expect_product(setup, a, b, Extent::matrix(a.extent.rows, b.extent.cols), "c",
+                       setup.scalar("beta"), Poison::Finite);
+      },
+      {}};
+});
+
+const Registration kGemv([] {
+  return Operation{
+      "gemv",
+      "alpha op(a) x + beta y; with beta = 0, y is optional and its values must not matter",
+      "sum",
+      real_types(),
+      {Parameter::scalar("alpha", "factor of the product", 1),
+       Parameter::scalar("beta", "factor of y", 0), transpose_parameter("a")},
+      [](const Case& c) {
+        Signature signature{{{"a", Shape::matrix("m", "n", c.parameters.flag("trans_a"))},
+                             {"x", Shape::vector("n")}},
+                            Shape::vector("m")};
+        if (c.has("y") || c.parameters.real("beta") != 0)
+          signature.operands.push_back({"y", *signature.result});
+        return signature;
+      },
+      [](Setup& setup) {
+        const Array a = sent_and_transposed(setup, "a");
+        expect_product(setup, a, setup.send("x"), Extent::vector(a.extent.rows), "y",
+                       setup.scalar("beta"), Poison::NotANumber);
+      },
+      {}};
+});
+
+const Registration kOuter([] {
+  return Operation{"outer",
+                   "alpha x y^T, added to a if the case has it",
+                   "sum",
+                   real_types(),
+                   {Parameter::scalar("alpha", "factor of the product", 1)},
+                   [](const Case& c) {
+                     Signature signature{{{"x", Shape::vector("m")}, {"y", Shape::vector("n")}},
+                                         Shape::matrix("m", "n")};
+                     if (c.has("a")) signature.operands.push_back({"a", *signature.result});
+                     return signature;
+                   },
+                   [](Setup& setup) {
+                     const Array& x = setup.send("x");
+                     const Array y = transposed(setup.send("y"));
+                     setup.problem().request.parameters.values["update"] = setup.has("a");
+                     expect_product(setup, x, y, Extent::matrix(x.extent.rows, y.extent.cols), "a",
+                                    setup.has("a") ? 1 : 0, Poison::NotANumber);
+                   },
+                   {}};
+});
+
+const Registration kDot([] {
+  return Operation{
+      "dot",
+      "the inner product of x and y, or of x and each row of a at once",
+      "sum",
+      number_types(),
+      {scalars_parameter()},
+      [](const Case& c) {
+        if (!c.has("a")) return Signature{on_two_vectors().operands, Shape::scalar()};
+        return Signature{{{"x", Shape::vector("n")}, {"a", Shape::matrix("m", "n")}},
+                         Shape::vector("m")};
+      },
+      [](Setup& setup) {
+        const Array& x = setup.send("x");
+        const Array rows = setup.has("a") ? setup.send("a") : transposed(setup.send("y"));
+        Check check = summed(product(rows, x), x.type, x.extent.rows, setup.whole_inputs());
+        if (!setup.has("a")) return setup.scalar_result(std::move(check), x.type);
+        setup.result(Extent::vector(rows.extent.rows), std::move(check));
+      },
+      [](Case& c) { require_size(c, "m", 1, 1024); }};
+});
+
+}  // namespace vclcheck::ops::products

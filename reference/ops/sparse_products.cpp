@@ -1,0 +1,186 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include "reference/algebra/product.hpp"
+#include "reference/problem.hpp"
+
+// Each element of a product is a sum with as many terms as the longest row has entries.
+namespace vclcheck::ops::sparse_products {
+
+Slot sparse_slot(const char* name, const char* rows, const char* cols) {
+  return {name, Shape::matrix(rows, cols), Needs::Finite, true};
+}
+
+Parameter format_parameter() {
+  return Parameter::choice("format", "how a is stored", {"csr", "coo", "ell", "sliced_ell", "hyb"});
+}
+
+Parameter source_parameter() {
+  return Parameter::choice("source", "the host type that a is uploaded from", {"map", "ublas"});
+}
+
+void refine(Case& c) {
+  for (const char* name : {"m", "n", "k"}) require_size(c, name, 1, kMaxSparseOrder);
+}
+
+void prepare_with_dense(Setup& setup, const char* name, bool transpose) {
+  const Operand& a = setup.send_sparse("a");
+  const Array b = transpose ? transposed(setup.send(name)) : setup.send(name);
+  const Extent extent{a.extent().rows, b.extent.cols, b.extent.is_matrix};
+  const Array* old = setup.has("y") ? &setup.input("y") : nullptr;
+  Check check =
+      summed(scaled_and_added(sparse_product(a, widened(b)), 1, old != nullptr ? 1 : 0, old),
+             setup.type(), longest_row(*a.pattern), setup.whole_inputs());
+  setup.problem().request.parameters.values["update"] = old != nullptr;
+  if (old == nullptr) return setup.result(extent, std::move(check));
+  setup.update("result", *old, std::move(check));
+}
+
+/// The device's entries in the order of `wanted`, then the sum of the magnitudes of all others.
+Array entries_in(const Pattern& wanted, const Outputs& outputs, ScalarType type) {
+  const auto output = [&](const char* name, ScalarType its_type) -> const Array& {
+    const auto found = outputs.find(name);
+    if (found == outputs.end() || found->second.type != its_type)
+      throw MalformedOutput("a part is missing");
+    return found->second;
+  };
+  const Array& starts = output("result.starts", ScalarType::U32);
+  const Array& columns = output("result.columns", ScalarType::U32);
+  const Array& values = output("result.values", type);
+  if (starts.components() != wanted.starts.size() || columns.components() != values.components())
+    throw MalformedOutput("it has the wrong size");
+  Array result(type, Extent::vector(wanted.columns.size() + 1));
+  for (std::size_t row = 0; row < wanted.extent.rows; ++row) {
+    const auto end = starts.get<std::uint32_t>(row + 1);
+    if (end < starts.get<std::uint32_t>(row) || end > columns.components())
+      throw MalformedOutput(fmt::format("row {} has impossible bounds", row));
+    const auto last = wanted.columns.begin() + wanted.starts[row + 1];
+    for (std::size_t e = starts.get<std::uint32_t>(row); e < end; ++e) {
+      const auto column = columns.get<std::uint32_t>(e);
+      if (column >= wanted.extent.cols)
+        throw MalformedOutput(fmt::format("row {} has an entry in column {}", row, column));
+      const auto at = std::lower_bound(wanted.columns.begin() + wanted.starts[row], last, column);
+      const bool known = at != last && *at == column;
+      const auto index =
+          static_cast<std::size_t>((known ? at : wanted.columns.end()) - wanted.columns.begin());
+      result.set(index, result[index] + (known ? values[e] : Wide(abs(values[e]))));
+    }
+  }
+  return result;
+}
+
+void expect_sparse(Setup& setup, Pattern expected_pattern, Check check) {
+  const auto pattern = std::make_shared<const Pattern>(std::move(expected_pattern));
+  check.derive = [pattern, type = setup.type()](const Outputs& outputs) {
+    return entries_in(*pattern, outputs, type);
+  };
+  check.locate = [pattern](std::size_t e) -> std::string {
+    if (e == pattern->columns.size()) return "the sum of the entries outside the pattern";
+    return fmt::format("result[{}, {}]", pattern->row_of(e), pattern->columns[e]);
+  };
+  setup.check(std::move(check));
+}
+
+void prepare_sparse_times_sparse(Setup& setup) {
+  const Operand& a = setup.send_sparse("a");
+  const Operand& b = setup.send_sparse("b");
+  Pattern pattern{Extent::matrix(a.extent().rows, b.extent().cols), {0}, {}};
+  std::vector<std::pair<Wide, Wide>> entries;
+  for (std::size_t i = 0; i < pattern.extent.rows; ++i) {
+    std::map<std::uint32_t, std::pair<Wide, Wide>> row;
+    for (std::size_t e = a.pattern->starts[i]; e < a.pattern->starts[i + 1]; ++e) {
+      const std::size_t k = a.pattern->columns[e];
+      for (std::size_t f = b.pattern->starts[k]; f < b.pattern->starts[k + 1]; ++f) {
+        auto& [value, magnitude] = row[b.pattern->columns[f]];
+        value += a.values[e] * b.values[f];
+        magnitude += abs(a.values[e] * b.values[f]);
+      }
+    }
+    for (const auto& [column, entry] : row) {
+      pattern.columns.push_back(column);
+      entries.push_back(entry);
+    }
+    if (entries.size() > kMaxElements)
+      throw CaseError("b", fmt::format("the product has over {} entries", kMaxElements));
+    pattern.starts.push_back(static_cast<std::uint32_t>(entries.size()));
+  }
+  Sums sums = Sums::zero(entries.size() + 1, 1);
+  for (std::size_t e = 0; e < entries.size(); ++e)
+    std::tie(sums.value(e, 0), sums.magnitude(e, 0)) = entries[e];
+  expect_sparse(
+      setup, std::move(pattern),
+      summed(std::move(sums), setup.type(), longest_row(*a.pattern), setup.whole_inputs()));
+}
+
+const Registration kTimesVector([] {
+  return Operation{"spmv",
+                   "sparse a times x, added to y if the case has it",
+                   "sum",
+                   real_types(),
+                   {format_parameter(), source_parameter()},
+                   [](const Case& c) {
+                     Signature signature{
+                         {sparse_slot("a", "m", "n"), {"x", Shape::vector("n"), Needs::Finite}},
+                         Shape::vector("m")};
+                     if (c.has("y")) signature.operands.push_back({"y", *signature.result});
+                     return signature;
+                   },
+                   [](Setup& setup) { prepare_with_dense(setup, "x", false); },
+                   refine};
+});
+
+const Registration kTimesDense([] {
+  return Operation{
+      "spmm",
+      "sparse a times dense op(b)",
+      "sum",
+      real_types(),
+      {format_parameter(), source_parameter(), transpose_parameter("b"), layout_override("c")},
+      [](const Case& c) {
+        return Signature{
+            {sparse_slot("a", "m", "k"),
+             {"b", Shape::matrix("k", "n", c.parameters.flag("trans_b")), Needs::Finite}},
+            Shape::matrix("m", "n")};
+      },
+      [](Setup& setup) { prepare_with_dense(setup, "b", setup.parameters().flag("trans_b")); },
+      refine};
+});
+
+const Registration kTimesSparse([] {
+  return Operation{
+      "spgemm",
+      "sparse a times sparse b, all in CSR",
+      "sum",
+      real_types(),
+      {source_parameter()},
+      [](const Case& /*c*/) {
+        return Signature{{sparse_slot("a", "m", "k"), sparse_slot("b", "k", "n")}, std::nullopt};
+      },
+      prepare_sparse_times_sparse,
+      refine};
+});
+
+const Registration kCopy([] {
+  return Operation{"sparse_copy",
+                   "a copy of the CSR matrix a, after the original was overwritten",
+                   "exact",
+                   real_types(),
+                   {Parameter::choice("by", "how the copy is made", {"assignment", "constructor"}),
+                    source_parameter()},
+                   [](const Case& /*c*/) {
+                     return Signature{{sparse_slot("a", "m", "n")}, std::nullopt};
+                   },
+                   [](Setup& setup) {
+                     const Operand& a = setup.send_sparse("a");
+                     WideMatrix values = zeros(a.values.components() + 1, 1);
+                     for (std::size_t e = 0; e < a.values.components(); ++e)
+                       values(e, 0) = a.values[e];
+                     expect_sparse(setup, *a.pattern, same_values(std::move(values)));
+                   },
+                   refine};
+});
+
+}  // namespace vclcheck::ops::sparse_products

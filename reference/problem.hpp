@@ -1,0 +1,84 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "reference/case.hpp"
+#include "reference/check.hpp"
+#include "reference/operation.hpp"
+
+namespace vclcheck {
+
+/// What goes to a device, and what its answer is held against. It serves every device.
+struct Problem {
+  Request request;
+  std::set<std::string> writable;  ///< The buffers whose views the operation may change.
+  std::deque<Check> checks;
+  std::optional<WideMatrix> expect;
+  std::optional<Tolerance> tolerance;
+  std::string note;  ///< Shown with the result, whatever it is.
+  std::uint64_t input_hash = 0;
+  bool has_f32_denormals = false;
+};
+
+/// The kind of value that an output holds before the operation.
+enum class Poison { NotANumber, Finite };
+
+/// What an operation's `prepare` builds its problem with.
+class Setup {
+ public:
+  Setup(const Case& checked_case, Inputs inputs);
+
+  [[nodiscard]] ScalarType type() const { return case_.type; }
+  [[nodiscard]] const Parameters& parameters() const { return case_.parameters; }
+  [[nodiscard]] Wide scalar(const std::string& name) const { return parameters().real(name); }
+  [[nodiscard]] bool has(const std::string& name) const { return case_.has(name); }
+  [[nodiscard]] const Operand& operand(const std::string& name) const { return inputs_.at(name); }
+  [[nodiscard]] const Array& input(const std::string& name) const { return operand(name).values; }
+  /// "a" if the case has it, and else "x"; then "b" or "y".
+  [[nodiscard]] const char* first_name() const { return has("a") ? "a" : "x"; }
+  [[nodiscard]] const char* second_name() const { return has("a") ? "b" : "y"; }
+  /// Whether all operands and scalars are whole numbers.
+  [[nodiscard]] bool whole_inputs() const;
+
+  Problem& problem() { return problem_; }
+
+  /// Sends an operand that must come back unchanged, in the case's layout and view.
+  const Array& send(const std::string& name);
+  void send(const std::string& name, const Array& values);
+  const Operand& send_sparse(const std::string& name);
+  /// Sends a vector that is no view, whatever the case says.
+  void send_plain(const std::string& name, const Array& values);
+
+  /// Sends a buffer that the operation overwrites.
+  void writable(const std::string& name, const Array& initial);
+  void writable(const std::string& name, const Array& initial, const Placement& placement);
+  void output(const std::string& name, Extent extent, Poison poison = Poison::NotANumber);
+  void plain_output(const std::string& name, std::size_t size, ScalarType type);
+
+  void check(Check check) { problem_.checks.push_back(std::move(check)); }
+  /// An output called "result", with its check.
+  void result(Extent extent, Check expected, Poison poison = Poison::NotANumber);
+  void scalar_result(Check expected, ScalarType type);
+  /// A buffer that is changed in place, with its check.
+  void update(const std::string& name, const Array& initial, Check expected);
+
+ private:
+  [[nodiscard]] Placement placement_for(const std::string& name, Extent extent) const;
+
+  const Case& case_;
+  Inputs inputs_;
+  Problem problem_;
+};
+
+Array poisoned(ScalarType type, Extent extent, Poison poison);
+
+enum class Denormals { Kept, Flushed };
+
+/// With `Flushed`, the problem as a device sees it that reads denormal f32 inputs as zero.
+Problem prepare(const Case& checked_case, std::uint64_t seed,
+                Denormals denormals = Denormals::Kept);
+
+}  // namespace vclcheck

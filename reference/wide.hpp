@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cfloat>
+#include <cmath>
+#include <limits>
+
+#include <boost/numeric/ublas/matrix.hpp>
+
+#include "protocol/scalar_type.hpp"
+
+#if LDBL_MANT_DIG < 64 || LDBL_MAX_EXP < 16384 || defined(VCLCHECK_SOFTWARE_WIDE)
+#include <boost/multiprecision/cpp_bin_float.hpp>
+namespace vclcheck {
+using Wide = boost::multiprecision::cpp_bin_float_quad;
+}
+#else
+namespace vclcheck {
+/// The reference's number type: at least 64 bits of mantissa, and a range that no product of
+/// doubles leaves. Call mathematical functions on it unqualified, as it may be Boost's type.
+using Wide = long double;
+}  // namespace vclcheck
+#endif
+
+namespace vclcheck {
+
+// clang-format off
+using std::abs, std::acos, std::asin, std::atan, std::ceil, std::cos, std::cosh, std::exp,
+    std::floor, std::fmod, std::frexp, std::isfinite, std::isinf, std::isnan, std::ldexp, std::log,
+    std::log10, std::pow, std::sin, std::sinh, std::sqrt, std::tan, std::tanh, std::trunc;
+// clang-format on
+
+namespace ublas = boost::numeric::ublas;
+
+/// Row-major. Complex values take two neighbouring columns.
+using WideMatrix = ublas::matrix<Wide>;
+
+inline WideMatrix zeros(std::size_t rows, std::size_t cols) {
+  return {rows, cols, Wide{0}};
+}
+inline WideMatrix one_by_one(const Wide& value) {
+  return {1, 1, value};
+}
+
+/// Ignores NaN and infinities.
+inline Wide largest_finite(const WideMatrix& values) {
+  Wide largest = 0;
+  for (const Wide& value : values.data()) {
+    if (abs(value) > largest && isfinite(value)) largest = abs(value);
+  }
+  return largest;
+}
+
+/// The arithmetic of a scalar type. All but `lowest` and `highest` are zero for integers.
+struct Format {
+  Wide roundoff;  ///< u: half the distance from 1 to the next number.
+  Wide smallest_normal;
+  Wide smallest;
+  Wide lowest;
+  Wide highest;
+};
+
+inline Format format_of(ScalarType type) {
+  return visit_number(type, [](auto zero) {
+    using Limits = std::numeric_limits<decltype(zero)>;
+    return Format{Wide(Limits::epsilon()) / 2, Limits::is_integer ? Wide(0) : Wide(Limits::min()),
+                  Wide(Limits::denorm_min()), Wide(Limits::lowest()), Wide(Limits::max())};
+  });
+}
+
+/// The spacing of the format's numbers around `value`.
+inline Wide ulp_at(const Wide& value, const Format& format) {
+  int exponent = 0;
+  frexp(std::max<Wide>(abs(value), format.smallest_normal), &exponent);
+  return ldexp(format.roundoff, exponent);
+}
+
+}  // namespace vclcheck
