@@ -20,3 +20,18 @@ add_subdirectory(reference)
 if(VCLCHECK_BACKENDS)
   add_subdirectory(backends)
 endif()
+add_subdirectory(harness)
+
+# The build tree is laid out like an install, with links so that new case files count at once.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/vclcheck")
+foreach(folder cases ctest_scripts)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/vclcheck/${folder}" SYMBOLIC)
+endforeach()
+set_property(GLOBAL PROPERTY VCLCHECK_ROOT "${PROJECT_BINARY_DIR}")
+include(cmake/vclcheck_add_cases.cmake)
+include(cmake/install.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+  enable_testing()
+  vclcheck_add_cases(cases)
+endif()

@@ -131,13 +131,18 @@ void append_reason(Verdict& verdict, const std::string& text) {
 
 }  // namespace
 
-Verdict judge(const Problem& problem, Response response, const DeviceInfo& device) {
+Verdict judge(const Problem& problem, Response response, const DeviceInfo& device,
+              const Problem* flushed) {
   Verdict verdict;
   std::string damage;
   try {
     Outputs outputs;
     damage = unpack(problem, response, outputs);
     verdict = judge_outputs(problem, outputs, device);
+    if (verdict.kind == Verdict::Kind::Fail && flushed != nullptr) {
+      Verdict second = judge_outputs(*flushed, outputs, device);
+      if (second.kind != Verdict::Kind::Fail) verdict = std::move(second);
+    }
   } catch (const MalformedOutput& error) {
     verdict.kind = Verdict::Kind::Fail;
     verdict.reason = std::string("the result is malformed: ") + error.what();

@@ -69,18 +69,23 @@ Placement Setup::placement_for(const std::string& name, Extent extent) const {
                ordinal);
 }
 
+void Setup::add_buffer(const std::string& name, const Array& values, const Placement& placement) {
+  problem_.request.buffers.push_back(embed(name, values, placement));
+  problem_.bytes_moved += static_cast<double>(values.bytes.size());
+}
+
 const Array& Setup::send(const std::string& name) {
   send(name, input(name));
   return input(name);
 }
 
 void Setup::send(const std::string& name, const Array& values) {
-  problem_.request.buffers.push_back(embed(name, values, placement_for(name, values.extent)));
+  add_buffer(name, values, placement_for(name, values.extent));
 }
 
 void Setup::send_plain(const std::string& name, const Array& values) {
   const Extent extent = Extent::vector(values.extent.count());
-  problem_.request.buffers.push_back(embed(name, values, place(extent, View::Full, true, 0)));
+  add_buffer(name, values, place(extent, View::Full, true, 0));
 }
 
 const Operand& Setup::send_sparse(const std::string& name) {
@@ -94,7 +99,7 @@ const Operand& Setup::send_sparse(const std::string& name) {
 }
 
 void Setup::writable(const std::string& name, const Array& initial, const Placement& placement) {
-  problem_.request.buffers.push_back(embed(name, initial, placement));
+  add_buffer(name, initial, placement);
   problem_.writable.insert(name);
 }
 
@@ -124,6 +129,7 @@ void Setup::scalar_result(Check expected, ScalarType type) {
 
 void Setup::update(const std::string& name, const Array& initial, Check expected) {
   writable(name, initial);
+  problem_.bytes_moved += static_cast<double>(initial.bytes.size());
   expected.name = name;
   check(std::move(expected));
 }

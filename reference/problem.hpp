@@ -21,6 +21,9 @@ struct Problem {
   std::string note;  ///< Shown with the result, whatever it is.
   std::uint64_t input_hash = 0;
   bool has_f32_denormals = false;
+  // The work, for benchmarks. Operations that are bound by memory count no flops.
+  double flops = 0;
+  double bytes_moved = 0;
 };
 
 /// The kind of value that an output holds before the operation.
@@ -44,6 +47,11 @@ class Setup {
   [[nodiscard]] bool whole_inputs() const;
 
   Problem& problem() { return problem_; }
+  /// Counts `factor` p q r floating-point operations.
+  void count_flops(double factor, std::size_t p, std::size_t q, std::size_t r) {
+    problem_.flops +=
+        factor * static_cast<double>(p) * static_cast<double>(q) * static_cast<double>(r);
+  }
 
   /// Sends an operand that must come back unchanged, in the case's layout and view.
   const Array& send(const std::string& name);
@@ -67,6 +75,7 @@ class Setup {
 
  private:
   [[nodiscard]] Placement placement_for(const std::string& name, Extent extent) const;
+  void add_buffer(const std::string& name, const Array& values, const Placement& placement);
 
   const Case& case_;
   Inputs inputs_;

@@ -71,8 +71,8 @@ VCLCHECK_FOR_EACH_VECTOR_UNIT void invert_group(const Batch<T>& batch, std::size
       }
     }
   }
-  auto definite = pivots[0] > 0;
-  for (int j = 1; j < n; ++j) definite &= pivots[j] > 0;
+  auto definite = Lanes{} == 0;
+  for (int j = 0; j < n; ++j) definite &= pivots[j] > 0;
   for (std::size_t lane = 0; lane < used; ++lane) {
     batch.indefinite[first + lane] = definite[lane] != 0 ? 0 : 1;
   }

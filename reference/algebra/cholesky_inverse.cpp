@@ -162,6 +162,7 @@ void prepare_cholesky_inverse(Setup& setup) {
   }
 
   setup.problem().request.op = "cholesky_inverse";
+  setup.problem().bytes_moved = static_cast<double>(a.bytes.size());  // It is read, too.
   setup.writable("a", a, place_packed(a.extent, p.text("storage") == "aos"));
   setup.check(std::move(check));
   check_flags(setup, "indefinite", reference, true);

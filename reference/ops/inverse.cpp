@@ -34,6 +34,7 @@ void prepare_lu_inverse(Setup& setup) {
   };
   setup.send("a", permuted_rows(a, problem.order));
   setup.result(a.extent, std::move(problem.check));
+  setup.count_flops(2.0 / 3 + 2, n, n, n);
   setup.problem().note = problem.note;
 }
 
@@ -87,6 +88,8 @@ const Registration kSolve([] {
                      const Array& b = setup.input(setup.has("b") ? "b" : "y");
                      EliminationProblem problem = elimination_problem(
                          setup.input("a"), with_probe_column(b), b.extent.cols, pivoting_of(setup));
+                     const std::size_t n = b.extent.rows;
+                     setup.count_flops(2.0 / 3, n, n, n + 3 * b.extent.cols);
                      setup.send("a", permuted_rows(setup.input("a"), problem.order));
                      setup.update("result", permuted_rows(b, problem.order),
                                   std::move(problem.check));
@@ -129,6 +132,7 @@ void prepare_factors(Setup& setup) {
     return factor_residual(a, actual, weights, underflow);
   };
   check.inconclusive = factors ? problem.check.inconclusive : "elimination meets a zero pivot";
+  setup.count_flops(2.0 / 3, n, n, n);
   setup.send("a", a);
   setup.result(a.extent, std::move(check));
 }

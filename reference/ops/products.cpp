@@ -39,6 +39,7 @@ const Registration kGemm([] {
       [](Setup& setup) {
         const Array a = sent_and_transposed(setup, "a");
         const Array b = sent_and_transposed(setup, "b");
+        setup.count_flops(2, a.extent.rows, a.extent.cols, b.extent.cols);
         // NaN would hide every other fault behind the OpenCL kernels' habit of reading c.
         expect_product(setup, a, b, Extent::matrix(a.extent.rows, b.extent.cols), "c",
                        setup.scalar("beta"), Poison::Finite);

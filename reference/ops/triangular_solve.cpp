@@ -35,6 +35,7 @@ void prepare(Setup& setup) {
   } else {
     ublas::inplace_solve(widened(t), solution.x, ublas::upper_tag());
   }
+  setup.count_flops(1, n, n, b.extent.cols);
   setup.update("result", b, residual_check(t, probed, std::move(solution), b.extent.cols));
 }
 

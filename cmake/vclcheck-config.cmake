@@ -1,0 +1,5 @@
+include("${CMAKE_CURRENT_LIST_DIR}/vclcheck-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/vclcheck_add_cases.cmake")
+get_filename_component(_vclcheck_root "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+set_property(GLOBAL PROPERTY VCLCHECK_ROOT "${_vclcheck_root}")
+unset(_vclcheck_root)

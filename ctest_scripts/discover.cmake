@@ -1,0 +1,48 @@
+# Included by ctest as it starts, so that a new case file or device needs no rebuild.
+cmake_policy(VERSION 3.18)
+
+# vclcheck_discover(<program> <output folder> [<argument of `vclcheck ctest discover`>...])
+function(vclcheck_discover program out)
+  # One folder for this start of ctest; only a test that runs creates it.
+  get_property(folder GLOBAL PROPERTY VCLCHECK_RUN_FOLDER)
+  if(NOT folder)
+    string(TIMESTAMP time "%Y%m%d-%H%M%S" UTC)
+    string(RANDOM LENGTH 8 token)
+    set(folder "${out}/ctest-${time}-${token}")
+    set_property(GLOBAL PROPERTY VCLCHECK_RUN_FOLDER "${folder}")
+  endif()
+  set(ENV{VCLCHECK_CTEST_PROGRAM} "${program}")
+  set(ENV{VCLCHECK_CTEST_FOLDER} "${folder}")
+
+  cmake_parse_arguments(PARSE_ARGV 2 given "" "" "")
+  set(arguments "")
+  foreach(option require expect-devices seed timeout repeat known-issues)
+    string(MAKE_C_IDENTIFIER "VCLCHECK_${option}" variable)
+    string(TOUPPER ${variable} variable)
+    if(NOT "$ENV{${variable}}" STREQUAL "")
+      string(REPLACE ";" "\;" value "$ENV{${variable}}")
+      list(APPEND arguments "--${option}=${value}")
+    endif()
+  endforeach()
+  foreach(flag large no-known-issues strict-xpass measurements)
+    string(MAKE_C_IDENTIFIER "VCLCHECK_${flag}" variable)
+    string(TOUPPER ${variable} variable)
+    if("$ENV{${variable}}")
+      list(APPEND arguments --${flag})
+    endif()
+  endforeach()
+
+  execute_process(
+    COMMAND "${program}" ctest discover --out "${folder}" ${arguments} ${given_UNPARSED_ARGUMENTS}
+    OUTPUT_VARIABLE tests ERROR_VARIABLE complaint RESULT_VARIABLE result)
+  if(result EQUAL 0)
+    cmake_language(EVAL CODE "${tests}")
+    return()
+  endif()
+  # A fatal error here would block all other tests too.
+  foreach(backend opencl cuda openmp)
+    set(name "${backend}: vclcheck could not list its tests")
+    add_test("${name}" sh -c [[printf '%s\n' "$0"; exit 1]] "${program}: ${result}: ${complaint}")
+    set_tests_properties("${name}" PROPERTIES LABELS ${backend})
+  endforeach()
+endfunction()

@@ -1,0 +1,34 @@
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+# Its CMake package would link the shared library, which a node may lack.
+find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
+
+# The report's page is compiled in, with its style and scripts.
+file(GLOB page_parts CONFIGURE_DEPENDS page/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_parts})
+file(READ page/page.html page)
+foreach(part IN LISTS page_parts)
+  cmake_path(GET part FILENAME name)
+  file(READ "${part}" content)
+  string(REPLACE "/*${name}*/" "${content}" page "${page}")
+endforeach()
+file(CONFIGURE OUTPUT generated/page_template.hpp @ONLY CONTENT
+  "#pragma once\ninline constexpr const char* kPageTemplate = R\"page(@page@)page\";\n")
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+add_library(vclcheck_harness OBJECT ${sources})
+vclcheck_group_by_folder(vclcheck_harness)
+target_link_libraries(vclcheck_harness PUBLIC vclcheck_reference nlohmann_json::nlohmann_json)
+target_include_directories(vclcheck_harness SYSTEM
+  PUBLIC "${TOMLPLUSPLUS_INCLUDE_DIR}" PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_compile_definitions(vclcheck_harness PUBLIC VCLCHECK_VERSION="${PROJECT_VERSION}")
+# Object libraries hand on their objects only to direct dependents.
+target_sources(vclcheck_harness INTERFACE $<TARGET_OBJECTS:vclcheck_reference>)
+
+add_executable(vclcheck main.cpp)
+target_link_libraries(vclcheck PRIVATE vclcheck_harness CLI11::CLI11)
+set_target_properties(vclcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+add_executable(vclcheck::vclcheck ALIAS vclcheck)
+if(TARGET vclcheck_workers)
+  add_dependencies(vclcheck vclcheck_workers)
+endif()

@@ -1,0 +1,84 @@
+// `ops`: the declarations of operations and generators, as text or as the manual's tables.
+
+#include <boost/algorithm/string.hpp>
+
+#include "harness/commands/commands.hpp"
+#include "harness/support/console.hpp"
+#include "reference/generators/generator.hpp"
+#include "reference/operation.hpp"
+
+namespace vclcheck {
+namespace {
+
+std::string parameter_text(const Parameter& p, const char* tick) {
+  std::string values = p.fallback ? text_of(*p.fallback) : "";
+  if (p.kind == Parameter::Kind::Choice) values = boost::join(p.choices, ", ");
+  std::string text = fmt::format("{0}{1}{0}", tick, p.name);
+  if (!values.empty()) text += p.fallback ? " = " + values : " (" + values + ")";
+  text += ": " + p.help;
+  if (!p.only_with_name.empty())
+    text += fmt::format(" (with {} {})", p.only_with_name, p.only_with_value);
+  return text;
+}
+
+class Catalogue {
+ public:
+  explicit Catalogue(bool markdown) : markdown_(markdown) {}
+
+  void section(const std::string& title, const std::vector<Parameter>& common,
+               const std::string& columns) {
+    text_ += fmt::format("{}{}{}\n\n", text_.empty() ? "" : "\n", markdown_ ? "## " : "", title);
+    text_ += "All take these. A value after = is the default; of several, the first is.\n\n";
+    for (const Parameter& p : common)
+      text_ += "- " + parameter_text(p, markdown_ ? "`" : "") + '\n';
+    if (!markdown_) return;
+    text_ += "\n| " + columns + " |\n|";
+    for (auto bars = std::count(columns.begin(), columns.end(), '|'); bars >= 0; --bars)
+      text_ += "---|";
+    text_ += '\n';
+  }
+
+  void entry(const std::string& name, const std::string& summary,
+             const std::vector<Parameter>& parameters,
+             const std::vector<std::pair<std::string, std::string>>& facts) {
+    std::vector<std::string> lines;
+    lines.reserve(parameters.size());
+    for (const Parameter& p : parameters) lines.push_back(parameter_text(p, markdown_ ? "`" : ""));
+    if (markdown_) {
+      text_ += fmt::format("| `{}` | {} | {} |", name, summary, fmt::join(lines, "<br>"));
+      for (const auto& fact : facts) text_ += " " + fact.second + " |";
+      text_ += '\n';
+      return;
+    }
+    text_ += fmt::format("\n{}: {}\n", name, summary);
+    for (const auto& [label, fact] : facts) text_ += fmt::format("  {}: {}\n", label, fact);
+    for (const std::string& line : lines) text_ += "  - " + line + '\n';
+  }
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  bool markdown_;
+  std::string text_;
+};
+
+}  // namespace
+
+ExitCode list_operations(const Options& options) {
+  Catalogue catalogue(options.markdown);
+  catalogue.section("Operations", common_parameters(),
+                    "`op` | Result | Parameters | Types | Bound");
+  for (const auto& [name, op] : operations()) {
+    std::string types;
+    for (const ScalarType type : op.types)
+      types += fmt::format("{}{}", types.empty() ? "" : " ", name_of(type));
+    catalogue.entry(name, op.summary, op.parameters, {{"types", types}, {"bound", op.bound}});
+  }
+  catalogue.section("Generators", scaling_parameters(), "`gen` | Values | Parameters");
+  for (const auto& [name, generator] : generators())
+    catalogue.entry(name, generator.summary, generator.parameters, {});
+  say("{}", catalogue.text());
+  return ExitCode::Ok;
+}
+
+}  // namespace vclcheck

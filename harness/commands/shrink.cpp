@@ -1,0 +1,67 @@
+#include "harness/run/shrink.hpp"
+
+#include "harness/commands/commands.hpp"
+#include "harness/run/reproducer.hpp"
+#include "harness/suite/case_id.hpp"
+#include "harness/support/console.hpp"
+#include "harness/support/disk.hpp"
+
+namespace vclcheck {
+namespace {
+
+NamedCase variant_of(const NamedCase& original, const Case& content) {
+  return {original.id.substr(0, original.id.rfind('/') + 1) + parameter_id(content), content,
+          original.table};
+}
+
+void shrink_and_save(const Plan& plan, const NamedCase& original, Examination first,
+                     const Device& device, const fs::path& out) {
+  const fs::path folder = make_unique_folder(out, "shrunk");
+  say("{} on {}: {}\n", name_of(first.result.status), device.info.id, original.id);
+  std::mutex card;
+  Examination last = std::move(first);
+  const Case smallest = shrunk(original.content, [&](const Case& candidate) {
+    const NamedCase named = variant_of(original, candidate);
+    // A session of its own, so that hangs do not add up to a lost device.
+    Session session(device.info, plan.timeout, card);
+    try {
+      Examination examination = examine(PreparedCase(named, plan.seed), session, plan.rules);
+      if (examination.result.status != last.result.status) return false;
+      last = std::move(examination);
+    } catch (const InputError&) {
+      return false;
+    }
+    say("  still: {}\n", parameter_id(candidate));
+    return true;
+  });
+  const NamedCase named = variant_of(original, smallest);
+  write_reproducer(folder, PreparedCase(named, plan.seed), last, device);
+  say("\n{}\n{}\nreproducer: {}\n", read_file(folder / "case.toml", 1U << 20U), last.result.reason,
+      folder.string());
+}
+
+}  // namespace
+
+ExitCode shrink_case(const Options& options) {
+  Options without_excuses = options;
+  without_excuses.no_known_issues = true;
+  const auto [plan, report] = plan_run(without_excuses, select_cases(options.cases));
+  for (const std::string& problem : report.problems) say("PROBLEM: {}\n", problem);
+
+  std::optional<std::pair<const NamedCase*, Examination>> failure;
+  const RunEnd end = run_plan(plan, [&](const PreparedCase& prepared, Examination examination) {
+    if (!failure && is_red(examination.result.status))
+      failure = {&prepared.named(), std::move(examination)};
+    return !failure;
+  });
+  if (!failure) {
+    if (!end.bad_cases.empty()) throw InputError(end.bad_cases.front());
+    say("No selected case fails, so there is nothing to shrink.\n");
+    return report.problems.empty() ? ExitCode::NothingChecked : ExitCode::Red;
+  }
+  const Device& device = report.devices[failure->second.result.device];
+  shrink_and_save(plan, *failure->first, std::move(failure->second), device, options.out);
+  return ExitCode::Ok;
+}
+
+}  // namespace vclcheck

@@ -1,0 +1,70 @@
+#include "harness/devices/child_process.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <thread>
+
+#include "protocol/messages.hpp"
+
+namespace vclcheck {
+
+ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments,
+                           int channel, int output) {
+  arguments.insert(arguments.begin(), program.string());
+  std::vector<char*> argv(arguments.size() + 1);
+  std::transform(arguments.begin(), arguments.end(), argv.begin(),
+                 [](std::string& a) { return a.data(); });
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, channel, kChannelDescriptor);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  // In its own group, Ctrl-C does not reach it and so does not look like a crash.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t all;
+  sigfillset(&all);
+  posix_spawnattr_setsigdefault(&attributes, &all);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+  const int error = posix_spawn(&pid_, argv[0], &actions, &attributes, argv.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0)
+    throw std::system_error(error, std::generic_category(), "cannot start " + program.string());
+}
+
+ChildProcess::~ChildProcess() {
+  ::kill(-pid_, SIGKILL);
+  // A process that is stuck inside a kernel driver cannot be killed, and is left behind.
+  if (ending(std::chrono::seconds(5))) ::waitpid(pid_, nullptr, WNOHANG);
+}
+
+std::optional<std::string> ChildProcess::ending(std::chrono::milliseconds patience) const {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (true) {
+    siginfo_t info{};
+    // It is not reaped yet, so that its group's number cannot pass to another process.
+    if (::waitid(P_PID, static_cast<id_t>(pid_), &info, WEXITED | WNOHANG | WNOWAIT) != 0)
+      return "ended";
+    if (info.si_pid != 0 && info.si_code == CLD_EXITED)
+      return fmt::format("exited with code {}", info.si_status);
+    if (info.si_pid != 0) {
+      const char* name = ::sigabbrev_np(info.si_status);
+      return name != nullptr
+                 ? fmt::format("was killed by SIG{} ({})", name, ::sigdescr_np(info.si_status))
+                 : fmt::format("was killed by signal {}", info.si_status);
+    }
+    if (std::chrono::steady_clock::now() >= deadline) return std::nullopt;
+    std::this_thread::sleep_for(std::chrono::microseconds(500));
+  }
+}
+
+}  // namespace vclcheck

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace vclcheck {
+
+/// A process in a group of its own. It and whatever it started end with this object.
+class ChildProcess {
+ public:
+  /// `channel` becomes its kChannelDescriptor, and `output` its stdout and stderr.
+  ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments,
+               int channel, int output);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess();
+
+  /// How it ended, such as "was killed by SIGSEGV", if it does so within `patience`.
+  [[nodiscard]] std::optional<std::string> ending(std::chrono::milliseconds patience) const;
+
+ private:
+  pid_t pid_ = 0;
+};
+
+}  // namespace vclcheck

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "harness/devices/child_process.hpp"
+#include "harness/results/status.hpp"
+#include "protocol/descriptor.hpp"
+
+namespace vclcheck {
+
+using Seconds = std::chrono::duration<double>;
+
+/// A worker crashed, hung or talked nonsense.
+struct WorkerFailure : std::runtime_error {
+  WorkerFailure(Status how, const std::string& message, std::string printed)
+      : std::runtime_error(message), status(how), output(std::move(printed)) {}
+  Status status;
+  std::string output;
+};
+
+/// A running worker program. Its calls throw WorkerFailure or Interrupted, and then it is spent.
+/// It must not outlive the thread that started it.
+class Worker : private Stream {
+ public:
+  Worker(const std::string& backend, std::vector<std::string> arguments);
+
+  Inventory inventory(Seconds timeout);
+  Response exchange(const Request& request, Seconds timeout);
+  /// What it printed since the last call; of a flood, the start and the end.
+  std::string take_output();
+
+ private:
+  template <typename Talk>
+  auto within(Seconds timeout, Talk talk);
+  void read(void* data, std::size_t size) override;
+  void write(const void* data, std::size_t size) override;
+  void wait_for(short events);
+  void collect_output();
+
+  Descriptor channel_;
+  Descriptor printed_;
+  std::optional<ChildProcess> process_;
+  std::chrono::time_point<std::chrono::steady_clock, Seconds> deadline_;
+  bool printed_is_open_ = true;
+  std::string output_;
+  std::size_t omitted_ = 0;
+};
+
+}  // namespace vclcheck

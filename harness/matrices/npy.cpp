@@ -1,0 +1,165 @@
+// NumPy's .npy format, versions 1 to 3: a Python dictionary, then the raw elements.
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string.hpp>
+
+#include "harness/matrices/lines.hpp"
+#include "harness/matrices/matrix_file.hpp"
+#include "harness/matrices/numbers.hpp"
+#include "harness/support/text.hpp"
+
+namespace vclcheck {
+namespace {
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+
+constexpr std::string_view kNpyMagic = "\x93NUMPY";
+/// In the order of ScalarType.
+constexpr std::array<std::string_view, 7> kDtypes{"f4", "f8", "i4", "i8", "u4", "c8", "c16"};
+
+std::string_view take(std::string_view& rest, std::size_t size) {
+  if (rest.size() < size) throw FormatError(0, "is cut off inside its header");
+  const std::string_view taken = rest.substr(0, size);
+  rest.remove_prefix(size);
+  return taken;
+}
+
+std::uint64_t little_endian(const void* data, std::size_t size) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, data, size);
+  return word;
+}
+
+/// The header from the value of `key` on.
+std::string_view header_value(std::string_view header, const std::string& key) {
+  const std::size_t at = std::min(header.find('\'' + key + '\''), header.find('"' + key + '"'));
+  const std::size_t colon = header.find(':', at);
+  if (colon == std::string_view::npos) throw FormatError(0, "its header lacks '" + key + "'");
+  return trimmed(header.substr(colon + 1));
+}
+
+Extent extent_in(std::string_view header) {
+  const std::string_view value = header_value(header, "shape");
+  const std::size_t end = value.find(')');
+  if (end == std::string_view::npos || value.front() != '(') {
+    throw FormatError(0, "its shape is no tuple");
+  }
+  std::string list(value.substr(1, end - 1));
+  std::replace_if(list.begin(), list.end(), boost::is_any_of(",L"), ' ');
+  std::vector<std::size_t> sizes;
+  for (const std::string_view word : words_of(list)) {
+    const auto size = parse_real(word, 0);
+    if (!size || !(size->re >= 0 && size->re <= kMaxElements) || !size->is_whole) {
+      throw FormatError(0, fmt::format("its shape holds {}; the limit is {} elements",
+                                       excerpt(word), kMaxElements));
+    }
+    sizes.push_back(static_cast<std::size_t>(size->re));
+  }
+  if (sizes.size() > 2) {
+    throw FormatError(0, fmt::format("has {} dimensions; save one or two, or for a batch "
+                                     "a.reshape(-1, a.shape[-1])",
+                                     sizes.size()));
+  }
+  const Extent extent = sizes.size() == 2 ? Extent::matrix(sizes[0], sizes[1])
+                                          : Extent::vector(sizes.empty() ? 1 : sizes[0]);
+  if (!extent.within(kMaxElements)) {
+    throw FormatError(0,
+                      fmt::format("is {}; the limit is {} elements", extent.text(), kMaxElements));
+  }
+  return extent;
+}
+
+struct Dtype {
+  std::string_view code;  ///< Such as "f8".
+  std::size_t size = 0;
+  bool big_endian = false;
+};
+
+Dtype dtype_in(std::string_view header) {
+  constexpr std::array<std::string_view, 7> kWidened{"b1", "i1", "u1", "i2", "u2", "u8", "f2"};
+  const std::string_view value = header_value(header, "descr");
+  const std::string_view text = value.substr(0, value.find_first_of("'\"", 1) + 1);
+  const std::string_view code = text.size() > 3 ? text.substr(2, text.size() - 3) : "";
+  if ((!contains(kDtypes, code) && !contains(kWidened, code)) ||
+      !boost::is_any_of("<>|=")(text[1])) {
+    throw FormatError(0, fmt::format("its element type {} is no float, integer or complex number "
+                                     "of up to 64 bits; save a.astype(float)",
+                                     excerpt(text)));
+  }
+  return {code, std::stoul(std::string(code.substr(1))), text[1] == '>'};
+}
+
+Number half_float(std::uint64_t bits) {
+  const auto exponent = static_cast<int>((bits >> 10U) & 31U);
+  const auto mantissa = static_cast<double>(bits & 1023U);
+  double value =
+      exponent == 0 ? std::ldexp(mantissa, -24) : std::ldexp(mantissa + 1024, exponent - 25);
+  if (exponent == 31) value = mantissa == 0 ? HUGE_VAL : std::numeric_limits<double>::quiet_NaN();
+  return {(bits >> 15U) != 0 ? -value : value, 0, false, false};
+}
+
+Array decoded(Bytes bytes, const Dtype& dtype, Extent extent) {
+  const auto word = static_cast<std::ptrdiff_t>(dtype.size / (dtype.code[0] == 'c' ? 2 : 1));
+  for (auto at = bytes.begin(); dtype.big_endian && at != bytes.end(); at += word) {
+    std::reverse(at, at + word);
+  }
+  if (const auto* own = std::find(kDtypes.begin(), kDtypes.end(), dtype.code);
+      own != kDtypes.end()) {
+    Array array(static_cast<ScalarType>(own - kDtypes.begin()), {});
+    array.extent = extent;
+    array.bytes = std::move(bytes);
+    return array;
+  }
+  std::vector<Number> numbers(extent.count());
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const std::uint64_t bits = little_endian(&bytes[i * dtype.size], dtype.size);
+    const bool negative = dtype.code[0] == 'i' && bits >> (8 * dtype.size - 1) != 0;
+    numbers[i] = dtype.code == "f2" ? half_float(bits) : Number{Wide(bits)};
+    if (negative) numbers[i].re -= std::uint64_t{1} << (8 * dtype.size);
+  }
+  return array_from(numbers, extent);
+}
+
+}  // namespace
+
+Operand parse_npy(std::string_view content) {
+  if (!boost::starts_with(content, kNpyMagic)) {
+    throw FormatError(0, "does not start like a .npy file; write it with numpy.save");
+  }
+  const int version = static_cast<unsigned char>(take(content, 8)[6]);
+  if (version < 1 || version > 3)
+    throw FormatError(0, fmt::format("has the unknown version {}", version));
+  const std::string_view length = take(content, version == 1 ? 2 : 4);
+  const std::string_view header = take(content, little_endian(length.data(), length.size()));
+  const Dtype dtype = dtype_in(header);
+  const Extent extent = extent_in(header);
+  const std::string_view order = header_value(header, "fortran_order");
+  if (!boost::starts_with(order, "True") && !boost::starts_with(order, "False")) {
+    throw FormatError(0, "its fortran_order is neither True nor False");
+  }
+  if (content.size() != extent.count() * dtype.size) {
+    throw FormatError(0, fmt::format("holds {} bytes of data, but its header announces {}",
+                                     content.size(), extent.count() * dtype.size));
+  }
+  const auto* data = reinterpret_cast<const std::byte*>(content.data());
+  Array array = decoded({data, data + content.size()}, dtype, extent);
+  if (order.front() == 'T' && extent.is_matrix) {
+    array = transposed(reshaped(std::move(array), Extent::matrix(extent.cols, extent.rows)));
+  }
+  return {std::move(array), std::nullopt};
+}
+
+std::string npy_content(const Array& array) {
+  const Extent& extent = array.extent;
+  std::string header = fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({},{}), }}",
+                                   kDtypes.at(static_cast<std::size_t>(array.type)), extent.rows,
+                                   extent.is_matrix ? " " + std::to_string(extent.cols) : "");
+  constexpr char kHeaderLength = 118;  // With the ten bytes before it, a multiple of 64.
+  header.resize(kHeaderLength - 1, ' ');
+  std::string content =
+      std::string(kNpyMagic) + std::string{1, 0, kHeaderLength, 0} + header + '\n';
+  return content.append(reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size());
+}
+
+}  // namespace vclcheck

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "reference/array.hpp"
+
+namespace vclcheck {
+
+/// A number as it was written.
+struct Number {
+  Wide re = 0;
+  Wide im = 0;
+  bool is_whole = true;  ///< Written as an integer, which keeps all 64 bits.
+  bool is_complex = false;
+};
+
+/// A real number, or nothing. Throws FormatError at `line` for one beyond double's range.
+std::optional<Number> parse_real(std::string_view text, std::size_t line);
+/// Also `1+2i` and `(1+2j)`, as MATLAB and NumPy write them.
+std::optional<Number> parse_real_or_complex(std::string_view text, std::size_t line);
+
+/// An array of the narrowest of i64, f64 and c64 that holds all the numbers.
+Array array_from(const std::vector<Number>& numbers, Extent extent);
+
+}  // namespace vclcheck

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "harness/results/report.hpp"
+
+namespace vclcheck {
+
+/// One test suite per device, as GitLab and Jenkins read it.
+std::string junit_xml(const Report& report);
+
+}  // namespace vclcheck

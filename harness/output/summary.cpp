@@ -1,0 +1,170 @@
+#include "harness/output/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string.hpp>
+#include <map>
+#include <set>
+
+#include "harness/support/text.hpp"
+
+namespace vclcheck {
+namespace {
+
+struct Tally {
+  std::map<Status, std::size_t> counts;
+  std::map<std::string, double> worst_by_type;
+
+  void add(const Result& result) {
+    ++counts[result.status];
+    // Known defects and ill-posed inputs would drown the figure that describes the device.
+    if (!result.rel_error || result.status == Status::Xfail || is_unchecked(result.status)) return;
+    double& worst = worst_by_type[result.type];
+    worst = std::max(worst, *result.rel_error);
+  }
+
+  [[nodiscard]] std::string counts_text() const {
+    std::vector<std::string> parts;
+    parts.reserve(counts.size());
+    for (const auto& [status, count] : counts)
+      parts.push_back(fmt::format("{} {}", count, name_of(status)));
+    return parts.empty() ? "no results" : boost::join(parts, ", ");
+  }
+};
+
+struct DeviceTally {
+  Tally total;
+  std::map<std::string, Tally> by_op;
+  std::map<std::string, std::size_t> unchecked_reasons;
+};
+
+std::vector<DeviceTally> tally_devices(const Report& report) {
+  std::vector<DeviceTally> tallies(report.devices.size());
+  for (const Result& result : report.results) {
+    DeviceTally& tally = tallies[result.device];
+    tally.total.add(result);
+    tally.by_op[result.op].add(result);
+    if (is_unchecked(result.status)) {
+      ++tally.unchecked_reasons[fmt::format("{}: {}", name_of(result.status), result.reason)];
+    }
+  }
+  return tallies;
+}
+
+std::vector<std::string> tally_row(const std::string& name, Tally tally, const Tally& total) {
+  const bool is_heading = name.empty();
+  std::vector<std::string> row{is_heading ? "  operation" : "  " + name};
+  for (const auto& entry : total.counts) {
+    const std::size_t count = tally.counts[entry.first];
+    row.push_back(count == 0 ? "." : std::to_string(count));
+    if (is_heading) row.back() = name_of(entry.first);
+  }
+  row.emplace_back(is_heading && !total.worst_by_type.empty() ? "| worst rel_error" : "");
+  for (const std::string_view type : kScalarTypeNames) {
+    if (total.worst_by_type.count(std::string(type)) == 0) continue;
+    const auto worst = tally.worst_by_type.find(std::string(type));
+    if (worst == tally.worst_by_type.end()) {
+      row.emplace_back(is_heading ? type : ".");
+    } else {
+      row.push_back(worst->second == 0 ? "0" : fmt::format("{:.1e}", worst->second));
+    }
+  }
+  return row;
+}
+
+std::string device_table(const DeviceTally& tally) {
+  std::vector<std::vector<std::string>> rows{tally_row("", {}, tally.total)};
+  for (const auto& [op, counts] : tally.by_op) rows.push_back(tally_row(op, counts, tally.total));
+  std::string text = aligned(rows, 1);
+  constexpr std::size_t kMostReasons = 8;
+  std::size_t shown = 0;
+  for (const auto& [reason, count] : tally.unchecked_reasons) {
+    if (++shown > kMostReasons) return text + "  ... more reasons are in the result file\n";
+    text += fmt::format("  {} {}\n", count, reason);
+  }
+  return text;
+}
+
+std::string indented(const std::string& text, const std::string& margin) {
+  return margin + boost::replace_all_copy(boost::trim_right_copy(text), "\n", "\n" + margin) + '\n';
+}
+
+std::string conclusion(const Report& report) {
+  if (!report.complete) return "INCOMPLETE: the run stopped before its end";
+  switch (report.exit_code()) {
+    case ExitCode::Ok:
+      return "OK";
+    case ExitCode::NothingChecked:
+      return "NOTHING WAS CHECKED";
+    default:
+      return "FAILED";
+  }
+}
+
+}  // namespace
+
+std::string result_text(const Result& result, const Report& report) {
+  std::string text =
+      fmt::format("{} {} on {}\n", boost::to_upper_copy(std::string(name_of(result.status))),
+                  result.case_id, report.device_label(result.device));
+  text += indented(result.reason, "  ");
+  if (!result.output.empty()) text += "  the driver printed:\n" + indented(result.output, "  | ");
+  if (!result.reproducer.empty()) text += "  reproducer: " + result.reproducer + '\n';
+  if (!result.command.empty()) text += "  run again: " + result.command + '\n';
+  return text;
+}
+
+std::string summary_text(const Report& report) {
+  const std::vector<DeviceTally> tallies = tally_devices(report);
+  std::string text;
+  std::vector<std::vector<std::string>> totals;
+  for (std::size_t i = 0; i < tallies.size(); ++i) {
+    const DeviceInfo& info = report.devices[i].info;
+    text += fmt::format("\n{}: {}, {}\n{}", report.device_label(i), info.name, info.driver,
+                        device_table(tallies[i]));
+    totals.push_back({report.device_label(i), tallies[i].total.counts_text()});
+  }
+  text += '\n' + aligned(totals, 2);
+  for (const std::string& problem : report.problems) text += "PROBLEM: " + problem + '\n';
+  return text + conclusion(report) + '\n';
+}
+
+std::string changes_text(const std::vector<Change>& changes) {
+  constexpr std::ptrdiff_t kMostOfAKind = 50;
+  std::string text;
+  for (auto first = changes.begin(); first != changes.end();) {
+    const auto last =
+        std::find_if(first, changes.end(), [&](auto& c) { return c.kind != first->kind; });
+    text += fmt::format("{} ({})\n", first->heading(), last - first);
+    for (auto change = first; change != last && change - first < kMostOfAKind; ++change) {
+      text += "  " + boost::trim_copy(change->device + "  " + change->case_id) + '\n' +
+              indented(change->detail, "    ");
+    }
+    if (last - first > kMostOfAKind) text += "  ... --html and --json list them all\n";
+    first = last;
+  }
+  const auto regressions =
+      std::count_if(changes.begin(), changes.end(), std::mem_fn(&Change::is_regression));
+  return text + (regressions > 0 ? fmt::format("REGRESSED: {} changes for the worse\n", regressions)
+                                 : "No regression\n");
+}
+
+std::string ctest_measurements(const Report& report) {
+  std::string text;
+  const auto add = [&](const std::string& name, double value) {
+    const bool finite = std::isfinite(value);
+    text += fmt::format("<CTestMeasurement type=\"{}\" name=\"{}\">{}</CTestMeasurement>\n",
+                        finite ? "numeric/double" : "text/string", name, value);
+  };
+  for (const DeviceTally& tally : tally_devices(report)) {
+    for (const auto& [status, count] : tally.total.counts)
+      add(std::string(name_of(status)), static_cast<double>(count));
+    for (const auto& [op, counts] : tally.by_op) {
+      for (const auto& [type, worst] : counts.worst_by_type)
+        add(fmt::format("rel_error {} {}", op, type), worst);
+    }
+  }
+  return text;
+}
+
+}  // namespace vclcheck

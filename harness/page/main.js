@@ -1,0 +1,57 @@
+// The heading and the filters.
+
+const filters = byId("filters");
+
+function showHeading() {
+  let [text, style] = { 0: ["✓ OK", "pass"], 77: ["– nothing was checked", "unchecked"] }[report.exit] ?? ["✗ failed", "red"];
+  if (report.changes) {
+    [text, style] = report.changes.some((change) => change.regression) ? ["✗ regressed", "red"] : ["✓ no regression", "pass"];
+  }
+  Object.assign(byId("verdict"), { textContent: text, className: style });
+  const distinct = (items, key) => {
+    const values = [...groupBy(items, (item) => item[key]).keys()];
+    return values.length > 4 ? `${values.slice(0, 4).join(", ")} and ${values.length - 4} more` : values.join(", ");
+  };
+  const counts = [...groupBy(results, (result) => result.status)].map(([status, list]) => `${list.length} ${status}`);
+  byId("provenance").textContent = [
+    counts.join(", "), report.runs.map((run) => run.time).sort().at(-1), `host ${distinct(report.devices, "host")}`,
+    `seed ${distinct(report.runs, "seed")}`, `vclcheck ${distinct(report.runs, "version")}`,
+    `ViennaCL ${distinct(report.devices, "viennacl")}`,
+  ].filter(Boolean).join(" · ");
+  const problems = report.complete ? report.problems : ["Incomplete: the run stopped before its end.", ...report.problems];
+  byId("problems").append(...problems.map((problem) => element("li", {}, problem)));
+}
+
+function offerChoices() {
+  const offer = (name, choices) => filters.elements[name].append(new Option("all", ""),
+    ...choices.map(([value, label]) => new Option(label, value)));
+  const found = (key) => [...groupBy(results, (result) => result[key]).keys()].sort().map((value) => [value, value]);
+  offer("status", [["red", "any red"], ...found("status")]);
+  offer("device", report.devices.map((device, index) => [index, device.label]));
+  offer("op", found("op"));
+  offer("type", found("type"));
+}
+
+function refresh() {
+  const shown = matching(Object.fromEntries(new FormData(filters)));
+  showMatrix(shown, (op, device) => {
+    filters.elements.op.value = op;
+    filters.elements.device.value = device;
+    refresh();
+    byId("cases").scrollIntoView();
+  });
+  showCases(shown);
+  showPlots(shown);
+}
+
+let pendingRefresh = 0;
+filters.oninput = filters.onchange = filters.onreset = () => {
+  clearTimeout(pendingRefresh);
+  pendingRefresh = setTimeout(refresh, 120);
+};
+filters.onsubmit = (event) => event.preventDefault();
+
+showHeading();
+if (report.changes) showChanges(report.changes);
+offerChoices();
+refresh();

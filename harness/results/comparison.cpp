@@ -1,0 +1,145 @@
+#include "harness/results/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <functional>
+#include <map>
+
+#include "harness/support/text.hpp"
+
+namespace vclcheck {
+namespace {
+
+using ChangeKind = Change::Kind;
+
+/// For each old device, its successor. The driver is what changes, so it never decides; looser
+/// likenesses serve renamed hosts and cards that moved to another slot.
+std::vector<std::optional<std::size_t>> match_devices(const Report& before, const Report& after) {
+  using Likeness = std::function<std::string(const Device&)>;
+  const Likeness model = [](const Device& d) { return d.info.backend + '\n' + d.info.name; };
+  const std::array<Likeness, 4> likenesses{
+      [](const Device& d) { return d.host + '\n' + d.info.id; },
+      [&](const Device& d) { return d.host + '\n' + model(d); },
+      [](const Device& d) { return d.info.id; }, model};
+  std::vector<std::optional<std::size_t>> successors(before.devices.size());
+  for (const Likeness& likeness : likenesses) {
+    for (std::size_t i = 0; i < successors.size(); ++i) {
+      for (std::size_t j = 0; j < after.devices.size() && !successors[i]; ++j) {
+        if (likeness(before.devices[i]) == likeness(after.devices[j]) && !contains(successors, j)) {
+          successors[i] = j;
+        }
+      }
+    }
+  }
+  return successors;
+}
+
+using ResultsByCase = std::map<std::string_view, const Result*>;
+
+/// Where a case ran several times on a device, the worst result stands for it.
+std::vector<ResultsByCase> worst_results(const Report& report) {
+  std::vector<ResultsByCase> by_device(report.devices.size());
+  for (const Result& result : report.results) {
+    const Result*& worst = by_device[result.device][result.case_id];
+    if (worst == nullptr ||
+        std::tie(result.status, result.rel_error) > std::tie(worst->status, worst->rel_error)) {
+      worst = &result;
+    }
+  }
+  return by_device;
+}
+
+/// Tenfold, and beyond what one lucky rounding before can explain.
+bool error_grew(const Result& old, const Result& now) {
+  if (!old.rel_error || !now.rel_error || old.input_hash != now.input_hash) return false;
+  const ScalarType type = scalar_type_named(now.type).value_or(ScalarType::F64);
+  return *now.rel_error >
+         10 * std::max(*old.rel_error, static_cast<double>(format_of(type).roundoff));
+}
+
+std::optional<ChangeKind> kind_of_change(const Result* old, const Result& now) {
+  if (is_red(now.status)) {
+    const bool as_before = old != nullptr && old->status >= now.status;
+    return as_before ? std::nullopt : std::optional(ChangeKind::NewFailure);
+  }
+  if (old == nullptr) return std::nullopt;
+  if (!is_passed(old->status)) {
+    const bool fixed = is_passed(now.status) && !is_unchecked(old->status);
+    return fixed ? std::optional(ChangeKind::Fixed) : std::nullopt;
+  }
+  if (now.status == Status::Xfail) return ChangeKind::NewFailure;
+  if (is_unchecked(now.status)) return ChangeKind::NoLongerChecked;
+  return error_grew(*old, now) ? std::optional(ChangeKind::ErrorGrew) : std::nullopt;
+}
+
+void compare_device(const ResultsByCase& before, const ResultsByCase& after, const Report& report,
+                    const std::string& device, std::vector<Change>& changes) {
+  for (const auto& [id, now] : after) {
+    const auto found = before.find(id);
+    const Result* old = found == before.end() ? nullptr : found->second;
+    const std::optional<ChangeKind> kind = kind_of_change(old, *now);
+    if (!kind) continue;
+    std::string detail =
+        fmt::format("{} -> {}{}{}", old != nullptr ? name_of(old->status) : "absent",
+                    name_of(now->status), now->reason.empty() ? "" : ": ", now->reason);
+    if (old != nullptr && kind == ChangeKind::ErrorGrew) {
+      detail = fmt::format("rel_error {:.2g} -> {:.2g}", old->rel_error.value_or(0),
+                           now->rel_error.value_or(0));
+    }
+    changes.push_back({*kind, device, now->case_id, detail,
+                       static_cast<std::size_t>(now - report.results.data())});
+  }
+  for (const auto& [id, old] : before) {
+    if (after.count(id) != 0) continue;
+    changes.push_back({ChangeKind::VanishedCase,
+                       device,
+                       old->case_id,
+                       fmt::format("was {}", name_of(old->status)),
+                       {}});
+  }
+}
+
+}  // namespace
+
+std::string_view Change::heading() const {
+  constexpr std::array<std::string_view, 7> kHeadings{
+      "New problems",   "Vanished devices",
+      "New failures",   "Passes that became skips or inconclusive",
+      "Vanished cases", "Errors that grew tenfold and still pass",
+      "Fixes"};
+  return kHeadings.at(static_cast<std::size_t>(kind));
+}
+
+std::vector<Change> compare_reports(const Report& before, const Report& after) {
+  std::vector<Change> changes;
+  if (!after.complete)
+    changes.push_back({ChangeKind::NewProblem, "", "", "the new results are incomplete", {}});
+  for (const std::string& problem : after.problems) {
+    if (!contains(before.problems, problem))
+      changes.push_back({ChangeKind::NewProblem, "", "", problem, {}});
+  }
+  const auto successors = match_devices(before, after);
+  const std::vector<ResultsByCase> old_results = worst_results(before);
+  const std::vector<ResultsByCase> new_results = worst_results(after);
+  for (std::size_t i = 0; i < successors.size(); ++i) {
+    if (successors[i]) continue;
+    const DeviceInfo& info = before.devices[i].info;
+    changes.push_back({ChangeKind::VanishedDevice,
+                       before.device_label(i),
+                       "",
+                       info.name + ", " + info.driver,
+                       {}});
+  }
+  const ResultsByCase none;
+  for (std::size_t j = 0; j < after.devices.size(); ++j) {
+    const auto old = static_cast<std::size_t>(std::find(successors.begin(), successors.end(), j) -
+                                              successors.begin());
+    compare_device(old < successors.size() ? old_results[old] : none, new_results[j], after,
+                   after.device_label(j), changes);
+  }
+  std::stable_sort(changes.begin(), changes.end(),
+                   [](auto& a, auto& b) { return a.kind < b.kind; });
+  return changes;
+}
+
+}  // namespace vclcheck

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "harness/results/report.hpp"
+
+namespace vclcheck {
+
+struct Change {
+  enum class Kind {
+    NewProblem,
+    VanishedDevice,
+    NewFailure,
+    NoLongerChecked,
+    VanishedCase,
+    ErrorGrew,
+    Fixed
+  };
+
+  Kind kind;
+  std::string device;
+  std::string case_id;
+  std::string detail;
+  std::optional<std::size_t> result;  ///< Into the new report's results.
+
+  [[nodiscard]] bool is_regression() const { return kind < Kind::ErrorGrew; }
+  [[nodiscard]] std::string_view heading() const;
+};
+
+/// Sorted by kind.
+std::vector<Change> compare_reports(const Report& before, const Report& after);
+
+}  // namespace vclcheck

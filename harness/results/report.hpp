@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/results/status.hpp"
+#include "harness/support/errors.hpp"
+#include "protocol/messages.hpp"
+#include "reference/measure.hpp"
+
+namespace vclcheck {
+
+/// One case on one device.
+struct Result {
+  std::string case_id;
+  std::size_t device = 0;  ///< Into the report's devices.
+  std::string op;
+  std::string type;
+  std::size_t size = 0;  ///< The largest of m, n and k.
+  std::uint64_t seed = 0;
+  std::string input_hash;
+  Status status = Status::Skip;
+  // Missing where nothing was measured.
+  std::optional<double> rel_error;
+  std::optional<double> ratio;
+  std::optional<double> limit;
+  double seconds = 0;
+  std::string reason;
+  // Only where the case went wrong.
+  std::string output;  ///< What the driver printed.
+  std::string command;
+  std::string reproducer;
+  ErrorMap map;
+};
+
+struct Device {
+  DeviceInfo info;
+  std::string host;
+};
+
+struct Run {
+  std::string id;
+  std::string host;
+  std::string time;
+  std::string version;
+  std::uint64_t seed = 0;
+  std::string shard;
+  bool strict_xpass = false;
+
+  /// A run that starts now, on this machine.
+  static Run begin(std::uint64_t seed);
+};
+
+/// What one run found, or several merged.
+struct Report {
+  std::vector<Run> runs;
+  std::vector<Device> devices;
+  std::vector<Result> results;
+  std::vector<std::string> problems;  ///< What is wrong apart from the results.
+  bool complete = true;
+
+  /// Devices with the same host, id and driver become one.
+  void merge(Report other);
+  /// The id, with the host and driver where the report needs them to tell devices apart.
+  [[nodiscard]] std::string device_label(std::size_t device) const;
+  [[nodiscard]] bool counts_as_red(const Result& result) const;
+  [[nodiscard]] ExitCode exit_code() const;
+};
+
+}  // namespace vclcheck

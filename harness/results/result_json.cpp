@@ -1,0 +1,186 @@
+#include "harness/results/result_json.hpp"
+
+#include <fmt/format.h>
+
+namespace vclcheck {
+namespace {
+
+// Each list of fields serves both directions. Readers need only the fields of the contract.
+
+template <typename D, typename Visit>
+void device_fields(D& device, Visit visit) {
+  visit("id", device.info.id);
+  visit("backend", device.info.backend);
+  visit("name", device.info.name);
+  visit("vendor", device.info.vendor);
+  visit("driver", device.info.driver);
+  visit("host", device.host);
+  visit("card", device.info.card);
+  visit("viennacl", device.info.viennacl);
+  visit("cpu", device.info.is_cpu);
+  visit("fp64", device.info.fp64);
+  visit("f32_denormals", device.info.f32_denormals);
+  visit("memory_bytes", device.info.memory_bytes);
+  visit("max_buffer_bytes", device.info.max_buffer_bytes);
+}
+
+template <typename R, typename Visit>
+void run_fields(R& run, Visit visit) {
+  visit("id", run.id);
+  visit("host", run.host);
+  visit("time", run.time);
+  visit("version", run.version);
+  visit("seed", run.seed);
+  visit("shard", run.shard);
+  visit("strict_xpass", run.strict_xpass);
+}
+
+template <typename R, typename Visit>
+void result_fields(R& result, Visit visit) {
+  visit("op", result.op);
+  visit("type", result.type);
+  visit("rel_error", result.rel_error);
+  visit("ratio", result.ratio);
+  visit("limit", result.limit);
+  visit("reason", result.reason);
+  visit("size", result.size);
+  visit("seed", result.seed);
+  visit("input_hash", result.input_hash);
+  visit("seconds", result.seconds);
+}
+
+struct FieldWriter {
+  Json& json;
+
+  template <typename T>
+  void operator()(const char* key, const T& value) const {
+    json[key] = value;
+  }
+  void operator()(const char* key, const std::optional<double>& value) const {
+    json[key] = value ? Json(*value) : Json();
+  }
+};
+
+struct FieldReader {
+  const Json& json;
+
+  template <typename T>
+  void operator()(const char* key, T& value) const {
+    if (const auto found = json.find(key); found != json.end() && !found->is_null())
+      found->get_to(value);
+  }
+  void operator()(const char* key, std::optional<double>& value) const {
+    if (const auto found = json.find(key); found != json.end() && !found->is_null())
+      value = found->get<double>();
+  }
+};
+
+std::size_t device_of(const Json& json, const Report& report) {
+  const auto id = json.at("device").get<std::string>();
+  const auto has_id = [&](const Device& device) { return device.info.id == id; };
+  // Merged reports can hold one id several times.
+  const auto index = json.value("device_index", report.devices.size());
+  if (index < report.devices.size() && has_id(report.devices[index])) return index;
+  const auto found = std::find_if(report.devices.begin(), report.devices.end(), has_id);
+  if (found == report.devices.end())
+    throw std::invalid_argument("a result names the unlisted device " + id);
+  return static_cast<std::size_t>(found - report.devices.begin());
+}
+
+}  // namespace
+
+Json json_of(const Device& device) {
+  Json json;
+  device_fields(device, FieldWriter{json});
+  return json;
+}
+
+Json json_of(const Result& result, const Report& report) {
+  Json json;
+  json["case"] = result.case_id;
+  json["device"] = report.devices.at(result.device).info.id;
+  json["device_index"] = result.device;
+  json["status"] = name_of(result.status);
+  result_fields(result, FieldWriter{json});
+  json["reproducer"] = result.reproducer.empty() ? Json() : Json(result.reproducer);
+  if (result.rel_error && !std::isfinite(*result.rel_error)) json["not_finite"] = true;
+  if (!result.command.empty()) json["command"] = result.command;
+  if (!result.output.empty()) json["output"] = result.output;
+  if (!result.map.tiles.empty()) {
+    json["error_map"] = {{"rows", result.map.extent.rows},
+                         {"cols", result.map.extent.cols},
+                         {"tiles", result.map.tiles}};
+  }
+  return json;
+}
+
+Json json_of(const Change& change) {
+  return {{"kind", change.heading()}, {"regression", change.is_regression()},
+          {"device", change.device},  {"case", change.case_id},
+          {"detail", change.detail},  {"result", change.result ? Json(*change.result) : Json()}};
+}
+
+Json json_of_frame(const Report& report) {
+  Json json{{"format", kResultFormat},
+            {"complete", report.complete},
+            {"problems", report.problems},
+            {"runs", Json::array()},
+            {"devices", Json::array()}};
+  for (const Run& run : report.runs) run_fields(run, FieldWriter{json["runs"].emplace_back()});
+  for (const Device& device : report.devices) json["devices"].push_back(json_of(device));
+  return json;
+}
+
+std::string json_text(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string report_json(const Report& report) {
+  std::string text = json_text(json_of_frame(report), 1);
+  text.resize(text.rfind('\n'));
+  text += ",\n \"results\": [";
+  for (const Result& result : report.results) {
+    text += &result == report.results.data() ? "\n  " : ",\n  ";
+    text += json_text(json_of(result, report));
+  }
+  return text + "\n ]\n}\n";
+}
+
+Result result_from(const Json& json, const Report& report) {
+  Result result;
+  json.at("case").get_to(result.case_id);
+  result.device = device_of(json, report);
+  const std::optional<Status> status = status_named(json.at("status").get<std::string>());
+  if (!status) throw std::invalid_argument("unknown status " + json_text(json.at("status")));
+  result.status = *status;
+  const FieldReader read{json};
+  result_fields(result, read);
+  read("reproducer", result.reproducer);
+  read("command", result.command);
+  read("output", result.output);
+  if (json.value("not_finite", false)) result.rel_error = HUGE_VAL;
+  if (const auto map = json.find("error_map"); map != json.end()) {
+    result.map = {Extent::matrix(map->at("rows"), map->at("cols")), map->at("tiles")};
+  }
+  return result;
+}
+
+Report report_from(const Json& json) {
+  if (json.at("format") != kResultFormat) {
+    throw std::invalid_argument(fmt::format("it has format {}, and this version reads format {}",
+                                            json_text(json.at("format")), kResultFormat));
+  }
+  Report report;
+  const FieldReader read{json};
+  read("complete", report.complete);
+  read("problems", report.problems);
+  for (const Json& run : json.value("runs", Json::array()))
+    run_fields(report.runs.emplace_back(), FieldReader{run});
+  for (const Json& device : json.at("devices"))
+    device_fields(report.devices.emplace_back(), FieldReader{device});
+  for (const Json& result : json.at("results"))
+    report.results.push_back(result_from(result, report));
+  return report;
+}
+
+}  // namespace vclcheck

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "harness/results/comparison.hpp"
+
+namespace vclcheck {
+
+using Json = nlohmann::ordered_json;
+
+inline constexpr int kResultFormat = 1;
+
+Json json_of(const Device& device);
+Json json_of(const Result& result, const Report& report);
+Json json_of(const Change& change);
+/// Everything but the results.
+Json json_of_frame(const Report& report);
+
+/// Valid JSON, whatever bytes the texts hold; a number that is not finite becomes null.
+std::string json_text(const Json& json, int indent = -1);
+/// A result file, with one result on each line.
+std::string report_json(const Report& report);
+
+// These throw what nlohmann::json throws, or std::invalid_argument.
+Result result_from(const Json& json, const Report& report);
+Report report_from(const Json& json);
+
+}  // namespace vclcheck

@@ -1,0 +1,170 @@
+#include "harness/run/examination.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "reference/operation.hpp"
+
+namespace vclcheck {
+namespace {
+
+std::optional<std::string> lack_of_memory(const std::vector<std::uint64_t>& buffers,
+                                          const DeviceInfo& device) {
+  const auto mib = [](std::uint64_t bytes) { return static_cast<double>(bytes) / (1U << 20U); };
+  const std::uint64_t total = std::accumulate(buffers.begin(), buffers.end(), std::uint64_t{0});
+  const std::uint64_t largest =
+      buffers.empty() ? 0 : *std::max_element(buffers.begin(), buffers.end());
+  if (device.max_buffer_bytes > 0 && largest > device.max_buffer_bytes) {
+    return fmt::format(
+        "too large for the device's memory: one buffer needs {:.1f} MiB, and it allows {:.1f} MiB",
+        mib(largest), mib(device.max_buffer_bytes));
+  }
+  // ViennaCL makes temporaries as large as an operand.
+  if (device.memory_bytes > 0 && total + largest > device.memory_bytes) {
+    return fmt::format(
+        "too large for the device's memory: the case needs {:.1f} MiB, and it has {:.1f} MiB",
+        mib(total + largest), mib(device.memory_bytes));
+  }
+  return std::nullopt;
+}
+
+bool needs_fp64(const Case& c) {
+  const auto target = c.parameters.values.find("to");
+  return component_of(c.type) == ScalarType::F64 ||
+         (target != c.parameters.values.end() && text_of(target->second) == "f64");
+}
+
+Attempt attempt_once(const PreparedCase& prepared, Session& session) {
+  const Problem& problem = prepared.problem();
+  const bool may_flush = problem.has_f32_denormals && !session.device().f32_denormals;
+  return session.attempt(prepared.named().id, problem,
+                         may_flush ? &prepared.problem(Denormals::Flushed) : nullptr);
+}
+
+std::string history_of(const Attempt& attempt) {
+  if (attempt.predecessors.empty()) return "it was its worker's first case";
+  return fmt::format("before it the worker had run, the latest first: {}",
+                     fmt::join(attempt.predecessors, " "));
+}
+
+/// A wrong result stays wrong; a fresh worker only tells `fail` from `flaky`.
+void run_again(Attempt& wrong, const PreparedCase& prepared, Session& session, std::size_t times) {
+  session.discard_worker();
+  for (std::size_t i = 0; i < times && session.given_up().empty(); ++i) {
+    const Attempt again = attempt_once(prepared, session);
+    if (again.status == Status::Fail) continue;
+    if (is_red(again.status)) {
+      wrong.reason +=
+          fmt::format("; run again, it ended in {}: {}", name_of(again.status), again.reason);
+    } else {
+      wrong.status = Status::Flaky;
+      wrong.reason += "; it passed alone in a fresh worker; " + history_of(wrong);
+    }
+    return;
+  }
+}
+
+Attempt attempt_repeatedly(const PreparedCase& prepared, Session& session, const Rules& rules,
+                           const Expectation& expectation) {
+  Attempt attempt = attempt_once(prepared, session);
+  std::size_t runs = 1;
+  for (; runs < rules.repeat && !is_red(attempt.status) && attempt.status != Status::Skip; ++runs) {
+    attempt = attempt_once(prepared, session);
+  }
+  if (attempt.status == Status::Fail && runs > 1) {
+    attempt.status = Status::Flaky;
+    attempt.reason += fmt::format("; it went wrong only in run {} of {}", runs, rules.repeat);
+  } else if (attempt.status == Status::Fail && expectation.explaining(Status::Fail) == nullptr) {
+    run_again(attempt, prepared, session, std::max<std::size_t>(rules.repeat - 1, 1));
+  } else if (attempt.status == Status::Crash && !attempt.predecessors.empty()) {
+    attempt.reason += "; " + history_of(attempt);
+  }
+  return attempt;
+}
+
+void apply_known_issues(Result& result, const Expectation& expectation, Session& session) {
+  const KnownIssue* explanation = expectation.explaining(result.status);
+  // An issue that only ever gives a wrong result does not damage its worker.
+  const bool harmless =
+      explanation != nullptr && explanation->statuses == std::vector{Status::Fail};
+  if (is_red(result.status) && !harmless) session.discard_worker();
+  if (explanation != nullptr) {
+    if (result.status == Status::Timeout) session.excuse_timeout();
+    result.reason = fmt::format("known issue: {}; {}: {}", explanation->reason,
+                                name_of(result.status), result.reason);
+    result.status = Status::Xfail;
+  } else if (const KnownIssue* listed = expectation.any();
+             listed != nullptr && is_red(result.status)) {
+    result.reason +=
+        fmt::format("; it is a known issue only as {}", name_of(listed->statuses.at(0)));
+  } else if (listed != nullptr && result.status == Status::Pass) {
+    result.status = Status::Xpass;
+    result.reason = "passed, but is listed as a known issue: " + listed->reason;
+  }
+}
+
+Result blank_result(const PreparedCase& prepared) {
+  const Case& c = prepared.named().content;
+  Result result;
+  result.case_id = prepared.named().id;
+  result.op = c.operation->name;
+  result.type = name_of(c.type);
+  result.seed = prepared.seed();
+  for (const char* name : {"m", "n", "k"}) {
+    if (c.parameters.has(name)) result.size = std::max(result.size, c.parameters.count(name));
+  }
+  return result;
+}
+
+void record(const Attempt& attempt, Result& result) {
+  result.status = attempt.status;
+  result.reason = attempt.reason;
+  if (is_red(attempt.status)) result.output = attempt.output;
+  if (!attempt.verdict) return;
+  const Measurement& measured = attempt.verdict->measurement;
+  result.rel_error = measured.rel_error;
+  result.ratio = measured.ratio;
+  result.limit = measured.limit;
+  if (is_red(attempt.status)) result.map = measured.map;
+}
+
+}  // namespace
+
+std::optional<std::string> reason_to_skip(const NamedCase& named, const DeviceInfo& device,
+                                          const Rules& rules) {
+  if (needs_fp64(named.content) && !device.fp64) return "the device has no fp64";
+  if (const KnownIssue* issue = Expectation(rules.known_issues, named.id, device).forbidding()) {
+    return "not run, as a known issue: " + issue->reason;
+  }
+  return lack_of_memory(planned_buffer_bytes(named.content), device);
+}
+
+Examination examine(const PreparedCase& prepared, Session& session, const Rules& rules) {
+  Examination examination{blank_result(prepared), {}};
+  Result& result = examination.result;
+  std::optional<std::string> skipped = reason_to_skip(prepared.named(), session.device(), rules);
+  if (!session.given_up().empty())
+    skipped = "not run: the device was given up after " + session.given_up();
+  if (!skipped) {
+    const Problem& problem = prepared.problem();
+    result.input_hash = fmt::format("{:016x}", problem.input_hash);
+    std::vector<std::uint64_t> buffers;
+    for (const Buffer& buffer : problem.request.buffers) buffers.push_back(buffer.bytes.size());
+    skipped = lack_of_memory(buffers, session.device());
+  }
+  if (skipped) {
+    result.reason = *skipped;
+    return examination;
+  }
+  const auto start = std::chrono::steady_clock::now();
+  const Expectation expectation(rules.known_issues, result.case_id, session.device());
+  examination.attempt = attempt_repeatedly(prepared, session, rules, expectation);
+  record(examination.attempt, result);
+  apply_known_issues(result, expectation, session);
+  result.seconds =
+      std::round(Seconds(std::chrono::steady_clock::now() - start).count() * 1e5) / 1e5;
+  return examination;
+}
+
+}  // namespace vclcheck

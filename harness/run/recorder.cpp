@@ -1,0 +1,81 @@
+#include "harness/run/recorder.hpp"
+
+#include "harness/output/summary.hpp"
+#include "harness/run/reproducer.hpp"
+#include "harness/support/console.hpp"
+#include "protocol/device_id.hpp"
+
+namespace vclcheck {
+
+Recorder::Recorder(Report started, const fs::path& out, std::size_t expected_results,
+                   std::size_t max_reproducers)
+    : report_(std::move(started)),
+      folder_(make_unique_folder(out, "run")),
+      journal_(folder_, report_),
+      expected_results_(expected_results),
+      max_reproducers_(max_reproducers) {}
+
+template <typename Write>
+void Recorder::try_writing(Write write) {
+  try {
+    write();
+  } catch (const InputError& error) {
+    if (write_failure_.empty()) write_failure_ = error.what();
+  }
+}
+
+void Recorder::save_reproducer(const PreparedCase& prepared, Examination& examination) {
+  constexpr std::uint64_t kMostRequestBytes = std::uint64_t{512} << 20U;
+  if (reproducers_ >= max_reproducers_ || reproducer_bytes_ > kMostRequestBytes) return;
+  for (const Buffer& buffer : prepared.problem().request.buffers)
+    reproducer_bytes_ += buffer.bytes.size();
+  Result& result = examination.result;
+  const fs::path folder = fs::absolute(folder_) / fmt::format("{:02}-{}", ++reproducers_,
+                                                              slug(result.case_id).substr(0, 60));
+  write_reproducer(folder, prepared, examination, report_.devices[result.device]);
+  result.reproducer = folder;
+}
+
+void Recorder::add(const PreparedCase& prepared, Examination examination) {
+  Result& result = examination.result;
+  if (is_red(result.status) || result.status == Status::Xfail) {
+    result.command = rerun_command(prepared, report_.devices[result.device].info);
+  }
+  if (is_red(result.status)) {
+    ++red_results_;
+    try_writing([&] { save_reproducer(prepared, examination); });
+  }
+  // Nothing may follow half a line.
+  if (write_failure_.empty()) try_writing([&] { journal_.add(result, report_); });
+  if (is_red(result.status) || result.status == Status::Xpass) {
+    clear_progress();
+    say("{}", result_text(result, report_));
+  }
+  show_progress(report_.results.emplace_back(std::move(result)));
+}
+
+void Recorder::show_progress(const Result& result) {
+  const auto now = std::chrono::steady_clock::now();
+  if (!on_terminal_ || now - progress_shown_ < std::chrono::milliseconds(100)) return;
+  progress_shown_ = now;
+  clear_progress();
+  std::cerr << fmt::format("[{}/{}] {} red  {}", report_.results.size(), expected_results_,
+                           red_results_, result.case_id)
+                   .substr(0, 79);
+}
+
+void Recorder::clear_progress() const {
+  if (on_terminal_) std::cerr << "\r\x1B[K";
+}
+
+Report Recorder::finish(const std::vector<std::string>& problems) {
+  clear_progress();
+  report_.problems.insert(report_.problems.end(), problems.begin(), problems.end());
+  report_.complete = report_.results.size() == expected_results_;
+  if (write_failure_.empty()) try_writing([&] { journal_.finish(report_); });
+  std::stable_sort(report_.results.begin(), report_.results.end(),
+                   [](const Result& a, const Result& b) { return a.device < b.device; });
+  return std::move(report_);
+}
+
+}  // namespace vclcheck

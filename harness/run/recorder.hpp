@@ -1,0 +1,43 @@
+#pragma once
+
+#include "harness/results/result_files.hpp"
+#include "harness/run/examination.hpp"
+
+namespace vclcheck {
+
+/// Takes a run's results as they arrive: to the disk, to the terminal and into the report.
+class Recorder {
+ public:
+  /// Makes the run's own folder in `out`.
+  Recorder(Report started, const fs::path& out, std::size_t expected_results,
+           std::size_t max_reproducers);
+
+  void add(const PreparedCase& prepared, Examination examination);
+  /// The report, sorted by device.
+  Report finish(const std::vector<std::string>& problems);
+
+  [[nodiscard]] const fs::path& folder() const { return folder_; }
+  /// The first write that failed; the run goes on without it.
+  [[nodiscard]] const std::string& write_failure() const { return write_failure_; }
+
+ private:
+  template <typename Write>
+  void try_writing(Write write);
+  void save_reproducer(const PreparedCase& prepared, Examination& examination);
+  void show_progress(const Result& result);
+  void clear_progress() const;
+
+  Report report_;
+  fs::path folder_;
+  Journal journal_;
+  std::size_t expected_results_;
+  std::size_t max_reproducers_;
+  std::size_t reproducers_ = 0;
+  std::uint64_t reproducer_bytes_ = 0;
+  std::size_t red_results_ = 0;
+  std::string write_failure_;
+  bool on_terminal_ = ::isatty(STDERR_FILENO) != 0;
+  std::chrono::steady_clock::time_point progress_shown_;
+};
+
+}  // namespace vclcheck

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "harness/run/examination.hpp"
+
+namespace vclcheck {
+
+/// Fills a new `folder` with all that is needed to see the failure again on another machine.
+void write_reproducer(const std::filesystem::path& folder, const PreparedCase& prepared,
+                      const Examination& examination, const Device& device);
+
+/// Runs the case again where its file is.
+std::string rerun_command(const PreparedCase& prepared, const DeviceInfo& device);
+
+}  // namespace vclcheck

@@ -1,0 +1,169 @@
+#include "harness/run/schedule.hpp"
+
+#include <condition_variable>
+#include <future>
+#include <numeric>
+#include <thread>
+
+#include "harness/devices/discovery.hpp"
+#include "harness/support/interruption.hpp"
+#include "harness/support/text.hpp"
+
+namespace vclcheck {
+namespace {
+
+/// The cases in flight: one thread adds them, and each device takes all of them in order.
+class Window {
+ public:
+  explicit Window(std::size_t devices) : next_(devices) {}
+
+  /// Waits until a case of `bytes` may be prepared; false if the run has stopped.
+  bool wait_for_room(std::uint64_t bytes) {
+    constexpr std::size_t kMostCases = 64;
+    constexpr std::uint64_t kMostBytes = std::uint64_t{64} << 20U;
+    return wait([&] {
+             return slots_.size() < 2 ||
+                    (slots_.size() < kMostCases && bytes_ + bytes <= kMostBytes);
+           })
+        .has_value();
+  }
+
+  void add(std::shared_ptr<const PreparedCase> prepared, std::uint64_t bytes) {
+    const std::lock_guard lock(mutex_);
+    slots_.emplace_back(std::move(prepared), bytes);
+    bytes_ += bytes;
+    changed_.notify_all();
+  }
+
+  /// Null if the run has stopped.
+  std::shared_ptr<const PreparedCase> take(std::size_t device) {
+    const auto lock = wait([&] { return next_[device] < first_ + slots_.size(); });
+    return lock ? slots_[next_[device] - first_].first : nullptr;
+  }
+
+  void finish(std::size_t device) {
+    const std::lock_guard lock(mutex_);
+    ++next_[device];
+    if (*std::min_element(next_.begin(), next_.end()) == first_) return;
+    bytes_ -= slots_.front().second;
+    slots_.pop_front();
+    ++first_;
+    changed_.notify_all();
+  }
+
+  void stop() {
+    const std::lock_guard lock(mutex_);
+    stopped_ = true;
+    changed_.notify_all();
+  }
+
+ private:
+  template <typename Ready>
+  std::optional<std::unique_lock<std::mutex>> wait(Ready ready) {
+    std::unique_lock lock(mutex_);
+    while (!stopped_ && interruption() == 0) {
+      if (ready()) return lock;
+      changed_.wait_for(lock, std::chrono::milliseconds(50));
+    }
+    return std::nullopt;
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<std::pair<std::shared_ptr<const PreparedCase>, std::uint64_t>> slots_;
+  std::vector<std::size_t> next_;
+  std::size_t first_ = 0;
+  std::uint64_t bytes_ = 0;
+  bool stopped_ = false;
+};
+
+class Schedule {
+ public:
+  Schedule(const Plan& plan, const ResultSink& sink)
+      : plan_(plan), sink_(sink), window_(plan.devices.size()) {}
+
+  RunEnd run() {
+    std::map<std::string, std::mutex> cards;
+    std::vector<std::future<void>> threads;
+    for (std::size_t i = 0; i < plan_.devices.size(); ++i) {
+      threads.push_back(
+          start([this, i, &card = cards[card_of(plan_.devices[i])]] { serve_device(i, card); }));
+    }
+    threads.push_back(start([this] { prepare_ahead(); }));
+    for (std::future<void>& thread : threads) thread.get();
+    return end_;
+  }
+
+ private:
+  template <typename Work>
+  std::future<void> start(Work work) {
+    return std::async(std::launch::async, [this, work] {
+      try {
+        work();
+      } catch (const Interrupted&) {
+        window_.stop();
+      } catch (...) {
+        window_.stop();
+        throw;
+      }
+    });
+  }
+
+  void prepare_ahead() {
+    for (const NamedCase& named : plan_.cases) {
+      const std::vector<std::uint64_t> buffers = planned_buffer_bytes(named.content);
+      const std::uint64_t bytes = std::accumulate(buffers.begin(), buffers.end(), std::uint64_t{0});
+      if (!window_.wait_for_room(bytes)) return;
+      const auto prepared = std::make_shared<const PreparedCase>(named, plan_.seed);
+      const auto skips = [&](const DeviceInfo& device) {
+        return reason_to_skip(named, device, plan_.rules).has_value();
+      };
+      try {
+        if (!std::all_of(plan_.devices.begin(), plan_.devices.end(), skips))
+          static_cast<void>(prepared->problem());
+        window_.add(prepared, bytes);
+      } catch (const InputError& error) {
+        note(end_.bad_cases, error.what());
+        window_.add(prepared, 0);
+      }
+    }
+  }
+
+  void serve_device(std::size_t index, std::mutex& card) {
+    Session session(plan_.devices[index], plan_.timeout, card);
+    for (std::size_t done = 0; done < plan_.cases.size(); ++done, window_.finish(index)) {
+      const std::shared_ptr<const PreparedCase> prepared = window_.take(index);
+      if (!prepared) break;
+      try {
+        Examination examination = examine(*prepared, session, plan_.rules);
+        examination.result.device = index;
+        const std::lock_guard lock(mutex_);
+        if (!sink_(*prepared, std::move(examination))) window_.stop();
+      } catch (const InputError& error) {
+        note(end_.bad_cases, error.what());
+      }
+    }
+    if (!session.given_up().empty()) {
+      note(end_.lost_devices, session.device().id + " was given up after " + session.given_up());
+    }
+  }
+
+  void note(std::vector<std::string>& messages, const std::string& message) {
+    const std::lock_guard lock(mutex_);
+    if (!contains(messages, message)) messages.push_back(message);
+  }
+
+  const Plan& plan_;
+  const ResultSink& sink_;
+  Window window_;
+  std::mutex mutex_;
+  RunEnd end_;
+};
+
+}  // namespace
+
+RunEnd run_plan(const Plan& plan, const ResultSink& sink) {
+  return plan.devices.empty() ? RunEnd() : Schedule(plan, sink).run();
+}
+
+}  // namespace vclcheck

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+
+#include "harness/run/examination.hpp"
+
+namespace vclcheck {
+
+struct Plan {
+  std::vector<NamedCase> cases;
+  std::vector<DeviceInfo> devices;
+  Rules rules;
+  std::uint64_t seed = 0;
+  Seconds timeout{};
+};
+
+/// Is called for one examination at a time, and returns whether to go on.
+using ResultSink = std::function<bool(const PreparedCase&, Examination)>;
+
+struct RunEnd {
+  std::vector<std::string> lost_devices;  ///< Messages.
+  std::vector<std::string> bad_cases;     ///< Messages.
+};
+
+/// Runs every case on every device. Devices work at the same time unless they share a card, and
+/// the next cases are prepared meanwhile. An interruption ends it early.
+RunEnd run_plan(const Plan& plan, const ResultSink& sink);
+
+}  // namespace vclcheck

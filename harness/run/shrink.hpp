@@ -1,0 +1,13 @@
+#pragma once
+
+#include <functional>
+
+#include "reference/case.hpp"
+
+namespace vclcheck {
+
+/// The smallest and simplest variant of a resolved case for which `still_fails` holds. It is given
+/// only resolved cases.
+Case shrunk(Case failing, const std::function<bool(const Case&)>& still_fails);
+
+}  // namespace vclcheck

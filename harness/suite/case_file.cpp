@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+
+#include <unordered_set>
+
+#include "harness/suite/case_id.hpp"
+#include "harness/suite/suite.hpp"
+#include "harness/suite/sweep.hpp"
+#include "harness/support/disk.hpp"
+#include "harness/support/errors.hpp"
+
+namespace vclcheck {
+namespace {
+
+/// A misspelt `name` or `op` is reported as that, and not as a missing key.
+void refuse_misspelt(const TomlFile& file, const toml::table& table, const std::string& wanted) {
+  if (table.contains(wanted)) return;
+  for (const auto& [key, node] : table) {
+    const std::string name(key.str());
+    const std::string hint = suggestion(name, {wanted});
+    if (hint.back() == '?' || name == "operation")
+      file.refuse(node, name, "unknown key; did you mean '" + wanted + "'?");
+  }
+}
+
+std::shared_ptr<const CaseTable> describe_table(const TomlFile& file, const CaseFile& origin,
+                                                const toml::table& table) {
+  for (const char* key : {"name", "op"}) refuse_misspelt(file, table, key);
+  CaseTable described{origin, file.text(table, "name"), table.source().begin.line, {}};
+  for (const toml::table* scope : {&file.root(), &table}) {
+    for (const std::string& label : file.texts(*scope, "labels")) described.labels.insert(label);
+  }
+  return std::make_shared<const CaseTable>(std::move(described));
+}
+
+void expand(const TomlFile& file, const toml::table& table, const Sweep& sweep,
+            const std::shared_ptr<const CaseTable>& described, std::vector<NamedCase>& cases) {
+  const std::string prefix = described->file.id + "/" + id_part(described->name) + "/";
+  std::unordered_set<std::string> ids;
+  for (std::size_t i = 0; i < static_cast<std::size_t>(sweep.size()); ++i) {
+    Sweep::Point point = sweep.point(i);
+    std::string id = prefix + parameter_id(point.content) + point.op_suffix;
+    if (ids.insert(id).second) {
+      cases.push_back({std::move(id), std::move(point.content), described});
+    } else if (!point.may_repeat) {
+      file.refuse(table, described->name,
+                  "a list holds the same value twice, which gives " + id + " twice");
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<NamedCase> parse_cases(std::string_view content, const CaseFile& file) {
+  const TomlFile toml(content, file.path);
+  toml.allow_only(toml.root(), {"case", "labels"});
+  const std::vector<const toml::table*> tables = toml.tables("case");
+  if (tables.empty()) throw InputError(file.path, 1, "holds no [[case]]");
+
+  std::vector<std::pair<Sweep, std::shared_ptr<const CaseTable>>> sweeps;
+  std::map<std::string, std::size_t> lines_by_name;
+  double total = 0;
+  for (const toml::table* table : tables) {
+    const auto described = describe_table(toml, file, *table);
+    if (const auto [first, is_new] = lines_by_name.emplace(described->name, described->line);
+        !is_new) {
+      toml.refuse(*table->get("name"), "name",
+                  fmt::format("duplicate name '{}', first used by the case on line {}",
+                              described->name, first->second));
+    }
+    total += sweeps.emplace_back(Sweep(toml, *table), described).first.size();
+    if (total > kMaxCasesPerFile) {
+      toml.refuse(*table, described->name,
+                  fmt::format("with this sweep the file has {:.0f} cases; the limit is {}", total,
+                              kMaxCasesPerFile));
+    }
+  }
+  std::vector<NamedCase> cases;
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    expand(toml, *tables[i], sweeps[i].first, sweeps[i].second, cases);
+  }
+  return cases;
+}
+
+std::vector<NamedCase> read_cases(const CaseFile& file) {
+  return parse_cases(read_file(file.path, TomlFile::kMaxBytes), file);
+}
+
+}  // namespace vclcheck

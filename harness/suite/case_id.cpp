@@ -1,0 +1,80 @@
+#include "harness/suite/case_id.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string.hpp>
+
+#include "reference/generators/generator.hpp"
+#include "reference/operation.hpp"
+
+namespace vclcheck {
+namespace {
+
+std::string id_value(const Parameter& parameter, const Value& value, ScalarType type) {
+  const bool rounded_to_float =
+      parameter.kind == Parameter::Kind::Scalar && component_of(type) == ScalarType::F32;
+  return boost::erase_all_copy(rounded_to_float
+                                   ? fmt::format("{}", static_cast<float>(std::get<double>(value)))
+                                   : text_of(value),
+                               "+");
+}
+
+void append_settings(std::string& id, char separator, const std::vector<Parameter>& declared,
+                     const Parameters& given, ScalarType type) {
+  for (const Parameter& parameter : declared) {
+    if (!given.has(parameter.name) || parameter.name == "layout") continue;
+    const Value& value = given.values.at(parameter.name);
+    if (parameter.fallback && text_of(*parameter.fallback) == text_of(value)) continue;
+    id += separator;
+    if (parameter.kind == Parameter::Kind::Flag) {
+      id += (std::get<bool>(value) ? "" : "no_") + parameter.name;
+    } else {
+      id += parameter.name + (parameter.kind == Parameter::Kind::Choice ? "-" : "") +
+            id_value(parameter, value, type);
+    }
+  }
+}
+
+}  // namespace
+
+std::string id_part(const std::string& name) {
+  std::string part;
+  for (const char c : name) {
+    const bool safe = boost::is_alnum()(c) || c == '_' || (!part.empty() && (c == '-' || c == '.'));
+    part += safe ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return part;
+}
+
+std::vector<Parameter> declared_parameters(const Case& c) {
+  std::vector<Parameter> declared = common_parameters();
+  declared.insert(declared.end(), c.operation->parameters.begin(), c.operation->parameters.end());
+  return declared;
+}
+
+std::string parameter_id(const Case& c) {
+  const Signature signature = c.operation->signature(c);
+  const bool has_matrix = (signature.result && signature.result->is_matrix) ||
+                          std::any_of(signature.operands.begin(), signature.operands.end(),
+                                      [](const Slot& s) { return s.shape.is_matrix && !s.sparse; });
+  std::string id(name_of(c.type));
+  const std::string& layout = c.parameters.text("layout");
+  if (has_matrix || layout != "row") id += "." + layout;
+  append_settings(id, '.', common_parameters(), c.parameters, c.type);
+  append_settings(id, '.', c.operation->parameters, c.parameters, c.type);
+  for (const auto& [name, source] : c.sources) {
+    const auto* generated = std::get_if<Generated>(&source);
+    if (generated == nullptr) continue;
+    id += fmt::format(".{}-{}", name, generated->generator);
+    append_settings(id, '_', generators().at(generated->generator).parameters,
+                    generated->parameters, c.type);
+    append_settings(id, '_', scaling_parameters(), generated->parameters, c.type);
+  }
+  if (c.tolerance) {
+    id +=
+        boost::erase_all_copy(fmt::format(".{}{}", c.tolerance->measure, c.tolerance->limit), "+");
+  }
+  return id;
+}
+
+}  // namespace vclcheck

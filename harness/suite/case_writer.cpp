@@ -1,0 +1,81 @@
+#include "harness/suite/case_writer.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <sstream>
+
+#include "harness/matrices/matrix_file.hpp"
+#include "harness/suite/case_id.hpp"
+#include "harness/support/disk.hpp"
+#include "reference/operation.hpp"
+
+namespace vclcheck {
+namespace {
+
+std::string toml_text(const std::string& text) {
+  std::ostringstream stream;
+  stream << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return stream.str();
+}
+
+/// The shortest digits that give the same double, in a form that TOML reads as a float.
+std::string toml_float(double value) {
+  const std::string digits = fmt::format("{}", value);
+  return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
+}
+
+std::string toml_value(const Value& value) {
+  if (const auto* text = std::get_if<std::string>(&value)) return toml_text(*text);
+  return std::holds_alternative<double>(value) ? toml_float(std::get<double>(value))
+                                               : text_of(value);
+}
+
+std::string inline_values(const Array& array) {
+  std::vector<std::string> rows;
+  for (std::size_t i = 0; i < array.extent.rows; ++i) {
+    std::vector<std::string> row;
+    for (std::size_t j = 0; j < array.extent.cols; ++j) {
+      row.push_back(is_integer(array.type) ? std::to_string(static_cast<std::int64_t>(array(i, j)))
+                                           : toml_float(static_cast<double>(array(i, j))));
+    }
+    rows.push_back(array.extent.is_matrix ? fmt::format("[{}]", fmt::join(row, ", ")) : row[0]);
+  }
+  return fmt::format("[{}]", fmt::join(rows, ", "));
+}
+
+std::string operand_line(const fs::path& folder, const std::string& key, const Operand& operand) {
+  constexpr std::size_t kMostInline = 16;
+  const Array& values = operand.values;
+  if (!operand.pattern && values.extent.count() > 0 && values.extent.count() <= kMostInline &&
+      !is_complex(values.type) && all_finite(values)) {
+    return fmt::format("{} = {}\n", key, inline_values(values));
+  }
+  const std::string file = key + (operand.pattern ? ".mtx" : ".npy");
+  write_file(folder / file, operand.pattern ? matrix_market_content(operand) : npy_content(values));
+  return fmt::format("{} = {{ file = \"{}\" }}\n", key, file);
+}
+
+}  // namespace
+
+void write_case(const fs::path& folder, const std::string& name, const Case& c,
+                const Inputs& inputs) {
+  std::string text = fmt::format("[[case]]\nname = {}\nop = \"{}\"\ntype = \"{}\"\n",
+                                 toml_text(name), c.operation->name, name_of(c.type));
+  for (const Parameter& parameter : declared_parameters(c)) {
+    if (!c.parameters.has(parameter.name)) continue;
+    const Value& value = c.parameters.values.at(parameter.name);
+    if (value != parameter.fallback)
+      text += fmt::format("{} = {}\n", parameter.name, toml_value(value));
+  }
+  for (const auto& [key, operand] : inputs) text += operand_line(folder, key, operand);
+  if (c.expect)
+    text += operand_line(folder, "expect", {densified(*c.expect->load()), std::nullopt});
+  if (c.tolerance) {
+    text += fmt::format("tolerance = {{ {} = {} }}\n", c.tolerance->measure,
+                        toml_float(c.tolerance->limit));
+  }
+  write_file(folder / "case.toml", text);
+}
+
+}  // namespace vclcheck

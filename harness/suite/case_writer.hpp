@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "reference/case.hpp"
+
+namespace vclcheck {
+
+/// Writes `case.toml` into `folder`, with the exact inputs inline or in files beside it.
+void write_case(const std::filesystem::path& folder, const std::string& name, const Case& c,
+                const Inputs& inputs);
+
+}  // namespace vclcheck

@@ -1,0 +1,99 @@
+#include "harness/suite/known_issues.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/suite/toml_file.hpp"
+#include "harness/support/disk.hpp"
+#include "harness/support/text.hpp"
+#include "protocol/device_id.hpp"
+#include "reference/parameter.hpp"
+
+namespace vclcheck {
+namespace {
+
+KnownIssue issue_from(const TomlFile& file, const toml::table& table) {
+  file.allow_only(table,
+                  {"case", "backend", "device", "driver", "status", "run", "reason", "link"});
+  for (const auto& [key, node] : table) {
+    if (one_or_many(node).empty()) file.refuse(node, std::string(key.str()), "is an empty list");
+  }
+  KnownIssue issue{file.texts(table, "case"),
+                   file.texts(table, "backend"),
+                   file.texts(table, "device"),
+                   file.texts(table, "driver"),
+                   {},
+                   table["run"].value_or(true),
+                   file.text(table, "reason")};
+  if (issue.cases.empty()) file.refuse(table, "case", "is missing");
+  if (table.contains("link")) issue.reason += " (" + file.text(table, "link") + ")";
+  if (table.contains("run") && !table["run"].is_boolean()) {
+    file.refuse(*table.get("run"), "run", "must be true or false");
+  }
+  for (const std::string& backend : issue.backends) {
+    if (std::none_of(kBackends.begin(), kBackends.end(),
+                     [&](auto name) { return glob_matches(backend, name); })) {
+      file.refuse(*table.get("backend"), "backend",
+                  fmt::format("unknown backend '{}'{}", backend,
+                              suggestion(backend, {kBackends.begin(), kBackends.end()})));
+    }
+  }
+  for (const std::string& name : file.texts(table, "status")) {
+    const std::optional<Status> status = status_named(name);
+    if (!status || !is_red(*status)) {
+      file.refuse(*table.get("status"), "status", "must be fail, error, crash, timeout or flaky");
+    }
+    issue.statuses.push_back(*status);
+  }
+  if (issue.run && issue.statuses.empty())
+    file.refuse(table, "status", "is missing; give one, or run = false");
+  return issue;
+}
+
+}  // namespace
+
+bool device_matches(const std::vector<std::string>& globs, const DeviceInfo& device) {
+  return any_glob_matches(globs, device.id) || any_glob_matches(globs, device.name);
+}
+
+Expectation::Expectation(const std::vector<KnownIssue>& issues, const std::string& case_id,
+                         const DeviceInfo& device) {
+  for (const KnownIssue& issue : issues) {
+    if (any_glob_matches(issue.cases, case_id) &&
+        any_glob_matches(issue.backends, device.backend) && device_matches(issue.devices, device) &&
+        any_glob_matches(issue.drivers, device.driver)) {
+      entries_.push_back(&issue);
+    }
+  }
+}
+
+const KnownIssue* Expectation::forbidding() const {
+  const auto found =
+      std::find_if(entries_.begin(), entries_.end(), [](auto* entry) { return !entry->run; });
+  return found == entries_.end() ? nullptr : *found;
+}
+
+const KnownIssue* Expectation::explaining(Status status) const {
+  const auto found = std::find_if(entries_.begin(), entries_.end(),
+                                  [&](auto* entry) { return contains(entry->statuses, status); });
+  return found == entries_.end() ? nullptr : *found;
+}
+
+std::vector<KnownIssue> parse_known_issues(std::string_view content, const fs::path& path) {
+  const TomlFile file(content, path);
+  file.allow_only(file.root(), {"issue"});
+  std::vector<KnownIssue> issues;
+  for (const toml::table* table : file.tables("issue")) issues.push_back(issue_from(file, *table));
+  return issues;
+}
+
+std::vector<KnownIssue> read_known_issues(const std::vector<fs::path>& paths) {
+  std::vector<KnownIssue> issues;
+  for (const fs::path& path : paths) {
+    const std::vector<KnownIssue> more =
+        parse_known_issues(read_file(path, TomlFile::kMaxBytes), path);
+    issues.insert(issues.end(), more.begin(), more.end());
+  }
+  return issues;
+}
+
+}  // namespace vclcheck

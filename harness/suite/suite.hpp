@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "reference/case.hpp"
+
+namespace vclcheck {
+
+/// The most cases that one file may expand to.
+inline constexpr std::size_t kMaxCasesPerFile = 100'000;
+
+struct CaseFile {
+  std::filesystem::path path;
+  std::string id;  ///< How the ids of its cases start.
+};
+
+/// One `[[case]]` table.
+struct CaseTable {
+  CaseFile file;
+  std::string name;
+  std::size_t line = 0;
+  std::set<std::string> labels;
+};
+
+/// One point of a table's sweep.
+struct NamedCase {
+  std::string id;
+  Case content;
+  std::shared_ptr<const CaseTable> table;
+};
+
+struct Shard {
+  std::size_t index = 1;  ///< From 1.
+  std::size_t count = 1;
+};
+
+struct CaseSelection {
+  std::vector<std::filesystem::path> paths;  ///< None stands for the shipped cases.
+  std::vector<std::string> filters;
+  std::vector<std::string> labels;
+  std::vector<std::string> excluded_labels;
+  Shard shard;
+  std::string file_id;  ///< For one file of a larger set: the id that it has there.
+};
+
+// All of these throw InputError.
+
+/// The files themselves, and the case files anywhere in the folders.
+std::vector<CaseFile> find_case_files(const std::vector<std::filesystem::path>& paths);
+std::vector<NamedCase> parse_cases(std::string_view content, const CaseFile& file);
+std::vector<NamedCase> read_cases(const CaseFile& file);
+std::vector<NamedCase> select_cases(CaseSelection selection);
+
+}  // namespace vclcheck

@@ -1,0 +1,89 @@
+#include "harness/suite/toml_file.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/matrices/lines.hpp"
+#include "harness/matrices/matrix_file.hpp"
+#include "harness/support/errors.hpp"
+#include "harness/support/text.hpp"
+#include "reference/parameter.hpp"
+
+namespace vclcheck {
+namespace {
+
+/// TOML's messages say what the grammar expected; the line itself shows the key.
+std::string with_line_text(std::string_view content, const toml::parse_error& error) {
+  for (Lines lines(content); const auto line = lines.next();) {
+    if (lines.number() != error.source().begin.line) continue;
+    return fmt::format("{}, in {}", error.description(), excerpt(trimmed(*line)));
+  }
+  return std::string(error.description());
+}
+
+toml::table parsed(std::string_view content) {
+  try {
+    return toml::parse(content);
+  } catch (const toml::parse_error& error) {
+    throw FormatError(error.source().begin.line, with_line_text(content, error));
+  }
+}
+
+}  // namespace
+
+TomlFile::TomlFile(std::string_view content, std::filesystem::path path) : path_(std::move(path)) {
+  try {
+    root_ = parsed(content);
+  } catch (const FormatError& error) {
+    throw InputError(path_, error.line, error.what());
+  }
+}
+
+void TomlFile::refuse(const toml::node& where, const std::string& key,
+                      const std::string& message) const {
+  throw InputError(path_, where.source().begin.line, fmt::format("{}: {}", key, message));
+}
+
+void TomlFile::allow_only(const toml::table& table, const std::vector<std::string>& keys,
+                          const std::string& prefix) const {
+  for (const auto& [key, node] : table) {
+    const std::string name(key.str());
+    if (!contains(keys, name)) refuse(node, prefix + name, "unknown key" + suggestion(name, keys));
+  }
+}
+
+std::vector<const toml::table*> TomlFile::tables(const std::string& key) const {
+  std::vector<const toml::table*> found;
+  const toml::node* node = root_.get(key);
+  if (node == nullptr) return found;
+  if (!node->is_array_of_tables()) refuse(*node, key, fmt::format("must be written [[{}]]", key));
+  for (const toml::node& element : *node->as_array()) found.push_back(element.as_table());
+  return found;
+}
+
+std::string TomlFile::text(const toml::table& table, const std::string& key) const {
+  const toml::node* node = table.get(key);
+  if (node == nullptr) refuse(table, key, "is missing");
+  std::string value = node->value_or(std::string());
+  if (value.empty()) refuse(*node, key, "must be a text in quotes, and not empty");
+  return value;
+}
+
+std::vector<std::string> TomlFile::texts(const toml::table& table, const std::string& key) const {
+  std::vector<std::string> found;
+  const toml::node* node = table.get(key);
+  if (node == nullptr) return found;
+  for (const toml::node* element : one_or_many(*node)) {
+    found.push_back(element->value_or(std::string()));
+    if (found.back().empty()) refuse(*element, key, "must be a text in quotes, or a list of them");
+  }
+  return found;
+}
+
+std::vector<const toml::node*> one_or_many(const toml::node& node) {
+  if (!node.is_array()) return {&node};
+  std::vector<const toml::node*> elements;
+  for (const toml::node& element : *node.as_array()) elements.push_back(&element);
+  return elements;
+}
+
+}  // namespace vclcheck

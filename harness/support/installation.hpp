@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+
+/// Where the program's other parts lie. The build tree is laid out like an install.
+namespace vclcheck::installation {
+
+inline std::filesystem::path program() {
+  return std::filesystem::read_symlink("/proc/self/exe");
+}
+
+inline std::filesystem::path data() {
+  return program().parent_path().parent_path() / "share/vclcheck";
+}
+
+inline std::filesystem::path cases() {
+  return data() / "cases";
+}
+
+inline std::filesystem::path worker(const std::string& backend) {
+  const char* chosen = std::getenv("VCLCHECK_WORKER_DIR");
+  const std::filesystem::path folder =
+      chosen != nullptr ? chosen : program().parent_path().parent_path() / "libexec/vclcheck";
+  return folder / ("vclcheck-worker-" + backend);
+}
+
+}  // namespace vclcheck::installation

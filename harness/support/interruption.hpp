@@ -1,0 +1,16 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace vclcheck {
+
+struct Interrupted : std::runtime_error {
+  Interrupted() : std::runtime_error("interrupted") {}
+};
+
+/// From now on, SIGINT, SIGTERM and SIGHUP are only noted, so that reports can be finished.
+void catch_interruptions();
+/// The signal that asked the program to stop, or 0.
+int interruption();
+
+}  // namespace vclcheck
