@@ -85,10 +85,12 @@ Attempt attempt_repeatedly(const PreparedCase& prepared, Session& session, const
 
 void apply_known_issues(Result& result, const Expectation& expectation, Session& session) {
   const KnownIssue* explanation = expectation.explaining(result.status);
-  // An issue that only ever gives a wrong result does not damage its worker.
-  const bool harmless =
-      explanation != nullptr && explanation->statuses == std::vector{Status::Fail};
-  if (is_red(result.status) && !harmless) session.discard_worker();
+  // An issue that can crash may damage its worker even when it passes; a mere wrong result does
+  // not.
+  const bool is_harmless = explanation != nullptr && result.status == Status::Fail;
+  if (expectation.explaining(Status::Crash) != nullptr || (is_red(result.status) && !is_harmless)) {
+    session.discard_worker();
+  }
   if (explanation != nullptr) {
     if (result.status == Status::Timeout) session.excuse_timeout();
     result.reason = fmt::format("known issue: {}; {}: {}", explanation->reason,
@@ -98,7 +100,8 @@ void apply_known_issues(Result& result, const Expectation& expectation, Session&
              listed != nullptr && is_red(result.status)) {
     result.reason +=
         fmt::format("; it is a known issue only as {}", name_of(listed->statuses.at(0)));
-  } else if (listed != nullptr && result.status == Status::Pass) {
+  } else if (listed != nullptr && result.status == Status::Pass &&
+             expectation.explaining(Status::Flaky) == nullptr) {
     result.status = Status::Xpass;
     result.reason = "passed, but is listed as a known issue: " + listed->reason;
   }

@@ -12,7 +12,8 @@ namespace vclcheck::ops::decompositions {
 
 constexpr std::size_t kLargestOrder = 512;
 constexpr const char* kBound =
-    "product of the factors, orthogonality and spectrum within 16 + 4n roundoffs of norm(A)";
+    "product of the factors, orthogonality and spectrum within 16 + 4n roundoffs of norm(A); "
+    "for eigenvalues and svd, plus ViennaCL's stopping threshold of 4e-10";
 
 void refine(Case& c) {
   require_size(c, "m", 1, kLargestOrder);
@@ -62,6 +63,17 @@ void prepare_qr(Setup& setup) {
   }));
 }
 
+/// ViennaCL's iterations take an off-diagonal element for zero once it is below 1e-10 times a sum
+/// of two others. That perturbs the tridiagonal matrix by up to 4e-10 norm(A), also in double.
+Check iterated(std::string name, WideMatrix reference, const Wide& norm, std::size_t n,
+               ScalarType type) {
+  Check check = normwise(std::move(name), std::move(reference), norm, n, type);
+  check.unit = [unit = Wide(check.unit(0) + 4e-10 * norm / check.limit)](std::size_t) {
+    return unit;
+  };
+  return check;
+}
+
 /// Sorts with NaN first, so that the order is defined.
 Array sorted(WideMatrix values, bool descending) {
   std::sort(values.data().begin(), values.data().end(), [descending](const Wide& a, const Wide& b) {
@@ -77,11 +89,11 @@ void prepare_eigenvalues(Setup& setup) {
   setup.output("vectors", a.extent);
   setup.plain_output("values", n, a.type);
   const WideMatrix spectrum = symmetric_eigenvalues(widened(a));
-  Check values = normwise("eigenvalues", spectrum, largest_finite(spectrum), n, a.type);
+  Check values = iterated("eigenvalues", spectrum, largest_finite(spectrum), n, a.type);
   values.derive = [](const Outputs& outputs) {
     return sorted(widened(outputs.at("values")), false);
   };
-  Check rebuilt = normwise("(V D V^T)", widened(a), largest_finite(spectrum), n, a.type);
+  Check rebuilt = iterated("(V D V^T)", widened(a), largest_finite(spectrum), n, a.type);
   rebuilt.derive = [n](const Outputs& outputs) {
     const WideMatrix v = widened(outputs.at("vectors"));
     WideMatrix vd = v;
@@ -101,13 +113,13 @@ void prepare_svd(Setup& setup) {
   setup.output("left", Extent::matrix(m, m));
   setup.output("right", Extent::matrix(n, n));
   const WideMatrix spectrum = singular_values(widened(a));
-  Check values = normwise("singular_values", spectrum, spectrum(0, 0), std::max(m, n), a.type);
+  Check values = iterated("singular_values", spectrum, spectrum(0, 0), std::max(m, n), a.type);
   values.derive = [count = spectrum.size1()](const Outputs& outputs) {
     WideMatrix diagonal(count, 1);
     for (std::size_t i = 0; i < count; ++i) diagonal(i, 0) = outputs.at("sigma")(i, i);
     return sorted(diagonal, true);
   };
-  Check rebuilt = normwise("(U S V^T)", widened(a), spectrum(0, 0), std::max(m, n), a.type);
+  Check rebuilt = iterated("(U S V^T)", widened(a), spectrum(0, 0), std::max(m, n), a.type);
   rebuilt.derive = [](const Outputs& outputs) {
     const WideMatrix us = ublas::prod(widened(outputs.at("left")), widened(outputs.at("sigma")));
     return as_doubles(ublas::prod(us, ublas::trans(widened(outputs.at("right")))));

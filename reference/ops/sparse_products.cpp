@@ -168,7 +168,8 @@ const Registration kCopy([] {
                    "a copy of the CSR matrix a, after the original was overwritten",
                    "exact",
                    real_types(),
-                   {Parameter::choice("by", "how the copy is made", {"assignment", "constructor"}),
+                   {Parameter::choice("by", "how the copy is made",
+                                      {"assignment", "assignment_to_empty", "constructor"}),
                     source_parameter()},
                    [](const Case& /*c*/) {
                      return Signature{{sparse_slot("a", "m", "n")}, std::nullopt};

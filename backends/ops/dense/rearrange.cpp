@@ -18,7 +18,12 @@ const Implementation kTranspose("transpose", [](Job& job) {
   visit_number(job.type(), [&](auto zero) {
     const auto a = job.matrix<decltype(zero)>("a");
     auto result = job.matrix<decltype(zero)>("result");
-    result = viennacl::trans(a);
+    if (job.placement("result").view == View::Full && a.size1() != a.size2()) {
+      // The assignment would give a whole matrix new memory, and then make this call.
+      viennacl::linalg::trans(viennacl::trans(a), result);
+    } else {
+      result = viennacl::trans(a);
+    }
   });
 });
 

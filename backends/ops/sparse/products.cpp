@@ -58,12 +58,17 @@ template <typename T>
 void copy_then_overwrite(Job& job) {
   viennacl::compressed_matrix<T> original;
   upload<T>(job, "a", original);
-  const viennacl::compressed_matrix<T> constructed(original);
-  viennacl::compressed_matrix<T> assigned;
-  assigned = original;
+  using Matrix = viennacl::compressed_matrix<T>;
+  const std::string& by = job.parameters().text("by");
+  const auto start = [&] {
+    if (by == "constructor") return Matrix(original);
+    return by == "assignment" ? Matrix(original.size1(), original.size2()) : Matrix();
+  };
+  Matrix copy = start();
+  if (by != "constructor") copy = original;
   viennacl::vector_base<T> values(original.handle(), original.nnz(), 0, 1);
   values.clear();
-  emit_result(job, job.parameters().text("by") == "constructor" ? constructed : assigned);
+  emit_result(job, copy);
 }
 
 const Implementation kTimesVector("spmv", [](Job& job) {

@@ -18,7 +18,8 @@ struct HostMatrix {
   [[nodiscard]] std::size_t size1() const { return rows; }
   [[nodiscard]] std::size_t size2() const { return cols; }
   T& operator()(std::size_t i, std::size_t j) { return values[i * cols + j]; }
-  T operator()(std::size_t i, std::size_t j) const { return values[i * cols + j]; }
+  // ViennaCL returns this value by reference.
+  const T& operator()(std::size_t i, std::size_t j) const { return values[i * cols + j]; }
 };
 
 inline viennacl::range range_of(const Axis& axis) {
