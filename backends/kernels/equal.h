@@ -19,7 +19,8 @@ KERNEL void count_differences(GLOBAL const Value* a, U32 a_first, U32 a_row, U32
       const U64 gap = (U64)high - (U64)low;
       same = (float)gap <= integer_epsilon * (float)(above > below ? above : below);
     } else if (!same && relative) {
-      const int finite = x * 0 == 0 && y * 0 == 0;
+      /* isfinite takes no integers, and Rusticl folds x * 0 to 0. NaN fails the comparison. */
+      const int finite = (x == 0 || x / 2 != x) && (y == 0 || y / 2 != y);
       same = finite && high - low <= epsilon * (high > 0 - low ? high : 0 - low);
     }
     if (!same) ++differing;

@@ -38,6 +38,10 @@ Operand random_sparse(const Order& order) {
       rows[i][column] = draw();
     }
   }
+  // So does a single entry in the first row that has any.
+  auto& first =
+      *std::find_if(rows.begin(), rows.end(), [](const auto& row) { return !row.empty(); });
+  if (first.size() == 1) first[(first.begin()->first + 1) % cols] = draw();
   for (std::size_t j = 0; p.flag("long_row") && j < cols; ++j) rows[rows.size() / 2][j] = draw();
   return compressed(order, rows);
 }
