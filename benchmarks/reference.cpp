@@ -1,0 +1,57 @@
+// Times plain uBLAS beside generating, referencing and judging, for the cases of one file.
+
+#include <fmt/format.h>
+
+#include "benchmarks/timing.hpp"
+#include "harness/suite/suite.hpp"
+#include "reference/algebra/solve.hpp"
+#include "reference/judge.hpp"
+#include "reference/layout.hpp"
+#include "reference/operation.hpp"
+
+namespace vclcheck {
+namespace {
+
+/// Times the baseline, and leaves its result in `exact`.
+double plain_seconds(const Case& c, WideMatrix& exact) {
+  const Inputs inputs = make_inputs(c, 1);
+  const Array& a = inputs.at("a").values;
+  if (!c.has("b"))
+    return seconds_of([&] { exact = plain_solve(a, identity(a.type, a.extent.rows)).x; });
+  const WideMatrix left = widened(a);
+  const WideMatrix right = widened(inputs.at("b").values);
+  return seconds_of([&] { exact = ublas::prod(left, right); });
+}
+
+void measure_case(const Case& c) {
+  WideMatrix exact;
+  const double plain = plain_seconds(c, exact);
+  const Problem first = prepare(c, 1);
+  Response answer{Outcome::Done, "", first.request.buffers, {}, {}};
+  Buffer& result = answer.buffers.back();
+  result = embed(result.name, rounded(exact, c.type, extract(result).extent), result.placement);
+
+  Response response;
+  const double fast = median_seconds(
+      [&] { response = answer; },
+      [&] {
+        if (judge(prepare(c, 1), std::move(response), {}).kind != Verdict::Kind::Pass) {
+          throw std::logic_error("the plain result did not pass");
+        }
+      });
+  const Wide distance =
+      largest_finite(first.checks.front().reference - exact) / largest_finite(exact);
+  fmt::print("{} {} {}\n", plain, fast, static_cast<double>(distance));
+}
+
+}  // namespace
+}  // namespace vclcheck
+
+int main(int argc, char** argv) try {
+  for (const auto& named : vclcheck::read_cases({std::vector(argv, argv + argc).at(1), "bench"})) {
+    vclcheck::measure_case(named.content);
+  }
+} catch (const std::exception& error) {
+  static_cast<void>(std::fputs(error.what(), stderr));
+  return 1;
+}

@@ -1,0 +1,111 @@
+#!/usr/bin/env python3
+"""Measures the figures of docs/performance.md, each beside its baseline."""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+GEMM = 'op = "gemm"\nn = 1024\na = { gen = "uniform" }\nb = { gen = "uniform" }'
+INVERSE = 'op = "inverse"\nn = {}\na = {{ gen = "diag_dominant" }}'
+CHOLESKY = 'op = "inverse"\nmethod = "cholesky"\nn = {}\nbatch = {}\nstorage = {}\na = {{ gen = "graded" }}'
+
+
+def show(what: str, seconds: float, baseline: str, baseline_seconds: float) -> None:
+    print(
+        f"{what}: {seconds * 1e3:.4g} ms; {baseline}: {baseline_seconds * 1e3:.4g} ms; "
+        f"{baseline_seconds / seconds:.3g} times as fast, {seconds / baseline_seconds:.3g} times the time",
+        flush=True,
+    )
+
+
+class Benchmarks:
+    def __init__(self, build: Path, scratch: Path) -> None:
+        self.build = build
+        self.scratch = scratch
+
+    def case(self, body: str) -> Path:
+        path = self.scratch / "case.toml"
+        path.write_text(f'[[case]]\nname = "bench"\ntype = "f64"\n{body}\n')
+        return path
+
+    def baseline(self, name: str, *arguments: object) -> list[float]:
+        command = [str(word) for word in (self.build / "benchmarks" / name, *arguments)]
+        return [float(word) for word in subprocess.check_output(command, text=True).split()]
+
+    def whole_run(self, path: Path, device: str, repeats: int = 5) -> tuple[float, int]:
+        """The median seconds of `vclcheck run`, and the peak bytes of the harness or its worker."""
+        command = [str(self.build / "bin/vclcheck"), "run", str(path), "--device", device, "--out", str(self.scratch)]
+        times, peak = [], 0
+        for _ in range(repeats):
+            start = time.perf_counter()
+            with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+                _, status, usage = os.wait4(process.pid, 0)
+            times.append(time.perf_counter() - start)
+            peak = max(peak, usage.ru_maxrss * 1024)
+            if status != 0:
+                raise RuntimeError(f"{command} did not pass")
+        return statistics.median(times), peak
+
+    def bench(self, body: str, *devices: str) -> list[dict[str, Any]]:
+        report = self.scratch / "bench.json"
+        command = [str(self.build / "bin/vclcheck"), "bench", str(self.case(body)), "--json", str(report)]
+        subprocess.run(command + [f"--device={device}" for device in devices], check=True, stdout=subprocess.DEVNULL)
+        return list(json.loads(report.read_text())["results"])
+
+    def reference(self) -> None:
+        plain = {}
+        for name, body in (("product", GEMM), ("inverse", INVERSE.format(1024))):
+            plain[name], fast, distance = self.baseline("bench_reference", self.case(body))
+            show(f"generate, reference and judge the {name}", fast, "plain uBLAS", plain[name])
+            print(f"  the two references differ by {distance:.2g}")
+        seconds, _ = self.whole_run(self.case(GEMM), "opencl-pocl-cpu")
+        show("whole gemm run on PoCL", seconds, "plain product", plain["product"])
+        seconds, _ = self.whole_run(self.case(INVERSE.format(1024)), "openmp-cpu")
+        show("whole inverse run on OpenMP", seconds, "plain inverse and product", sum(plain.values()))
+
+    def harness(self) -> None:
+        def tiny(count: int) -> Path:
+            return self.case(f'op = "scale"\nn = 8\nalpha = {list(range(1, count + 1))}\nx = {{ gen = "uniform" }}')
+
+        for device in ("opencl-pocl-cpu", "openmp-cpu"):
+            (one, _), (many, many_peak), (more, more_peak) = (self.whole_run(tiny(n), device) for n in (1, 1000, 10000))
+            show(f"1,000 tiny cases on {device}", many, "a process each", 1000 * one)
+            show(f"10,000 tiny cases on {device}", more, "1,000", many)
+            print(f"  peak memory {more_peak >> 20} MiB and {many_peak >> 20} MiB")
+
+    def cpu(self) -> None:
+        [eigen] = self.baseline("bench_eigen")
+        for result in self.bench(CHOLESKY.format(6, 2**20, ["aos", "soa"]), "openmp-cpu"):
+            show(result["case"], result["timing"]["median_seconds"], "Eigen", eigen)
+
+    def gpu(self) -> None:
+        copy, _ = self.baseline("bench_cublas", 6, 2**20)
+        for result in self.bench(CHOLESKY.format(6, 2**20, ["aos", "soa"]), "cuda-*", "opencl-nvidia-*"):
+            show(f"{result['case']} on {result['device']}", result["timing"]["median_seconds"], "copy", copy)
+        for result in self.bench(CHOLESKY.format(list(range(2, 11)), 2**18, ["aos"]), "cuda-*", "opencl-nvidia-*"):
+            _, cublas = self.baseline("bench_cublas", result["size"], 2**18)
+            show(f"n = {result['size']} on {result['device']}", result["timing"]["median_seconds"], "cuBLAS", cublas)
+
+    def large(self) -> None:
+        seconds, peak = self.whole_run(self.case(INVERSE.format(4096)), "cuda-*", repeats=1)
+        print(f"whole inverse run at n = 4096 on CUDA: {seconds:.1f} s; peak memory {peak / 4096**2 / 8:.1f} matrices")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="a build with VCLCHECK_BUILD_BENCHMARKS")
+    parser.add_argument("parts", nargs="+", choices=["reference", "harness", "cpu", "gpu", "large"])
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in options.parts:
+            getattr(Benchmarks(options.build.resolve(), Path(scratch)), part)()
+
+
+if __name__ == "__main__":
+    main()

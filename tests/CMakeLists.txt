@@ -1,0 +1,62 @@
+find_package(GTest REQUIRED)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+vclcheck_group_by_folder(unit_tests)
+target_link_libraries(unit_tests PRIVATE vclcheck_harness GTest::gmock GTest::gtest_main)
+# They check values, and compile far faster unoptimised.
+target_compile_options(unit_tests PRIVATE -O0)
+foreach(source IN LISTS unit_sources)
+  file(STRINGS "${source}" suites REGEX "^TEST\\(")
+  list(TRANSFORM suites REPLACE "^TEST\\(([A-Za-z]+),.*" "\\1")
+  list(APPEND all_suites ${suites})
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${unit_sources})
+list(REMOVE_DUPLICATES all_suites)
+foreach(suite IN LISTS all_suites)
+  add_test(NAME unit/${suite} COMMAND unit_tests --gtest_filter=${suite}.*)
+  set_tests_properties(unit/${suite} PROPERTIES LABELS unit)
+endforeach()
+
+add_executable(fake_worker faults/fake_worker.cpp)
+target_link_libraries(fake_worker PRIVATE vclcheck_protocol)
+
+function(vclcheck_add_script_tests)
+  foreach(name IN LISTS ARGN)
+    add_test(NAME program/${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
+      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/program")
+    set_tests_properties(program/${name} PROPERTIES LABELS unit TIMEOUT 900
+      ENVIRONMENT "VCLCHECK_BUILD=${PROJECT_BINARY_DIR}")
+  endforeach()
+endfunction()
+
+vclcheck_add_script_tests(commands bad_drivers interruptions reports ctest)
+if(NOT VCLCHECK_SANITIZE)
+  vclcheck_add_script_tests(page slurm)
+endif()
+
+if(TARGET vclcheck-worker-opencl AND TARGET vclcheck-worker-openmp)
+  find_package(OpenCL REQUIRED)
+  add_library(vclcheck_faults MODULE faults/layer.cpp)
+  target_link_libraries(vclcheck_faults PRIVATE vclcheck_options OpenCL::OpenCL ${CMAKE_DL_LIBS})
+  target_compile_definitions(vclcheck_faults PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  # The layer's own C++ runtime must not replace the driver's.
+  target_link_options(vclcheck_faults PRIVATE LINKER:--exclude-libs,ALL)
+  vclcheck_add_script_tests(real_devices install docs)
+  add_test(NAME mutations/quick
+    COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/faults/mutate.py" "${PROJECT_BINARY_DIR}" --quick)
+  set_tests_properties(mutations/quick PROPERTIES LABELS unit)
+  set_tests_properties(mutations/quick program/real_devices program/install program/docs
+    PROPERTIES RESOURCE_LOCK vclcheck-cpu)
+endif()
+
+if(VCLCHECK_SANITIZE MATCHES "fuzzer")
+  add_custom_target(fuzzers)
+  foreach(parser matrix_market npy table case_file protocol)
+    add_executable(fuzz_${parser} fuzz/fuzzers.cpp)
+    target_compile_definitions(fuzz_${parser} PRIVATE VCLCHECK_FUZZ=${parser})
+    target_link_libraries(fuzz_${parser} PRIVATE vclcheck_harness -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${parser})
+  endforeach()
+endif()

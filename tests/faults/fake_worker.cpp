@@ -1,0 +1,148 @@
+// A worker that knows only `roundtrip`, and misbehaves as the environment says:
+//   FAKE_FAULTS   such as "3=crash,5=hang": what happens to an operand of that length
+//   FAKE_START    "list-" or "serve-", then such a fault; or "repairs-canary"
+//   FAKE_CARDS    one letter per device; devices with the same letter share a card
+//   FAKE_NAME, FAKE_DRIVER, FAKE_NO_FP64, FAKE_MEMORY, and FAKE_FOLDER for its notes
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/prctl.h>
+
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <thread>
+
+#include "protocol/descriptor.hpp"
+
+namespace vclcheck {
+namespace {
+
+std::string setting(const char* name, const char* fallback = "") {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : fallback;
+}
+
+std::string note_path(const std::string& name) {
+  return setting("FAKE_FOLDER", ".") + "/" + name;
+}
+
+std::vector<DeviceInfo> fake_devices(const std::string& backend) {
+  std::vector<DeviceInfo> devices;
+  for (const char card : setting("FAKE_CARDS", "a")) {
+    const std::uint64_t memory = std::stoull(setting("FAKE_MEMORY", "1000000000"));
+    devices.push_back({backend + "-fake-" + std::to_string(devices.size() + 1), backend,
+                       setting("FAKE_NAME", "Fake"), setting("FAKE_NAME", "NVIDIA CUDA"),
+                       setting("FAKE_DRIVER", "1.0"), std::string(1, card), "none", card == 'c',
+                       setting("FAKE_NO_FP64").empty(), true, memory, memory});
+  }
+  return devices;
+}
+
+void pause_for(int milliseconds) {
+  std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
+}
+
+void disrupt(const std::string& fault, Stream& channel) {
+  if (fault == "orphan" && ::fork() == 0) {
+    std::ofstream(note_path("pids"), std::ios::app) << ::getpid() << std::endl;
+    pause_for(600'000);
+  }
+  if (fault == "crash" || fault == "orphan") {
+    std::cout << "last words <b>&\x1B[2J\xFF <CTestLabel>x</CTestLabel>" << std::endl;
+    static_cast<void>(std::signal(SIGSEGV, SIG_DFL));
+    static_cast<void>(std::raise(SIGSEGV));
+  }
+  if (fault == "exit") std::_Exit(0);
+  if (fault == "garbage") channel.write("this is no message at all", 25);
+  if (fault == "hang") {
+    std::ofstream(note_path("hanging")).flush();
+    pause_for(600'000);
+  }
+  while (fault == "flood") std::cout << std::string(1000, 'x') << '\n';
+}
+
+/// Whether the case may succeed: it finds its card free, or the other card busy at the same time.
+bool shares_time_properly(const std::string& fault, const DeviceInfo& device) {
+  if (fault == "needs-card-alone") {
+    const Descriptor lock(::open(note_path("card-" + device.card).c_str(), O_CREAT | O_RDWR, 0600));
+    const bool alone = ::flock(lock.get(), LOCK_EX | LOCK_NB) == 0;
+    pause_for(200);
+    return alone;
+  }
+  if (fault == "meets-other-card") {
+    std::ofstream(note_path("arrived-" + device.card)).flush();
+    while (!std::filesystem::exists(note_path(device.card == "a" ? "arrived-b" : "arrived-a")))
+      pause_for(5);
+  }
+  return true;
+}
+
+Response answer(Request request, const DeviceInfo& device, std::size_t served, Stream& channel) {
+  Bytes& input = request.buffers.at(0).bytes;
+  Bytes& result = request.buffers.at(1).bytes;
+  const Axis from = request.buffers[0].placement.rows;
+  const Axis to = request.buffers[1].placement.rows;
+  const std::size_t size = size_of(request.type);
+  const bool is_canary = request.parameters.values.empty();
+  const std::string faults = "," + setting("FAKE_FAULTS") + ",";
+  const std::string key = "," + std::to_string(from.size) + "=";
+  const std::size_t at = is_canary ? std::string::npos : faults.find(key);
+  const std::string fault =
+      at == std::string::npos
+          ? ""
+          : faults.substr(at + key.size(), faults.find(',', at + 1) - at - key.size());
+
+  disrupt(fault, channel);
+  if (fault == "error" || !shares_time_properly(fault, device))
+    return {Outcome::Error, "CL_OUT_OF_RESOURCES", {}, {}, {}};
+  if (fault != "dropped")
+    std::memcpy(&result[to.start * size], &input[from.start * size], from.size * size);
+  if (fault == "wrong" || (fault == "wrong-after-others" && served > 0) ||
+      (fault == "wrong-on-fifth-run" && served == 4)) {
+    result[to.start * size] ^= std::byte{1};
+  }
+  if (fault == "nan") std::memset(&result[to.start * size], 0xFF, size);
+  if (fault == "overrun") result[(to.start + to.size) * size] ^= std::byte{1};
+  if (fault == "changes-input") input[from.start * size] ^= std::byte{1};
+  if (is_canary && setting("FAKE_START") == "repairs-canary") {
+    const float right = -1.5F;
+    std::memcpy(&result[size], &right, size);
+  }
+  Timing timing{0.25, 3, 0.125, std::vector<double>(request.timed_runs, 0.5)};
+  return {Outcome::Done, "", std::move(request.buffers), {}, timing};
+}
+
+void run(const std::vector<std::string>& arguments) {
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::ofstream(note_path("pids"), std::ios::app) << ::getpid() << std::endl;
+  DescriptorStream channel(kChannelDescriptor);
+  const std::string start = setting("FAKE_START");
+  if (start.rfind(arguments.at(1) + "-", 0) == 0)
+    disrupt(start.substr(arguments[1].size() + 1), channel);
+  const std::vector<DeviceInfo> devices =
+      fake_devices(arguments[0].substr(arguments[0].rfind('-') + 1));
+  if (arguments[1] == "list") return send(channel, Inventory{devices, "the fake has no card"});
+  const DeviceInfo& device =
+      devices.at(std::stoul(arguments.at(2).substr(arguments[2].rfind('-') + 1)) - 1);
+  send(channel, Inventory{{device}, ""});
+  for (std::size_t served = 0;;) {
+    auto request = receive<Request>(channel);
+    const bool is_case = !request.parameters.values.empty();
+    send(channel, answer(std::move(request), device, served, channel));
+    served += is_case ? 1 : 0;
+  }
+}
+
+}  // namespace
+}  // namespace vclcheck
+
+int main(int argc, char** argv) {
+  try {
+    vclcheck::run({argv, argv + argc});
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+  }
+}

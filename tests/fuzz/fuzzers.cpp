@@ -1,0 +1,78 @@
+// One libFuzzer target for each parser. A parser may refuse its input, and nothing else.
+
+#include "harness/matrices/matrix_file.hpp"
+#include "harness/suite/known_issues.hpp"
+#include "harness/suite/suite.hpp"
+#include "harness/support/errors.hpp"
+#include "protocol/wire.hpp"
+#include "reference/layout.hpp"
+
+namespace vclcheck::fuzz {
+
+void require_consistent(const Operand& operand) {
+  const Array& values = operand.values;
+  const std::size_t count =
+      operand.pattern ? operand.pattern->starts.back() : operand.extent().count();
+  if (values.bytes.size() != count * size_of(values.type)) std::abort();
+  if (operand.extent().within(1U << 16U)) densified(operand);
+}
+
+void matrix_market(std::string_view content) {
+  require_consistent(parse_matrix_market(content));
+}
+
+void npy(std::string_view content) {
+  const Operand operand = parse_npy(content);
+  require_consistent(operand);
+  if (parse_npy(npy_content(operand.values)).values.bytes != operand.values.bytes) std::abort();
+}
+
+void table(std::string_view content) {
+  require_consistent(parse_table(content));
+}
+
+void case_file(std::string_view content) {
+  // A generated path could name any file of this machine.
+  if (content.find("file") != std::string_view::npos ||
+      content.find('\\') != std::string_view::npos)
+    return;
+  if (content.find("[[issue]]") != std::string_view::npos) {
+    parse_known_issues(content, "fuzz.toml");
+  } else {
+    parse_cases(content, {"fuzz.toml", "fuzz"});
+  }
+}
+
+void protocol(std::string_view content) {
+  // Behind a valid start, so that the fuzzer need not guess the magic number and the size.
+  MemoryStream valid;
+  send(valid, Inventory{});
+  Bytes bytes(valid.bytes().begin(), valid.bytes().begin() + 16);
+  const std::uint64_t size = content.size();
+  std::memcpy(&bytes[8], &size, sizeof size);
+  for (const char c : content) bytes.push_back(static_cast<std::byte>(c));
+  const auto attempt = [&](auto read) {
+    MemoryStream stream(bytes);
+    try {
+      read(stream);
+    } catch (const ProtocolError&) {  // A refusal.
+    }
+  };
+  attempt([](Stream& stream) { receive<Inventory>(stream); });
+  attempt([](Stream& stream) { receive<Request>(stream); });
+  attempt([](Stream& stream) {
+    for (const Buffer& buffer : receive<Response>(stream).buffers) extract(buffer);
+  });
+}
+
+}  // namespace vclcheck::fuzz
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  try {
+    vclcheck::fuzz::VCLCHECK_FUZZ({data, size});
+  } catch (const vclcheck::FormatError&) {  // Refusals.
+  } catch (const vclcheck::InputError&) {
+  }
+  return 0;
+}

@@ -1,0 +1,89 @@
+"""Crashes, hangs, wrong results and known issues, on a deliberately faulty worker."""
+
+import shutil
+from pathlib import Path
+
+from support import PROGRAM, ProgramTest, roundtrips, wait_until
+
+
+class BadDrivers(ProgramTest):
+    def test_each_fault_costs_one_case(self):
+        for fault, status, reason in [
+            ("crash", "crash", "SIGSEGV"), ("orphan", "crash", "SIGSEGV"), ("exit", "crash", "exited with code 0"),
+            ("garbage", "crash", "corrupt"), ("hang", "timeout", "no answer within 2 s"), ("flood", "timeout", "no answer"),
+            ("error", "error", "CL_OUT_OF_RESOURCES"), ("wrong", "fail", "result[0] is"), ("nan", "fail", "nan"),
+            ("dropped", "fail", "987654"), ("overrun", "fail", "guard around result"), ("changes-input", "fail", "the input x was changed"),
+        ]:
+            with self.subTest(fault):
+                results = self.run_sizes([1, 2, 4], "--timeout", "2", code=1, FAKE_FAULTS=f"2={fault}")
+                self.assert_statuses(results, f"pass {status} pass")
+                self.assertIn(reason, results[1]["reason"])
+                self.assertLess(len(results[1].get("output", "")), 10000)
+                wait_until(lambda: not self.living_workers())
+
+    def test_what_the_driver_printed_is_kept_and_stays_text(self):
+        [result] = self.run_sizes([2], code=1, FAKE_FAULTS="2=crash")
+        self.assertIn("last words <b>&", result["output"])
+        self.assertIn("| last words <b>&", self.output)
+        self.assertNotIn("\x1b", self.output)
+
+    def test_three_timeouts_in_a_row_give_the_device_up(self):
+        faults = ",".join(f"{n}=hang" for n in (1, 2, 4, 5, 6))
+        results = self.run_sizes(range(1, 9), "--timeout", "1", code=1, FAKE_FAULTS=faults)
+        self.assert_statuses(results, "timeout timeout pass timeout timeout timeout skip skip")
+        self.assertIn("not run", results[-1]["reason"])
+        self.assertIn("given up", self.report["problems"][0])
+
+    def test_three_failed_restarts_give_the_device_up(self):
+        self.assert_statuses(self.run_sizes(range(1, 6), code=1, FAKE_START="serve-crash"), "crash crash crash skip skip")
+
+    def test_a_crash_or_hang_in_discovery_is_red(self):
+        for fault, message in [("crash", "SIGSEGV"), ("hang", "no answer")]:
+            self.run_sizes([1], "--timeout", "1", code=1, FAKE_START=f"list-{fault}")
+            self.assertIn(message, self.report["problems"][0])
+        self.vclcheck("devices", code=1, FAKE_START="list-crash")
+
+    def test_no_pass_is_believed_if_the_canary_passes(self):
+        self.assert_statuses(self.run_sizes([1, 2], code=1, FAKE_START="repairs-canary"), "error skip")
+        self.assertIn("canary", self.report["problems"][0])
+
+    def test_a_result_that_is_right_alone_is_flaky_and_names_its_predecessors(self):
+        results = self.run_sizes([1, 2, 4], code=1, FAKE_FAULTS="4=wrong-after-others")
+        self.assert_statuses(results, "pass pass flaky")
+        self.assertIn("t/c/f32.n2.x-uniform t/c/f32.n1.x-uniform", results[2]["reason"])
+
+    def test_repeat_finds_an_intermittent_fault(self):
+        self.run_sizes([4], FAKE_FAULTS="4=wrong-on-fifth-run")
+        self.assert_statuses(self.run_sizes([4], "--repeat", "10", code=1, FAKE_FAULTS="4=wrong-on-fifth-run"), "flaky")
+        self.assert_statuses(self.run_sizes([4], "--repeat", "10", code=1, FAKE_FAULTS="4=wrong"), "fail")
+
+    def test_known_issues(self):
+        self.write("k.toml", '[[issue]]\ncase="*.n2.*"\ndriver="1.*"\nstatus="fail"\nreason="why"\n'
+                             '[[issue]]\ncase="*.n4.*"\nrun=false\nreason="hangs the machine"\n')
+        for fault, arguments, env, code, statuses in [
+            ("wrong", [], {}, 0, "xfail skip"), ("crash", [], {}, 1, "crash skip"), ("", [], {}, 0, "xpass skip"),
+            ("", ["--strict-xpass"], {}, 1, "xpass skip"), ("wrong", [], {"FAKE_DRIVER": "2.0"}, 1, "fail skip"),
+            ("wrong", ["--no-known-issues"], {}, 1, "fail error"),
+        ]:
+            results = self.run_sizes([2, 4], "--known-issues", "k.toml", *arguments, code=code, FAKE_FAULTS=f"2={fault},4=error", **env)
+            self.assert_statuses(results, statuses)
+
+    def test_a_reproducer_works_elsewhere_with_the_same_inputs(self):
+        self.write("t.toml", roundtrips([100], 'view = "range"').replace('"c"', '"it\'s \\"c\\""'))
+        [result] = self.results("t.toml", "--seed", "9", code=1, FAKE_FAULTS="100=wrong")
+        self.assertIn("FAIL", self.call("sh", "-c", result["command"], code=1, cwd="workers", FAKE_FAULTS="100=wrong"))
+        moved = Path(shutil.move(result["reproducer"], self.folder / "moved"))
+        (self.folder / "t.toml").unlink()
+        self.assertEqual(sorted(path.name for path in moved.iterdir()),
+                         ["README.txt", "actual.npy", "case.toml", "device.json", "expected.npy", "request.bin", "x.npy"])
+        self.assertEqual((moved / "expected.npy").read_bytes(), (moved / "x.npy").read_bytes())
+        self.assertNotEqual((moved / "actual.npy").read_bytes(), (moved / "x.npy").read_bytes())
+        [command] = [line for line in (moved / "README.txt").read_text().splitlines() if "vclcheck run" in line]
+        path = f"{PROGRAM.parent}:{self.env['PATH']}"
+        self.call("sh", "-c", command + " --json ../again.json", code=1, cwd=moved, FAKE_FAULTS="100=wrong", PATH=path)
+        [again] = self.read_json("again.json")["results"]
+        self.assertEqual((again["input_hash"], again["reason"]), (result["input_hash"], result["reason"]))
+
+    def test_reproducers_are_capped(self):
+        results = self.run_sizes([1, 2, 4], "--max-reproducers", "2", code=1, FAKE_FAULTS="1=wrong,2=crash,4=wrong")
+        self.assertEqual([result["reproducer"] is not None for result in results], [True, True, False])

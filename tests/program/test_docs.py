@@ -1,0 +1,43 @@
+"""The manual's examples run, and its generated parts are current."""
+
+import re
+import tomllib
+
+from support import SOURCE, ProgramTest, roundtrips
+
+PAGES = [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md"))]
+
+
+def blocks(language):
+    return [block for page in PAGES for block in re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text())]
+
+
+class Docs(ProgramTest):
+    fake_backends = ()
+
+    def test_the_example_cases_pass(self):
+        self.write("stiffness.csv", blocks("csv")[0])
+        examples = [block for block in blocks("toml") if "[[case]]" in block]
+        for number, example in enumerate(examples):
+            self.write(f"example-{number}.toml", example)
+        results = self.results(".", "--device", "opencl-pocl-cpu", "--device", "openmp-cpu")
+        self.assertEqual({result["status"] for result in results}, {"pass"})
+        self.assertEqual(len({result["case"].split("/")[0] for result in results}), len(examples))
+
+    def test_the_example_known_issues_are_valid(self):
+        [example] = [block for block in blocks("toml") if "[[issue]]" in block]
+        self.results(self.write("t.toml", roundtrips([1])), "--backend", "openmp", "--known-issues", self.write("k", example))
+
+    def test_the_table_of_operations_is_current(self):
+        self.assertTrue((SOURCE / "docs/operations.md").read_text().endswith(self.vclcheck("ops", "--markdown")),
+                        "end docs/operations.md with the output of `vclcheck ops --markdown`")
+
+    def test_every_defect_is_among_the_findings(self):
+        findings = (SOURCE / "docs/findings.md").read_text()
+        for case in tomllib.loads((SOURCE / "cases/defects.toml").read_text())["case"]:
+            self.assertIn(f"`{case['name']}`", findings)
+
+    def test_links_lead_somewhere(self):
+        for page in PAGES:
+            for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text()):
+                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")

@@ -1,0 +1,73 @@
+"""The packages, and other projects that use them."""
+
+import shutil
+
+from support import BUILD, SOURCE, ProgramTest, roundtrips
+
+OUTSIDE_PROJECT = """cmake_minimum_required(VERSION 3.25)
+project(outside LANGUAGES NONE)
+enable_testing()
+{}
+vclcheck_add_cases(checks PREFIX "mine/")
+"""
+
+
+class Install(ProgramTest):
+    def install(self):
+        self.call("cmake", "--install", BUILD, "--prefix", "first place")
+        return (self.folder / "first place").rename(self.folder / "moved place")
+
+    def use_from_outside(self, lines, *options):
+        self.write("outside/CMakeLists.txt", OUTSIDE_PROJECT.format(lines))
+        self.write("outside/checks/t.toml", roundtrips([1, 2]))
+        self.call("cmake", "-G", "Ninja", "-S", "outside", "-B", "outside/build", *options)
+        self.call("cmake", "--build", "outside/build", "-j", "2")
+        output = self.call("ctest", "--test-dir", "outside/build", "-L", "opencl")
+        self.assertRegex(output, r"(?s)1/1 Test +#\d+: mine/opencl-fake-1/t .*Passed.*opencl-fake-1  2 pass")
+
+    def test_a_moved_install_runs_its_own_cases_and_workers(self):
+        prefix = self.install()
+        del self.env["VCLCHECK_WORKER_DIR"]
+        self.assertEqual([path for path in prefix.rglob("*") if path.is_symlink()], [])
+        for script in prefix.rglob("*.cmake"):
+            self.assertNotIn(str(SOURCE), script.read_text())
+        before = sorted(prefix.rglob("*"))
+        (self.folder / "any where").mkdir()
+        self.call(prefix / "bin/vclcheck", "ctest", "init", cwd="any where")
+        output = self.call("ctest", "-L", "opencl-pocl", "-R", "smoke", "-V", cwd="any where")
+        self.assertIn(f"{prefix}/share/vclcheck/cases/smoke.toml", output)
+        self.assertRegex(output, r"opencl-pocl-cpu  \d+ pass\nOK")
+        self.assertEqual(sorted(prefix.rglob("*")), before)
+
+    def test_only_the_opencl_worker_needs_more_than_the_c_library(self):
+        prefix = self.install()
+        for program in [prefix / "bin/vclcheck", *prefix.glob("libexec/vclcheck/*")]:
+            needed = {line.split()[1].split(".")[0] for line in self.call("objdump", "-p", program).splitlines() if "NEEDED" in line}
+            extra = {name for name in needed - {"libc", "libm"} if not name.startswith("ld-")}
+            self.assertEqual(extra, {"libOpenCL"} if program.name.endswith("opencl") else set())
+
+    def test_a_node_without_the_opencl_loader_has_no_device_and_no_crash(self):
+        worker = self.folder / "workers/vclcheck-worker-opencl"
+        worker.unlink()
+        self.write(worker, "#!/bin/sh\necho 'libOpenCL.so.1: cannot open shared object file' >&2\nexit 127\n").chmod(0o755)
+        self.assertIn("loader (libOpenCL.so.1) is not installed", self.vclcheck("devices", code=77))
+
+    def test_both_packages_hold_a_working_tree(self):
+        self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", "packages")
+        del self.env["VCLCHECK_WORKER_DIR"]
+        self.call("dpkg-deb", "--extract", *self.folder.glob("packages/*.deb"), "deb")
+        shutil.unpack_archive(*self.folder.glob("packages/*.tar.gz"), self.folder / "tar")
+        for program in (self.folder / "deb/usr/bin/vclcheck", *self.folder.glob("tar/*/bin/vclcheck")):
+            self.assertIn("\nOK", self.call(program, "run", "--label", "smoke", "--backend", "openmp"))
+
+    def test_find_package(self):
+        self.use_from_outside("find_package(vclcheck 0.1 REQUIRED)", f"-DCMAKE_PREFIX_PATH={self.install()}")
+
+    def test_fetch_content(self):
+        shutil.copytree(SOURCE, self.folder / "origin", ignore=shutil.ignore_patterns(".git", "build", "stage", "vclcheck-out"))
+        git = ["git", "-C", "origin", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        for command in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "All"]):
+            self.call(*git, *command)
+        lines = f'include(FetchContent)\nFetchContent_Declare(vclcheck GIT_REPOSITORY "{(self.folder / "origin").as_uri()}" GIT_TAG main)\n'
+        # Without workers or optimisation, which the main build covers and which take minutes.
+        self.use_from_outside(lines + "FetchContent_MakeAvailable(vclcheck)", "-DVCLCHECK_BACKENDS=", "-DCMAKE_BUILD_TYPE=None")

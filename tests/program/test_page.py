@@ -1,0 +1,69 @@
+"""The HTML report, in headless Chromium."""
+
+import json
+import shutil
+
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.ui import Select
+from support import NASTY, ProgramTest, wait_until
+
+
+class Page(ProgramTest):
+    @classmethod
+    def setUpClass(cls):
+        options = webdriver.ChromeOptions()
+        for flag in ("--headless=new", "--no-sandbox", "--disable-dev-shm-usage", "--window-size=1400,1000"):
+            options.add_argument(flag)
+        cls.browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+        cls.addClassCleanup(cls.browser.quit)
+
+    def open(self, name):
+        self.browser.get((self.folder / name).as_uri())
+        self.assertEqual(self.browser.get_log("browser"), [])
+
+    def all(self, selector):
+        return self.browser.find_elements(By.CSS_SELECTOR, selector)
+
+    def text(self, selector):
+        return self.all(selector)[0].text
+
+    def test_a_failure_shows_its_map_and_command_and_names_stay_text(self):
+        self.run_sizes([1, 100, 4], "--html", "r.html", code=1, FAKE_FAULTS="100=wrong", FAKE_NAME=NASTY, FAKE_DRIVER="<!--<script>")
+        self.open("r.html")
+        self.assertEqual(self.text("#verdict"), "✗ failed")
+        self.assertIn(NASTY, self.text("#matrix thead"))
+        self.assertEqual(self.all("img, [src], [href]"), [])
+        self.assertRegex(self.text("#matrix td.red"), r"✓ 2\s✗ 1 fail")
+        self.assertIn("--filter '*/c/f32.n100.x-uniform'", self.text(".detail pre"))
+        red_at = "return arguments[0].getContext('2d').getImageData(2 * arguments[1], 50, 1, 1).data[1] < 100"
+        self.assertEqual([self.browser.execute_script(red_at, self.all(".detail canvas")[0], x) for x in (46, 100)], [True, False])
+        self.assertEqual(len(self.all("#plots canvas")), 1)
+
+    def test_a_comparison_starts_with_what_changed(self):
+        self.run_sizes([1, 2])
+        (self.folder / "results.json").rename(self.folder / "old.json")
+        self.run_sizes([1, 2], code=1, FAKE_FAULTS="2=crash")
+        self.vclcheck("compare", "old.json", "results.json", "--html", "c.html", code=1)
+        self.open("c.html")
+        self.assertEqual((self.text("#verdict"), self.text("#changes summary")), ("✗ regressed", "✗ New failures (1)"))
+        self.all("#changes td button")[0].click()
+        self.assertIn("last words <b>&", self.text("#changes .detail"))
+
+    def test_100000_results_are_filtered_without_growing_the_document(self):
+        devices = [{"id": f"cuda-{d}", "backend": "cuda", "name": "", "vendor": "", "driver": ""} for d in range(10)]
+        results = [{"case": f"f/c/n{i // 10}", "device": f"cuda-{i % 10}", "op": f"op{i // 10 % 20}", "type": "f32", "size": i // 10,
+                    "status": "fail" if i == 77777 else "pass", "rel_error": 1e-7, "ratio": i % 16, "limit": 16} for i in range(100000)]
+        self.write("big.json", json.dumps({"format": 1, "devices": devices, "results": results}))
+        self.vclcheck("report", "big.json", "--html", "big.html", code=1)
+        self.open("big.html")
+        self.assertLess(self.browser.execute_script("return document.querySelectorAll('*').length"), 3000)
+        self.all("#matrix td.red button")[0].click()
+        self.assertIn("500 of 100000", self.text("#count"))
+        Select(self.all("[name=status]")[0]).select_by_value("red")
+        wait_until(lambda: self.text("#count").startswith("1 of"))
+        self.assertEqual(self.text("#list .id"), "f/c/n7777")
+        self.all("[type=reset]")[0].click()
+        self.all("[name=text]")[0].send_keys("n9999")
+        wait_until(lambda: self.text("#count").startswith("10 of"))

@@ -1,0 +1,77 @@
+"""What needs the real workers: PoCL, with and without the fault layer, and OpenMP."""
+
+import re
+import sys
+import tomllib
+
+import numpy
+from support import BUILD, SOURCE, ProgramTest
+
+sys.path.append(str(SOURCE / "tests/faults"))
+from mutate import FAULTS, fault_environment
+
+POCL = ("--device", "opencl-pocl-cpu")
+GEMM = '[[case]]\nname="g"\nop="gemm"\ntype="f32"\nview="range"\nalpha=2\nm=20\nn=30\nk=700\na={gen="uniform"}\nb={gen="uniform"}\n'
+
+
+class RealDevices(ProgramTest):
+    fake_backends = ()
+
+    def test_a_gemm_that_is_wrong_from_k_256_is_flagged_replayed_and_shrunk(self):
+        fault = fault_environment(BUILD, FAULTS["gemm-wrong-from-k-256"])
+        self.write("g.toml", GEMM)
+        self.vclcheck("run", "g.toml", *POCL, "--json", "old.json")
+        [result] = self.results("g.toml", *POCL, code=1, **fault)
+        self.assertIn("New failures (1)", self.vclcheck("compare", "old.json", "results.json", code=1))
+        a, b, expected = (numpy.load(f"{result['reproducer']}/{name}.npy") for name in ("a", "b", "expected"))
+        numpy.testing.assert_allclose(2 * a.astype(float) @ b, expected, rtol=1e-6)
+        worker = BUILD / "libexec/vclcheck/vclcheck-worker-opencl"
+        self.assertIn("ran to the end", self.call(worker, "replay", POCL[1], "request.bin", cwd=result["reproducer"]))
+        for start in ("g.toml", result["reproducer"]):
+            folder = re.search("reproducer: (.*)", self.vclcheck("shrink", start, *POCL, **fault))[1]
+            [case] = tomllib.loads((self.folder / folder / "case.toml").read_text())["case"]
+            self.assertEqual({k: v for k, v in case.items() if k not in "ab"}, {"name": "g", "op": "gemm", "type": "f32", "m": 1, "n": 1, "k": 256})
+            self.vclcheck("run", folder, *POCL, code=1, **fault)
+            self.vclcheck("run", folder, *POCL)
+
+    def test_a_kernel_that_does_not_build_is_an_error_with_the_log(self):
+        fault = fault_environment(BUILD, {"find": "K_size_t = K;", "replace": "K_size_t = undeclared_thing;"})
+        self.write("g.toml", GEMM + '[[case]]\nname="next"\nop="norm"\ntype="f32"\nx=[3, 4]\nexpect=5')
+        results = self.results("g.toml", *POCL, code=1, **fault)
+        self.assert_statuses(results, "error pass")
+        self.assertIn("undeclared identifier 'undeclared_thing'", results[0]["output"])
+
+    def test_the_defects_of_viennacl_are_red_without_known_issues(self):
+        results = self.results(SOURCE / "cases/defects.toml", *POCL, "--no-known-issues", code=1)
+        red = {result["case"].split("/")[1] for result in results if result["status"] != "pass"}
+        self.assertLessEqual({"lu-without-pivoting", "frobenius-of-a-range", "product-over-nan", "outer-product-into-a-range",
+                              "ublas-trailing-empty-rows", "norm-inf-of-nan", "norm-2-overflows", "norm-2-underflows"}, red)
+
+    def test_without_a_driver_there_is_no_device_and_no_fallback(self):
+        (self.folder / "empty").mkdir()
+        self.assertEqual(self.results("--label", "smoke", "--backend", "opencl", code=77, OCL_ICD_VENDORS=str(self.folder / "empty")), [])
+        self.assertIn("no OpenCL platform", self.output)
+
+    def digits(self, matrix, code=0):
+        numpy.save(self.folder / "K.npy", matrix)
+        self.output = self.vclcheck("try", "inverse", "K.npy", "--backend", "openmp", code=code)
+        return re.search("(?m)^openmp-cpu  +(.*)", self.output)[1].split()
+
+    def test_try_shows_float_beside_double(self):
+        hilbert = numpy.asfortranarray(1 / (numpy.arange(7)[:, None] + numpy.arange(7) + 1))
+        single, digits, unrounded, double, more_digits, _ = self.digits(hilbert)
+        self.assertEqual((single, double), ("inconclusive", "pass"))
+        self.assertIn("condition number 9.85e+08", self.output)
+        self.assertTrue(float(unrounded) < 2 and float(digits) < 3 and 7 < float(more_digits) < 11, self.output)
+        self.assertIn("is safe", self.output)
+
+    def test_try_tells_rounding_of_the_input_from_the_devices_error(self):
+        _, digits, unrounded, *_ = self.digits(numpy.array([[1, 1], [1, 1 + 2**-12 + 2**-25]]))
+        self.assertEqual((digits, unrounded), ("7.2", "3.9"))
+
+    def test_try_says_when_pivoting_is_needed_or_float_is_too_small(self):
+        self.assertEqual(self.digits(numpy.array([[0, 1e100], [1e100, 0]]))[:4], ["-", "-", "-", "pass"])
+        self.assertIn("needs pivoting", self.output)
+        self.assertIn("does not fit f32", self.output)
+        self.digits(numpy.ones((2, 2)), code=77)
+        self.assertIn("singular", self.output)

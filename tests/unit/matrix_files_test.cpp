@@ -1,0 +1,198 @@
+#include <fmt/format.h>
+
+#include "harness/matrices/matrix_file.hpp"
+#include "tests/unit/support.hpp"
+
+namespace vclcheck::matrix_files_test {
+
+using Parser = Operand (*)(std::string_view);
+using Examples = std::vector<std::pair<std::string, std::string>>;
+
+/// "2x2: 1 2 3 4", or "line 3: message".
+std::string outcome(Parser parse, const std::string& content) {
+  try {
+    const Array array = densified(parse(content));
+    return fmt::format("{}: {}", array.extent.text(), fmt::join(values_of(array), " "));
+  } catch (const FormatError& error) {
+    return fmt::format("line {}: {}", error.line, error.what());
+  }
+}
+
+void expect_values(Parser parse, const std::string& prefix, const Examples& examples) {
+  for (const auto& [content, values] : examples)
+    EXPECT_EQ(outcome(parse, prefix + content), values) << content;
+}
+
+void expect_refusals(Parser parse, const std::string& prefix, const Examples& examples) {
+  for (const auto& [content, pattern] : examples) {
+    EXPECT_THAT(outcome(parse, prefix + content), testing::ContainsRegex("^line " + pattern))
+        << content;
+  }
+}
+
+TEST(MatrixMarket, ReadsEveryForm) {
+  expect_values(
+      parse_matrix_market, "%%MatrixMarket ",
+      {{"matrix array real general\n2 3\n1\n2\n3\n4\n5\n6\n", "2x3: 1 3 5 2 4 6"},
+       {"matrix array integer symmetric\n2 2\n1\n2\n3", "2x2: 1 2 2 3"},
+       {"matrix array real skew-symmetric\n3 3\n1\n2\n3\n", "3x3: 0 -1 -2 1 0 -3 2 3 0"},
+       {"matrix array complex hermitian\n2 2\n1 0\n2 3\n4 0\n", "2x2: 1 0 2 -3 2 3 4 0"},
+       {"matrix coordinate complex symmetric\n2 2 1\n2 1 2 3\n", "2x2: 0 0 2 3 2 3 0 0"},
+       {"matrix coordinate real symmetric\n2 2 1\n1 2 5\n", "2x2: 0 5 5 0"},
+       {"matrix coordinate real skew-symmetric\n2 2 1\n2 1 inf\n", "2x2: 0 -inf inf 0"},
+       {"matrix coordinate pattern general\n2 2 2\n2 1\n1 2\n", "2x2: 0 1 1 0"},
+       {"matrix coordinate real general\n1 2 3\n1 2 1\n1 1 +.5\n1 2 1.5D1\n", "1x2: 0.5 16"},
+       {"matrix coordinate real general\n%%more\n1 2 0\n", "1x2: 0 0"},
+       {"vector array real general\n2\n7\n8\n", "of length 2: 7 8"},
+       {"vector coordinate real general\n3 1\n2 9\n", "of length 3: 0 9 0"},
+       {" MATRIX Coordinate\tReal GENERAL\r\n\r\n% c\r\n 1 1 1 \r\n\r\n1\t1\t2.\r\n\r\n",
+        "1x1: 2"}});
+}
+
+TEST(MatrixMarket, RefusesWhatContradictsItsHeader) {
+  expect_refusals(
+      parse_matrix_market, "%%MatrixMarket matrix ",
+      {{"coordinate pattern general\n1 1 1\n1 1 5\n", "3: the header says pattern"},
+       {"coordinate complex general\n1 1 1\n1 1 5\n", "3: the header says complex"},
+       {"coordinate integer general\n1 1 1\n1 1 0.5\n", "3: the header says integer"},
+       {"coordinate real general\n2 2 2\n1 1 5\n", "3: the file ends after 1 of its 2"},
+       {"coordinate real general\n2 2 1\n1 1 5\n2 2 5\n", "4: .*only 1 entries"},
+       {"coordinate real general\n2 2 1\n0 1 5\n", "3: the row index '0' is outside"},
+       {"coordinate real general\n2 2 1\n1 3 5\n", "3: the column index '3' is outside"},
+       {"coordinate real general\n1 1 1\n1 1 1,5\n", "3: .*decimal commas"},
+       {"coordinate real general\n1 1 1\n1 1 1e999\n", "3: .*does not fit"},
+       {"coordinate real symmetric\n2 2 2\n2 1 5\n1 2 5\n", "4: .*mirror image"},
+       {"coordinate real symmetric\n2 3 0\n", "2: .*must be square"},
+       {"coordinate real skew-symmetric\n1 1 1\n1 1 5\n", "3: .*zeros on its diagonal"},
+       {"coordinate complex hermitian\n1 1 1\n1 1 5 1\n", "3: .*real diagonal"},
+       {"coordinate real symetric\n", "1: .*did you mean 'symmetric'"},
+       {"coordinate real general\n1000000000 1000000000 1\n1 1 1\n", "2: .*limits 0 to 16777216"},
+       {"array real general\n100000 100000\n", "2: .*the limit is 134217728"}});
+}
+
+TEST(MatrixMarket, SparseFilesStaySparseAndIntegersKeepAllTheirBits) {
+  const Operand operand = parse_matrix_market(
+      "%%MatrixMarket matrix coordinate integer general\n1000000 1000000 1\n7 9 "
+      "9007199254740993\n");
+  EXPECT_EQ(operand.values.bytes.size(), 8U);
+  EXPECT_EQ(operand.values.get<std::int64_t>(0), 9007199254740993);
+  EXPECT_EQ(operand.pattern.value().row_of(0), 6U);
+}
+
+TEST(Table, ReadsFilesAsUsersSaveThem) {
+  for (const char* content :
+       {"1.5,2\n-3,4\n", "1.5;2\r\n-3;4\r\n", "1.5\t2\r-3\t4", "  1.5   2\n -3 \t 4  \n",
+        "\uFEFF1.5,2\n-3,4\n,\n\n", "a,b\n1.5,2\n-3,4\n",
+        "\"x, m\",\"y\"\n\"1.5\",\"2\"\n\"-3\",\"4\"\n", "Stiffness\n\na;b\n1.5;2\n-3;4\n",
+        "# saved by NumPy\n1.5e+00 2.0e+00\n-3.0e+00 4.0e+00\n", "1.5, 2,\n\u22123, +4,\n",
+        "sep=;\n1.5;2\n-3;4\n", ",1.5,2\n,-3,4\n", "1.5,2\r\r\n-3,4\r\r\n", "1.5,\t2\n\n-3,\t4\n",
+        "x1 x2\n1.5 2\n-3 4\n"}) {
+    EXPECT_EQ(outcome(parse_table, content), "2x2: 1.5 2 -3 4") << content;
+  }
+  expect_values(parse_table, "",
+                {{"NaN,Inf\n-inf,-0\n", "2x2: nan inf -inf -0"},
+                 {"value\n1\n2\n", "2x1: 1 2"},
+                 {"0,1,2\n3,4,5\n", "2x3: 0 1 2 3 4 5"},
+                 {"1+2i,-3.5e-1-4e+1i\n", "1x2: 1 2 -0.35 -40"},
+                 {" (1.0e+00-2.0e+00j)  (0.0e+00+1.0e+00j)\n", "1x2: 1 -2 0 1"}});
+}
+
+TEST(Table, NamesTheCauseAndTheRemedyWhereAFileIsAmbiguous) {
+  expect_refusals(parse_table, "",
+                  {{"1,5;2\n3;4,25\n", "1: column 1: '1,5' .*decimal comma.*decimal point"},
+                   {"1,5 2,5\n3,5 4,5\n", "1: .*decimal comma"},
+                   {"1,5\n2,05\n", "2: .*decimal comma"},
+                   {"x\n1,5\n2,5\n", "1: .*decimal commas"},
+                   {"\"1,234.5\",2\n", "1: .*thousands separator"},
+                   {"1,,3\n4,5,6\n", "1: column 2: the cell is empty; write 0 or NaN"},
+                   {"1\n\n3\n", "2: column 1: the cell is empty"},
+                   {"1,2\n3,\n", "2: column 2: the cell is empty"},
+                   {"1,2\n,\n3,4\n", "2: column 1: the cell is empty"},
+                   {"1,2,3\n4,5\n", "2: has 2 cells, but line 1 has 3"},
+                   {"1,2\n3,4,5\n", "2: has 3 cells"},
+                   {"1x\n2\n", "1: column 1: '1x' is no number"},
+                   {"#N/A,1\n2,3\n", "1: column 1: '#N/A' is no number"},
+                   {"(5),1\n", "1: column 1: '.5.' is no number"},
+                   {",0,1\n0,1.5,2.5\n1,3.5,4.5\n", "1: .*index=False"},
+                   {"\"\",\"V1\",\"V2\"\n\"1\",5,6\n", "1: .*row numbers"},
+                   {"0,1\n1.5,2.5\n", "1: .*header=False"},
+                   {std::string("\xFF\xFE"
+                                "1\0,\0",
+                                6),
+                    "1: .*UTF-8"},
+                   {"a,b\n", "1: holds no numbers"},
+                   {"", "1: holds no numbers"}});
+}
+
+std::string npy(const std::string& descr, const std::string& order, const std::string& shape,
+                const std::vector<int>& data) {
+  const std::string header =
+      fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}\n", descr, order, shape);
+  return std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' + header +
+         std::string(data.begin(), data.end());
+}
+
+TEST(Npy, ReadsEveryNumericTypeInBothOrders) {
+  expect_values(
+      parse_npy, "",
+      {{npy("|i1", "False", "2, 3", {1, 2, 3, 4, 5, -6}), "2x3: 1 2 3 4 5 -6"},
+       {npy("|u1", "True", "2, 3", {1, 2, 3, 4, 5, 255}), "2x3: 1 3 5 2 4 255"},
+       {npy(">i2", "False", "1,", {0xFF, 0xFE}), "of length 1: -2"},
+       {npy("<f2", "False", "2,", {0x00, 0xBE, 0x00, 0x7C}), "of length 2: -1.5 inf"},
+       {npy("<f4", "False", "", {0, 0, 0xC0, 0x3F}), "of length 1: 1.5"},
+       {npy(">f8", "False", "1L, 1L", {0xC0, 4, 0, 0, 0, 0, 0, 0}), "1x1: -2.5"},
+       {npy(">c8", "False", "1,", {0x3F, 0x80, 0, 0, 0xC0, 0, 0, 0}), "of length 1: 1 -2"},
+       {npy("|b1", "False", "2,", {1, 0}), "of length 2: 1 0"}});
+}
+
+TEST(Npy, RefusesWhatItCannotRead) {
+  expect_refusals(
+      parse_npy, "",
+      {{npy("<f8", "False", "2,", {0}), "0: holds 1 bytes of data, but its header announces 16"},
+       {npy("|O", "False", "1,", {0}), "0: .*astype"},
+       {npy("<f8", "False", "1, 1, 1", {}), "0: has 3 dimensions"},
+       {npy("<f8", "False", "100000, 100000", {}), "0: .*the limit is"},
+       {"PK\3\4", "0: .*numpy.save"}});
+}
+
+std::vector<std::pair<Parser, std::string>> spellings_of(const Array& a) {
+  std::string table;
+  for (std::size_t e = 0; e < a.components(); ++e) {
+    table += fmt::format("{}{}", a.get<double>(e), (e + 1) % a.extent.cols == 0 ? "\n" : ",");
+  }
+  return {{parse_npy, npy_content(a)},
+          {parse_matrix_market, matrix_market_content(sparsified(a))},
+          {parse_table, table}};
+}
+
+TEST(ReaderProperties, WhatIsWrittenIsReadBackExactly) {
+  Random random(1);
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    const Array a = generated(fmt::format("m={}\nn={}\na={{gen='log_uniform', span=1e300}}",
+                                          1 + random.below(6), 1 + random.below(6)),
+                              seed);
+    for (const auto& [parse, content] : spellings_of(a)) {
+      const Array read = densified(parse(content));
+      ASSERT_EQ(read.extent.text(), a.extent.text()) << content;
+      ASSERT_EQ(values_of(read), values_of(a)) << content;
+    }
+  }
+}
+
+TEST(ReaderProperties, ADamagedFileIsRefusedOrConsistent) {
+  Random random(2);
+  for (const auto& [parse, content] : spellings_of(generated("m=3\nn=2\na={gen='uniform'}"))) {
+    int refused = 0;
+    for (int round = 0; round < 3000; ++round) {
+      try {
+        const Array read = densified(parse(damaged(content, random)));
+        ASSERT_EQ(read.bytes.size(), read.extent.count() * size_of(read.type));
+      } catch (const FormatError&) {
+        ++refused;
+      }
+    }
+    EXPECT_GT(refused, 1000);
+  }
+}
+
+}  // namespace vclcheck::matrix_files_test
