@@ -5,6 +5,7 @@
 #include "benchmarks/timing.hpp"
 #include "harness/suite/suite.hpp"
 #include "reference/algebra/solve.hpp"
+#include "reference/fast/parallel.hpp"
 #include "reference/judge.hpp"
 #include "reference/layout.hpp"
 #include "reference/operation.hpp"
@@ -48,6 +49,7 @@ void measure_case(const Case& c) {
 }  // namespace vclcheck
 
 int main(int argc, char** argv) try {
+  vclcheck::fast::keep_freed_memory();
   for (const auto& named : vclcheck::read_cases({std::vector(argv, argv + argc).at(1), "bench"})) {
     vclcheck::measure_case(named.content);
   }

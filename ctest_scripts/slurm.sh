@@ -36,7 +36,12 @@ trap 'scancel --quiet "$job"' EXIT
 for task in "${!nodes[@]}"; do
   scontrol update JobId="${job}_$task" ReqNodeList="${nodes[task]}"
 done
-scontrol release "$job"
+# A task that cannot start would hold up the others.
+unavailable=$(sinfo --noheader --Node --states=down,drain --format=%N)
+for task in "${!nodes[@]}"; do
+  if grep -qxF -- "${nodes[task]}" <<<"$unavailable"; then scancel "${job}_$task"; fi
+done
+scontrol release "$job" || true
 while ((SECONDS < ${VCLCHECK_SLURM_WAIT:-7200})) && [[ -n $(squeue --noheader --jobs="$job") ]]; do
   sleep 2
 done

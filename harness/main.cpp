@@ -8,6 +8,7 @@
 #include "harness/support/console.hpp"
 #include "harness/support/interruption.hpp"
 #include "protocol/device_id.hpp"
+#include "reference/fast/parallel.hpp"
 
 namespace vclcheck {
 namespace {
@@ -227,6 +228,7 @@ int run_program(int argc, char** argv) {
     throw InputError("--timeout must be a positive number of seconds");
   // Commands with nothing to finish are best ended by the signal itself.
   if (chosen == run_cases || chosen == bench_cases) catch_interruptions();
+  fast::keep_freed_memory();
   const ExitCode code = chosen(options);
   if (!std::cout.flush() && errno != EPIPE)
     throw InputError("the standard output cannot be written");

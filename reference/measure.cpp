@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "reference/fast/parallel.hpp"
+
 namespace vclcheck {
 namespace {
 
@@ -40,25 +42,49 @@ struct Comparison {
                                                        : kInfinite;
   }
 
+  /// The worst of some components.
+  struct Extremes {
+    double ratio = 0;
+    std::size_t worst = 0;
+    Wide error = 0;
+    double differing = 0;
+
+    void add(const Extremes& more) {
+      if (more.ratio > ratio || (more.ratio == ratio && more.error > error)) {
+        ratio = more.ratio;
+        worst = more.worst;
+      }
+      error = std::max(error, more.error);
+      differing += more.differing;
+    }
+  };
+
+  [[nodiscard]] Extremes extremes() const {
+    constexpr std::size_t kGrain = std::size_t{1} << 17U;
+    std::vector<Extremes> parts(actual.components() / kGrain + 1);
+    fast::parallel_ranges(actual.components(), kGrain, [&](std::size_t begin, std::size_t end) {
+      Extremes part;
+      for (std::size_t i = begin; i < end; ++i) {
+        const Wide gap = error(i);
+        const double ratio = score(i, gap);
+        part.add({ratio >= 0 ? ratio : kInfinite, i, gap, ratio > 0 ? 1.0 : 0.0});
+      }
+      parts[begin / kGrain] = part;
+    });
+    Extremes all;
+    for (const Extremes& part : parts) all.add(part);
+    return all;
+  }
+
   [[nodiscard]] Measurement run() const {
     if (actual.components() != wanted.data().size()) throw MalformedOutput("it has the wrong size");
+    const Extremes found = extremes();
     Measurement result;
     result.limit = limit;
-    Wide largest_error = 0;
-    double differing = 0;
-    for (std::size_t i = 0; i < actual.components(); ++i) {
-      const Wide gap = error(i);
-      const double ratio = score(i, gap);
-      if (ratio > 0) ++differing;
-      if (!(ratio <= result.ratio) || (ratio == result.ratio && gap > largest_error)) {
-        result.ratio = ratio >= 0 ? ratio : kInfinite;
-        result.worst = i;
-      }
-      largest_error = std::max(largest_error, gap);
-    }
-    if (!unit) result.ratio = differing;
+    result.ratio = unit ? found.ratio : found.differing;
+    result.worst = found.worst;
     const Wide size = largest_finite(wanted);
-    result.rel_error = static_cast<double>(size > 0 ? Wide(largest_error / size) : largest_error);
+    result.rel_error = static_cast<double>(size > 0 ? Wide(found.error / size) : found.error);
     if (actual.components() > 0) result.expected = wanted.data()[result.worst];
     return result;
   }

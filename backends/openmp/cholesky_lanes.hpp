@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <vector>
 
 #include "backends/openmp/launch.hpp"
 
@@ -78,11 +79,42 @@ VCLCHECK_FOR_EACH_VECTOR_UNIT void invert_group(const Batch<T>& batch, std::size
   }
 }
 
+inline constexpr std::size_t kBlock = 256;
+
+/// In struct-of-arrays storage, the entries of one matrix can all fall into one set of the cache.
+/// So a block is inverted in a copy, which is read and written in long runs.
+template <typename T, int Order>
+void invert_block_in_copy(const Batch<T>& batch, std::size_t first, std::vector<T>& copy) {
+  constexpr std::size_t kPitch = kBlock + Simd<T>::kWidth;
+  const auto n = static_cast<std::size_t>(batch.order);
+  const std::size_t size = std::min(kBlock, batch.size - first);
+  copy.resize(n * n * kPitch);
+  for (std::size_t e = 0; e < n * n; ++e) {
+    if (e % n <= e / n)
+      std::copy_n(batch.data + first + e * batch.entry_step, size, &copy[e * kPitch]);
+  }
+  const Batch<T> block{copy.data(), batch.indefinite + first, size, 1, kPitch, batch.order};
+  for (std::size_t b = 0; b < size; b += Simd<T>::kWidth) invert_group<T, Order>(block, b);
+  for (std::size_t e = 0; e < n * n; ++e) {
+    std::copy_n(&copy[e * kPitch], size, batch.data + first + e * batch.entry_step);
+  }
+}
+
 template <typename T, int Order>
 void invert_batch(const Batch<T>& batch) {
-#pragma omp parallel for schedule(static)
-  for (std::size_t first = 0; first < batch.size; first += Simd<T>::kWidth) {
-    invert_group<T, Order>(batch, first);
+#pragma omp parallel
+  {
+    std::vector<T> copy;
+#pragma omp for schedule(static)
+    for (std::size_t first = 0; first < batch.size; first += kBlock) {
+      if (batch.matrix_step == 1) {
+        invert_block_in_copy<T, Order>(batch, first, copy);
+        continue;
+      }
+      for (std::size_t b = first; b < std::min(first + kBlock, batch.size); b += Simd<T>::kWidth) {
+        invert_group<T, Order>(batch, b);
+      }
+    }
   }
 }
 

@@ -47,12 +47,10 @@ Cells cells_of(std::string_view text, char separator) {
 
 char separator_of(std::string_view row) {
   for (const char candidate : {';', '\t', ','}) {
-    const Cells cells = cells_of(row, candidate);
     // Tabs that only line up columns are no separators.
-    const bool pads = candidate == '\t' && std::any_of(cells.begin(), cells.end(), [](auto cell) {
-                        return boost::ends_with(cell, ",") || cell.find(' ') != cell.npos;
-                      });
-    if (cells.size() > 1 && !pads) return candidate;
+    const bool pads =
+        candidate == '\t' && (boost::contains(row, ",\t") || boost::contains(row, " "));
+    if (cells_of(row, candidate).size() > 1 && !pads) return candidate;
   }
   return ' ';
 }

@@ -72,8 +72,11 @@ class ResidualScore {
 };
 
 WideRow absolute_column_sums(const Array& a) {
-  return row_times(WideRow(a.extent.rows, 1), a.extent.cols,
-                   [&](auto i, auto j) -> Wide { return abs(a(i, j)); });
+  return visit_real(a.type, [&](auto zero) {
+    const std::size_t cols = a.extent.cols;
+    return row_times(WideRow(a.extent.rows, 1), cols,
+                     [&](auto i, auto j) { return std::abs(a.get<decltype(zero)>(i * cols + j)); });
+  });
 }
 
 Wide largest_quotient(const WideRow& numerators, const WideRow& denominators) {

@@ -105,7 +105,14 @@ void factorize(Block<T> a, std::vector<std::size_t>* order) {
 template <typename T>
 void substitute(Block<T> factors, Block<T> b) {
   parallel_ranges(b.cols, 256, [&](std::size_t begin, std::size_t end) {
-    solve_unit_lower(factors, b.part(0, begin, b.rows, end - begin));
+    // Leading zeros stay zero, which saves two thirds of this pass on an identity.
+    std::size_t top = 0;
+    while (top < b.rows && std::all_of(&b(top, begin), &b(top, begin) + (end - begin),
+                                       [](T value) { return value == 0; }))
+      ++top;
+    const std::size_t rest = b.rows - top;
+    if (rest > 0)
+      solve_unit_lower(factors.part(top, top, rest, rest), b.part(top, begin, rest, end - begin));
     solve_upper(factors, b.part(0, begin, b.rows, end - begin));
   });
 }

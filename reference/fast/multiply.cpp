@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 
 #include "reference/fast/parallel.hpp"
 
@@ -11,23 +12,50 @@ namespace {
 
 // One task's panels stay in the second-level cache. The sizes are multiples of every tile's.
 constexpr std::size_t kTaskRows = 192;
-constexpr std::size_t kTaskCols = 256;
+constexpr std::size_t kTaskCols = 512;
 constexpr std::size_t kDepth = 256;
 constexpr std::size_t kLargestTile = std::size_t{12} * 32;
 
-/// Panels of `width` lines, interleaved by depth and filled up with zeros.
-template <typename T, typename Element>
-const T* pack(std::vector<T>& store, std::size_t lines, std::size_t width, std::size_t depth,
-              Element element) {
-  store.resize(std::max(store.size(), (lines + width) * depth));
-  T* out = store.data();
-  for (std::size_t first = 0; first < lines; first += width) {
-    const std::size_t used = std::min(width, lines - first);
-    for (std::size_t k = 0; k < depth; ++k, out += width) {
-      for (std::size_t line = 0; line < used; ++line) out[line] = element(first + line, k);
-      std::fill(out + used, out + width, T{0});
+// Panels hold `width` lines, interleaved by depth. Both functions read
+// along rows: with a power of two as the stride, a column falls into one set of the cache.
+
+template <typename T>
+const T* pack_rows(std::vector<T>& store, Block<T> a, std::size_t width, Terms terms) {
+  const std::size_t padded = (a.rows + width - 1) / width * width;
+  store.resize(std::max(store.size(), padded * a.cols));
+  const T sign = terms == Terms::Subtracted ? -1 : 1;
+  // Every tile's height is a multiple of three. Spare rows repeat the last; their sums are dropped.
+  for (std::size_t i = 0; i < padded; i += 3) {
+    T* out = &store[i / width * width * a.cols + i % width];
+    const auto row = [&](std::size_t offset) { return &a(std::min(i + offset, a.rows - 1), 0); };
+    const std::array<const T*, 3> rows{row(0), row(1), row(2)};
+    for (std::size_t k = 0; k < a.cols; ++k, out += width) {
+      for (std::size_t r = 0; r < 3; ++r)
+        out[r] = terms == Terms::Absolute ? std::abs(rows[r][k]) : sign * rows[r][k];
     }
   }
+  return store.data();
+}
+
+template <typename T>
+const T* pack_columns(std::vector<T>& store, Block<T> b, std::size_t width, Terms terms) {
+  constexpr std::size_t kRun = 8;  // Rows at a time, so that whole cache lines are written.
+  const std::size_t padded = (b.cols + width - 1) / width * width;
+  store.resize(std::max(store.size(), padded * b.rows));
+  if (padded > b.cols) std::fill_n(&store[(padded - width) * b.rows], width * b.rows, T{0});
+  for (std::size_t top = 0; top < b.rows; top += kRun) {
+    for (std::size_t left = 0; left < b.cols; left += width) {
+      const std::size_t used = std::min(width, b.cols - left);
+      for (std::size_t k = top; k < std::min(top + kRun, b.rows); ++k) {
+        T* out = &store[left * b.rows + k * width];
+        std::size_t j = 0;
+        for (; j + 4 <= used; j += 4) std::memcpy(out + j, &b(k, left + j), 4 * sizeof(T));
+        for (; j < used; ++j) out[j] = b(k, left + j);
+      }
+    }
+  }
+  for (std::size_t i = 0; terms == Terms::Absolute && i < padded * b.rows; ++i)
+    store[i] = std::abs(store[i]);
   return store.data();
 }
 
@@ -54,16 +82,10 @@ void run_task(const Tile<T>& tile, Block<T> a, Block<T> b, Block<T> high, Block<
               Terms terms) {
   thread_local std::vector<T> a_store;
   thread_local std::vector<T> b_store;
-  const bool absolute = terms == Terms::Absolute;
-  const T sign = terms == Terms::Subtracted ? -1 : 1;
   for (std::size_t first = 0; first < a.cols; first += kDepth) {
     const std::size_t depth = std::min(kDepth, a.cols - first);
-    const T* a_panels = pack(a_store, a.rows, tile.rows, depth, [=](std::size_t i, std::size_t k) {
-      return absolute ? std::abs(a(i, first + k)) : sign * a(i, first + k);
-    });
-    const T* b_panels = pack(b_store, b.cols, tile.cols, depth, [=](std::size_t j, std::size_t k) {
-      return absolute ? std::abs(b(first + k, j)) : b(first + k, j);
-    });
+    const T* a_panels = pack_rows(a_store, a.part(0, first, a.rows, depth), tile.rows, terms);
+    const T* b_panels = pack_columns(b_store, b.part(first, 0, depth, b.cols), tile.cols, terms);
     for (std::size_t i = 0; i < a.rows; i += tile.rows) {
       for (std::size_t j = 0; j < b.cols; j += tile.cols) {
         const std::size_t rows = std::min(tile.rows, a.rows - i);

@@ -47,6 +47,14 @@ std::string mutated(std::string source) {
   return source;
 }
 
+bool drops(cl_kernel kernel) {
+  std::array<char, 256> name{};
+  clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size() - 1, name.data(), nullptr);
+  const bool chosen = setting("DROP") == name.data();
+  if (chosen) note_planted();
+  return chosen;
+}
+
 /// One read, write or copy, which the fault may shorten, move or damage.
 struct Transfer {
   std::size_t offset;
@@ -90,14 +98,15 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t* offset, const size_t* global, const size_t* local,
                               cl_uint waits, const cl_event* events, cl_event* event) {
-  std::array<char, 256> name{};
-  clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size() - 1, name.data(), nullptr);
-  if (const std::string dropped = setting("DROP"); !dropped.empty() && dropped == name.data()) {
-    note_planted();
-    return CL_SUCCESS;
-  }
+  if (drops(kernel)) return CL_SUCCESS;
   return next<decltype(clEnqueueNDRangeKernel)>(__func__)(queue, kernel, dimensions, offset, global,
                                                           local, waits, events, event);
+}
+
+cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint waits,
+                     const cl_event* events, cl_event* event) {
+  if (drops(kernel)) return CL_SUCCESS;
+  return next<decltype(clEnqueueTask)>(__func__)(queue, kernel, waits, events, event);
 }
 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool /*blocking*/,
@@ -124,6 +133,14 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_
                            size_t to_offset, size_t size, cl_uint waits, const cl_event* events,
                            cl_event* event) {
   const Transfer transfer("copy", from_offset, size);
+  if (transfer.flips_a_bit) {
+    std::vector<char> bytes(size);
+    clEnqueueReadBuffer(queue, from, CL_TRUE, from_offset, size, bytes.data(), waits, events,
+                        nullptr);
+    transfer.damage(bytes.data());
+    return clEnqueueWriteBuffer(queue, to, CL_TRUE, to_offset, size, bytes.data(), 0, nullptr,
+                                event);
+  }
   return next<decltype(clEnqueueCopyBuffer)>(__func__)(queue, from, to, transfer.offset, to_offset,
                                                        transfer.size, waits, events, event);
 }

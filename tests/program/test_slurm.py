@@ -46,6 +46,6 @@ class Slurm(ProgramTest):
         self.assertIn("opencl-fake-2  2 pass", self.call(script, "good", "up", "my cases.toml", FAKE_CARDS="ab"))
         self.assertEqual(len(self.read_json("good/results.json")["results"]), 4)
         self.assertIn("1 pass, 1 fail", self.call(script, "bad", "up", "my cases.toml", code=1, FAKE_FAULTS="2=wrong"))
-        output = self.call(script, "half", "up,down", "my cases.toml", code=1, VCLCHECK_SLURM_WAIT="10")
+        output = self.call(script, "half", "up,down", "my cases.toml", code=1, VCLCHECK_SLURM_WAIT="120")
         self.assertIn("2 pass", output)
         self.assertIn("down checked nothing", output)

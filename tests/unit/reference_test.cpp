@@ -106,9 +106,9 @@ TEST(Generators, GiveTheSameBitsOnEveryMachine) {
   const auto hash = [](const std::string& settings) {
     return Hash().add(generated(settings).bytes).value();
   };
-  EXPECT_EQ(hash("n=100\nx={gen='uniform'}"), 1U);
-  EXPECT_EQ(hash("n=20\na={gen='spd'}"), 2U);
-  EXPECT_EQ(hash("n=20\na={gen='graded'}"), 3U);
+  EXPECT_EQ(hash("n=100\nx={gen='uniform'}"), 7634375157357584018U);
+  EXPECT_EQ(hash("n=20\na={gen='spd'}"), 6841728486719628580U);
+  EXPECT_EQ(hash("n=20\na={gen='graded'}"), 11585883551126880950U);
   EXPECT_NE(generated("n=9\nx={gen='uniform'}", 1).bytes,
             generated("n=9\nx={gen='uniform'}", 2).bytes);
 }
