@@ -2,6 +2,7 @@
 """Measures the figures of docs/performance.md, each beside its baseline."""
 
 import argparse
+import contextlib
 import json
 import os
 import statistics
@@ -24,6 +25,17 @@ def show(what: str, seconds: float, baseline: str, baseline_seconds: float) -> N
     )
 
 
+def resident_bytes(pid: int) -> int:
+    """Of a process and its children."""
+    total = 0
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            fields = stat.read_text().rsplit(")", 1)[1].split()
+            if str(pid) in (stat.parent.name, fields[1]):
+                total += int(fields[21]) * os.sysconf("SC_PAGE_SIZE")
+    return total
+
+
 class Benchmarks:
     def __init__(self, build: Path, scratch: Path) -> None:
         self.build = build
@@ -38,18 +50,21 @@ class Benchmarks:
         command = [str(word) for word in (self.build / "benchmarks" / name, *arguments)]
         return [float(word) for word in subprocess.check_output(command, text=True).split()]
 
-    def whole_run(self, path: Path, device: str, repeats: int = 5) -> tuple[float, int]:
-        """The median seconds of `vclcheck run`, and the peak bytes of the harness or its worker."""
+    def start_run(self, path: Path, device: str) -> "subprocess.Popen[bytes]":
         command = [str(self.build / "bin/vclcheck"), "run", str(path), "--device", device, "--out", str(self.scratch)]
+        return subprocess.Popen(command, stdout=subprocess.DEVNULL)
+
+    def whole_run(self, path: Path, device: str) -> tuple[float, int]:
+        """The median seconds of five runs, and the peak bytes of the harness or its worker."""
         times, peak = [], 0
-        for _ in range(repeats):
+        for _ in range(5):
             start = time.perf_counter()
-            with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            with self.start_run(path, device) as process:
                 _, status, usage = os.wait4(process.pid, 0)
             times.append(time.perf_counter() - start)
             peak = max(peak, usage.ru_maxrss * 1024)
             if status != 0:
-                raise RuntimeError(f"{command} did not pass")
+                raise RuntimeError(f"the case did not pass on {device}")
         return statistics.median(times), peak
 
     def bench(self, body: str, *devices: str) -> list[dict[str, Any]]:
@@ -93,8 +108,15 @@ class Benchmarks:
             show(f"n = {result['size']} on {result['device']}", result["timing"]["median_seconds"], "cuBLAS", cublas)
 
     def large(self) -> None:
-        seconds, peak = self.whole_run(self.case(INVERSE.format(4096)), "cuda-*", repeats=1)
-        print(f"whole inverse run at n = 4096 on CUDA: {seconds:.1f} s; peak memory {peak / 4096**2 / 8:.1f} matrices")
+        start, peak = time.perf_counter(), 0
+        with self.start_run(self.case(INVERSE.format(4096)), "cuda-*") as process:
+            while process.poll() is None:
+                peak = max(peak, resident_bytes(process.pid))
+                time.sleep(0.01)
+        print(
+            f"whole inverse run at n = 4096 on CUDA: exit {process.returncode}, {time.perf_counter() - start:.1f} s; "
+            f"peak memory of the harness and its worker together: {peak / 4096**2 / 8:.1f} matrices"
+        )
 
 
 def main() -> None:

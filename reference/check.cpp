@@ -48,7 +48,7 @@ Check with_units_of_reference(WideMatrix reference, double limit, Unit unit_at) 
 
 Check same_values(WideMatrix reference) {
   Check check;
-  check.reference.swap(reference);
+  check.reference = std::move(reference);
   return check;
 }
 
@@ -90,8 +90,7 @@ Check summed(Sums sums, ScalarType type, std::size_t terms, bool whole_terms) {
   const bool overflows = largest_magnitude > format.highest && may_overflow_midway(sums, format);
   Check check = same_values(std::move(sums.value));
   check.limit = std::max(16.0, static_cast<double>(terms) + 2);
-  const auto magnitude = std::make_shared<WideMatrix>();
-  magnitude->swap(sums.magnitude);
+  const auto magnitude = std::make_shared<const WideMatrix>(std::move(sums.magnitude));
   check.unit = [magnitude, u = format.roundoff](std::size_t i) -> Wide {
     return u * magnitude->data()[i];
   };

@@ -40,7 +40,7 @@ void write_guard(Buffer& buffer, std::size_t element) {
     using T = decltype(zero);
     for (std::size_t i = element * parts; i < (element + 1) * parts; ++i) {
       const auto value =
-          static_cast<T>((70001 + static_cast<int>(i % 997)) * (i % 3 == 0 ? -1 : 1));
+          static_cast<T>((70001 + static_cast<std::int64_t>(i % 997)) * (i % 3 == 0 ? -1 : 1));
       std::memcpy(&buffer.bytes[i * sizeof(T)], &value, sizeof(T));
     }
   });

@@ -7,7 +7,7 @@
 namespace vclcheck {
 namespace {
 
-constexpr double kInfinite = std::numeric_limits<double>::infinity();
+const double kInfinite = std::numeric_limits<double>::infinity();
 
 using Unit = std::function<Wide(std::size_t)>;
 

@@ -32,7 +32,18 @@ using std::abs, std::acos, std::asin, std::atan, std::ceil, std::cos, std::cosh,
 namespace ublas = boost::numeric::ublas;
 
 /// Row-major. Complex values take two neighbouring columns.
-using WideMatrix = ublas::matrix<Wide>;
+struct WideMatrix : ublas::matrix<Wide> {
+  using matrix::matrix;
+  // uBLAS has no move constructor, and would copy.
+  WideMatrix() = default;
+  WideMatrix(const WideMatrix&) = default;
+  WideMatrix(WideMatrix&& other) noexcept { swap(other); }
+  WideMatrix& operator=(WideMatrix other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~WideMatrix() = default;
+};
 
 inline WideMatrix zeros(std::size_t rows, std::size_t cols) {
   return {rows, cols, Wide{0}};

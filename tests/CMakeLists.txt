@@ -51,6 +51,11 @@ if(TARGET vclcheck-worker-opencl AND TARGET vclcheck-worker-openmp)
     PROPERTIES RESOURCE_LOCK vclcheck-cpu)
 endif()
 
+# Keeps the fuzzers compiling where they cannot be linked.
+add_library(fuzzers_compiled OBJECT fuzz/fuzzers.cpp)
+target_compile_definitions(fuzzers_compiled PRIVATE VCLCHECK_FUZZ=table)
+target_link_libraries(fuzzers_compiled PRIVATE vclcheck_harness)
+
 if(VCLCHECK_SANITIZE MATCHES "fuzzer")
   add_custom_target(fuzzers)
   foreach(parser matrix_market npy table case_file protocol)

@@ -3,7 +3,7 @@
    on values, so that Value may be a SIMD vector of several matrices. */
 FUNCTION void invert_packed(Value* m, Value* pivots, int order) {
   const int n = ORDER_OR(order);
-  Value scaled[CAPACITY];
+  Value scaled[CAPACITY]; /* NOLINT(modernize-avoid-c-arrays): this is also OpenCL C. */
 
   /* L below the diagonal, 1 / D on it. */
   UNROLL

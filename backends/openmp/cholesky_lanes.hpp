@@ -41,7 +41,7 @@ VCLCHECK_FOR_EACH_VECTOR_UNIT void invert_group(const Batch<T>& batch, std::size
   const std::size_t used = std::min(kWidth, batch.size - first);
   const bool contiguous = batch.matrix_step == 1 && used == kWidth;
   const std::size_t step = batch.matrix_step;
-  const auto entry = [data = batch.data + first * step, stride = batch.entry_step, n](int i,
+  const auto entry = [=, data = batch.data + first * step, stride = batch.entry_step](int i,
                                                                                       int j) {
     return data + static_cast<std::size_t>(i * n + j) * stride;
   };
@@ -54,10 +54,11 @@ VCLCHECK_FOR_EACH_VECTOR_UNIT void invert_group(const Batch<T>& batch, std::size
       Lanes& target = packed[PACKED(i, j)];
       if (contiguous) {
         std::memcpy(&target, entry(i, j), sizeof target);
-      } else {  // Spare lanes repeat the last matrix.
-        for (std::size_t lane = 0; lane < kWidth; ++lane) {
-          target[lane] = entry(i, j)[std::min(lane, used - 1) * step];
-        }
+        continue;
+      }
+      // Spare lanes repeat the last matrix.
+      for (std::size_t lane = 0; lane < kWidth; ++lane) {
+        target[lane] = entry(i, j)[std::min(lane, used - 1) * step];
       }
     }
   }
@@ -67,9 +68,9 @@ VCLCHECK_FOR_EACH_VECTOR_UNIT void invert_group(const Batch<T>& batch, std::size
       const Lanes& source = packed[PACKED_SYMMETRIC(i, j)];
       if (contiguous) {
         std::memcpy(entry(i, j), &source, sizeof source);
-      } else {
-        for (std::size_t lane = 0; lane < used; ++lane) entry(i, j)[lane * step] = source[lane];
+        continue;
       }
+      for (std::size_t lane = 0; lane < used; ++lane) entry(i, j)[lane * step] = source[lane];
     }
   }
   auto definite = Lanes{} == 0;

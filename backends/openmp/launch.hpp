@@ -12,6 +12,7 @@
 #define FUNCTION                       \
   template <typename Value, int Order> \
   __attribute__((always_inline)) inline
+#define CALL(function) function<Value, Order>
 #define GLOBAL
 #define ITEM_INDEX static_cast<U32>(omp_get_thread_num())
 #define ITEM_COUNT static_cast<U32>(omp_get_num_threads())

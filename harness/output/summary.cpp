@@ -59,7 +59,7 @@ std::vector<std::string> tally_row(const std::string& name, Tally tally, const T
     row.push_back(count == 0 ? "." : std::to_string(count));
     if (is_heading) row.back() = name_of(entry.first);
   }
-  row.emplace_back(is_heading && !total.worst_by_type.empty() ? "| worst rel_error" : "");
+  if (!total.worst_by_type.empty()) row.emplace_back("|");
   for (const std::string_view type : kScalarTypeNames) {
     if (total.worst_by_type.count(std::string(type)) == 0) continue;
     const auto worst = tally.worst_by_type.find(std::string(type));
@@ -116,7 +116,7 @@ std::string result_text(const Result& result, const Report& report) {
 
 std::string summary_text(const Report& report) {
   const std::vector<DeviceTally> tallies = tally_devices(report);
-  std::string text;
+  std::string text = tallies.empty() ? "" : "\nResults by status | worst rel_error by type\n";
   std::vector<std::vector<std::string>> totals;
   for (std::size_t i = 0; i < tallies.size(); ++i) {
     const DeviceInfo& info = report.devices[i].info;

@@ -57,13 +57,14 @@ function paged(body, button, items, rowOf) {
 }
 
 function showCases(shown) {
-  const worstFirst = [...shown].sort((a, b) => b.severity - a.severity || shareOfLimit(b) - shareOfLimit(a) || 0);
+  const rank = (result) => (result.status === "skip" ? -1 : result.severity);
+  const worstFirst = [...shown].sort((a, b) => rank(b) - rank(a) || shareOfLimit(b) - shareOfLimit(a) || 0);
   const body = element("tbody", {});
   byId("count").textContent = `${shown.length} of ${results.length}, the worst first; choose one for its details`;
   byId("list").replaceChildren(headRow(["Status", "Case", "Device", "rel_error", "ratio", "limit"]), body);
   paged(body, byId("more"), worstFirst, (result) => element("tr", {},
     element("td", { className: `status ${styleOf(result)}` }, `${symbolOf(result.status)} ${result.status}`),
-    openingCell(result), element("td", {}, report.devices[result.device].label),
+    openingCell(result), element("td", { className: "status" }, report.devices[result.device].label),
     ...[result.error, result.ratio, result.limit].map((value) => element("td", { className: "number" }, figure(value)))));
   if (worstFirst.length > 0 && isRed(worstFirst[0])) body.querySelector("button").click();
 }

@@ -1,6 +1,6 @@
 // Error against size, on logarithmic axes.
 
-const PLOT = { width: 460, height: 250, left: 48, right: 450, top: 10, bottom: 214, lowest: -3 };
+const PLOT = { width: 430, height: 250, left: 48, right: 420, top: 10, bottom: 214, lowest: -3 };
 
 function drawAxes(pen, x, y, sizeDecades, errorDecades) {
   pen.strokeStyle = "#e3e7ea";

@@ -1,5 +1,6 @@
 #include "harness/run/schedule.hpp"
 
+#include <atomic>
 #include <condition_variable>
 #include <future>
 #include <numeric>
@@ -119,7 +120,8 @@ class Schedule {
         return reason_to_skip(named, device, plan_.rules).has_value();
       };
       try {
-        if (!std::all_of(plan_.devices.begin(), plan_.devices.end(), skips))
+        if (given_up_ < plan_.devices.size() &&
+            !std::all_of(plan_.devices.begin(), plan_.devices.end(), skips))
           static_cast<void>(prepared->problem());
         window_.add(prepared, bytes);
       } catch (const InputError& error) {
@@ -135,7 +137,9 @@ class Schedule {
       const std::shared_ptr<const PreparedCase> prepared = window_.take(index);
       if (!prepared) break;
       try {
+        const bool was_in_use = session.given_up().empty();
         Examination examination = examine(*prepared, session, plan_.rules);
+        if (was_in_use && !session.given_up().empty()) ++given_up_;
         examination.result.device = index;
         const std::lock_guard lock(mutex_);
         if (!sink_(*prepared, std::move(examination))) window_.stop();
@@ -158,6 +162,7 @@ class Schedule {
   Window window_;
   std::mutex mutex_;
   RunEnd end_;
+  std::atomic<std::size_t> given_up_ = 0;
 };
 
 }  // namespace

@@ -29,7 +29,7 @@ def first_red(build: Path, device: str, fault: Fault, paths: list[Path]) -> tupl
     """Whether the fault took effect, and the first red result."""
     with tempfile.TemporaryDirectory() as folder:
         mark, report = Path(folder, "planted"), Path(folder, "results.json")
-        command = [build / "bin/vclcheck", "run", *paths, "--device", device, "--fail-fast"]
+        command: list[str | Path] = [build / "bin/vclcheck", "run", *paths, "--device", device, "--fail-fast"]
         run = subprocess.run(
             [*command, "--out", folder, "--json", report, "--max-reproducers", "0"],
             env={**os.environ, **fault_environment(build, fault), "VCLCHECK_FAULT_MARK": str(mark)},

@@ -33,7 +33,7 @@ class CTest(ProgramTest):
         self.call("ctest", "-j16", FAKE_FAULTS="2=needs-card-alone")
 
     def test_the_table_follows_a_run_and_shows_only_that_run(self):
-        self.assertRegex(self.call("ctest"), r"(?s)roundtrip +2 +0.*cuda-fake-1 +2 pass")
+        self.assertRegex(self.call("ctest"), r"(?s)roundtrip +2 +\| +0.*cuda-fake-1 +2 pass")
         output = self.call("ctest", "-L", "opencl")
         self.assertIn("opencl-fake-1  2 pass", output)
         self.assertNotIn("cuda-fake-1", output)

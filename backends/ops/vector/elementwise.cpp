@@ -43,9 +43,8 @@ void run(Job& job) {
   with_operands<T>(job, matrices, [&](auto operand) {
     const auto x = operand(matrices ? "a" : "x");
     auto result = operand("result");
-    if (job.has(second)) {
-      apply_binary(function, x, operand(second), result);
-    } else if constexpr (std::is_floating_point_v<T>) {
+    if (job.has(second)) return apply_binary(function, x, operand(second), result);
+    if constexpr (std::is_floating_point_v<T>) {
       apply_real(function, x, result);
     } else if constexpr (std::is_signed_v<T>) {
       result = viennacl::linalg::element_abs(x);

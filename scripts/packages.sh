@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# Debian 12 packages by purpose, and a way to install those that are missing. To be sourced.
+# shellcheck disable=SC2034
+
+BUILD_PACKAGES=(g++ cmake ninja-build ccache libviennacl-dev libboost-dev ocl-icd-opencl-dev
+  pocl-opencl-icd libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev)
+TEST_PACKAGES=(libgtest-dev libgmock-dev libeigen3-dev git python3 python3-numpy python3-selenium
+  chromium chromium-driver slurmctld slurmd slurm-client munge)
+LINT_PACKAGES=(clang-format clang-tidy libomp-dev shellcheck mypy)
+
+install_missing() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This is no Debian, so nothing is installed. The equivalents of these are needed: $*"
+    return
+  fi
+  local missing=() as_root=() package
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing with apt-get: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# NVIDIA's installer leaves nvcc off the PATH.
+PATH=$PATH:/usr/local/cuda/bin
+# One compiler for each core: ViennaCL takes too much memory for more.
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
