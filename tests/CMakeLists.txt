@@ -1,4 +1,8 @@
 find_package(GTest REQUIRED)
+# The system's Python is the one that has the packaged NumPy and Selenium.
+if(NOT DEFINED Python3_ROOT_DIR)
+  set(Python3_ROOT_DIR /usr)
+endif()
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)

@@ -67,7 +67,9 @@ auto Worker::within(Seconds timeout, Talk talk) {
 }
 
 Inventory Worker::inventory(Seconds timeout) {
-  return within(timeout, [&] { return receive<Inventory>(*this, std::uint64_t{1} << 24U); });
+  // A timeout that suits small cases can be too short for a driver to start.
+  return within(std::max(timeout, Seconds(10)),
+                [&] { return receive<Inventory>(*this, std::uint64_t{1} << 24U); });
 }
 
 Response Worker::exchange(const Request& request, Seconds timeout) {

@@ -20,7 +20,20 @@ std::string with_line_text(std::string_view content, const toml::parse_error& er
   return std::string(error.description());
 }
 
+/// toml++ limits the depth of lists, but overflows the stack on a key like a.a.a...
+void refuse_deep_keys(std::string_view content) {
+  constexpr int kMostDots = 1000;
+  std::size_t line = 1;
+  int dots = 0;
+  for (const char c : content) {
+    if (c == '\n') ++line;
+    if (c == '\n' || c == ',') dots = 0;
+    if (c == '.' && ++dots > kMostDots) throw FormatError(line, "a key is nested too deeply");
+  }
+}
+
 toml::table parsed(std::string_view content) {
+  refuse_deep_keys(content);
   try {
     return toml::parse(content);
   } catch (const toml::parse_error& error) {

@@ -1,3 +1,5 @@
+#include <boost/algorithm/string/join.hpp>
+
 #include "harness/suite/known_issues.hpp"
 #include "harness/support/errors.hpp"
 #include "tests/unit/support.hpp"
@@ -91,6 +93,8 @@ TEST(CaseFiles, ErrorsNameTheFileTheLineAndTheKey) {
       {"op='copy'\nx=[{re=1, im=1}]", "4: x: .*imaginary part"},
       {"op='normalize'\nx=[1, nan]", "4: x: element 1 is not finite"},
       {"op='copy'\nx=[1]\n[[case]]\nname='c'", "6: name: duplicate name 'c'"},
+      {boost::join(std::vector<std::string>(200000, "a"), ".") + "=1",
+       "3: a key is nested too deeply"},
       {"op='copy'\nx=[1,,]", "4: .*in 'x=.1,,.'"},
       {"op='gemm'\nm=" + many + "n=" + many + "k=" + many + "alpha=" + many + "beta=" + many,
        "1: c: .*1075648 cases; the limit is 100000"}};
