@@ -8,7 +8,7 @@ source_dir=$PWD
 cd build/fuzz
 
 mkdir -p corpus/{matrix_market,npy,table,case_file,protocol}
-cp "$source_dir"/cases/*.toml "$source_dir"/cases/*/*.toml corpus/case_file
+cp --backup=numbered "$source_dir"/cases/*.toml "$source_dir"/cases/*/*.toml corpus/case_file
 printf '%%%%MatrixMarket matrix coordinate complex hermitian\n2 2 2\n1 1 1 0\n2 1 3 4\n' >corpus/matrix_market/sparse
 printf '%%%%MatrixMarket matrix array real skew-symmetric\n3 3\n1\n2\n3\n' >corpus/matrix_market/dense
 printf '"a";"b"\r\n1.5;(2+3j)\r\nNaN;-4e2\r\n' >corpus/table/sheet
