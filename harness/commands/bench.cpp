@@ -95,6 +95,9 @@ ExitCode bench_cases(const Options& options) {
   } catch (const Interrupted&) {
     report.complete = false;
   }
+  for (const Session& session : sessions) {
+    if (!session.given_up().empty()) report.problems.push_back(session.loss_message());
+  }
   std::vector<std::vector<std::string>> rows{{"case", "device", "status", "median ms", "IQR ms",
                                               "rate", "compile ms", "upload ms", "download ms"}};
   for (const Json& result : results) rows.push_back(bench_row(result));

@@ -98,6 +98,7 @@ ExitCode try_files(const Options& options) {
         return true;
       });
   if (!end.bad_cases.empty()) throw InputError(end.bad_cases.front());
+  report.problems.insert(report.problems.end(), end.lost_devices.begin(), end.lost_devices.end());
   say("\n{}\ndigits: correct decimal digits, against the exact result for the input as rounded to "
       "the type\n"
       "unrounded: the same, against the exact result for the input as it is in the file\n{}",

@@ -29,6 +29,9 @@ class Session {
   [[nodiscard]] const DeviceInfo& device() const { return device_; }
   /// Why nothing more is run on the device; empty as long as it is in use.
   [[nodiscard]] const std::string& given_up() const { return given_up_; }
+  [[nodiscard]] std::string loss_message() const {
+    return device().id + " was given up after " + given_up_;
+  }
 
   /// Starts a worker if there is none; `flushed` is as for `judge`. Throws only Interrupted.
   Attempt attempt(const std::string& case_id, const Problem& problem, const Problem* flushed);

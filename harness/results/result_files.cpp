@@ -52,6 +52,26 @@ void read_folder(const fs::path& folder, std::vector<std::pair<fs::path, Report>
   if (reports.size() == before) throw InputError(folder, 0, "holds no result file");
 }
 
+/// A result does not name its run, so it is recognised by what it is about and the time it took.
+void drop_results_found_in(const Report& known, Report& report) {
+  const auto key = [](const Report& owner, const Result& result) {
+    const Device& device = owner.devices.at(result.device);
+    return std::tie(device.host, device.info.id, result.case_id, result.seed, result.status,
+                    result.seconds);
+  };
+  std::multiset<decltype(key(known, {}))> keys;
+  for (const Result& result : known.results) keys.insert(key(known, result));
+  std::vector<Result> kept;
+  for (Result& result : report.results) {
+    if (const auto found = keys.find(key(report, result)); found != keys.end()) {
+      keys.erase(found);
+    } else {
+      kept.push_back(std::move(result));
+    }
+  }
+  report.results = std::move(kept);
+}
+
 }  // namespace
 
 Journal::Journal(const fs::path& folder, const Report& started) : file_(folder / "results.jsonl") {
@@ -87,9 +107,16 @@ Report read_reports(const std::vector<fs::path>& paths) {
   std::set<std::string> seen;
   for (auto& entry : reports) {
     Report& report = entry.second;
-    bool is_new = report.runs.empty();
-    for (const Run& run : report.runs) is_new = seen.insert(run.id).second || is_new;
-    if (is_new) merged.merge(std::move(report));
+    std::vector<Run> new_runs;
+    for (const Run& run : report.runs) {
+      if (seen.insert(run.id).second) new_runs.push_back(run);
+    }
+    if (new_runs.size() < report.runs.size()) {
+      if (new_runs.empty()) continue;
+      drop_results_found_in(merged, report);
+    }
+    report.runs = std::move(new_runs);
+    merged.merge(std::move(report));
   }
   return merged;
 }

@@ -147,9 +147,7 @@ class Schedule {
         note(end_.bad_cases, error.what());
       }
     }
-    if (!session.given_up().empty()) {
-      note(end_.lost_devices, session.device().id + " was given up after " + session.given_up());
-    }
+    if (!session.given_up().empty()) note(end_.lost_devices, session.loss_message());
   }
 
   void note(std::vector<std::string>& messages, const std::string& message) {

@@ -48,6 +48,17 @@ class Reports(ProgramTest):
         self.vclcheck("report", ".", "--json", "merged.json", code=1)
         self.assertEqual(self.read_json("merged.json"), self.report)
 
+    def test_merged_files_that_share_a_run_count_it_once(self):
+        for n in (1, 2, 4):
+            self.run_sizes([n])
+            self.write(f"{n}.json", json.dumps(self.report))
+        self.vclcheck("report", "1.json", "2.json", "--json", "first.json")
+        self.vclcheck("report", "2.json", "4.json", "--json", "second.json")
+        self.vclcheck("report", "first.json", "second.json", "--json", "all.json")
+        merged = self.read_json("all.json")
+        self.assertEqual([result["size"] for result in merged["results"]], [1, 2, 4])
+        self.assertEqual(len(merged["runs"]), 3)
+
     def test_other_files_are_refused(self):
         for text, message in [("{", "no result file"), ("[]", "no result file"), ('{"format": 2}', "format 2")]:
             self.assertIn(message, self.vclcheck("report", self.write("x.json", text), code=2))
