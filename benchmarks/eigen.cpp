@@ -1,6 +1,11 @@
 // Prints the seconds that a threaded loop over Eigen's fixed-size LLT takes for 2^20 inverses of
 // order 6.
 
+// GCC 12's own AVX-512 header sets this warning off wherever Eigen's products are inlined.
+#if defined(__AVX512F__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 #include <Eigen/Cholesky>
 #include <iostream>
 
