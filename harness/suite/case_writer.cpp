@@ -1,12 +1,12 @@
 #include "harness/suite/case_writer.hpp"
 
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <sstream>
 
 #include "harness/matrices/matrix_file.hpp"
 #include "harness/suite/case_id.hpp"
+#include "harness/suite/toml_library.hpp"
 #include "harness/support/disk.hpp"
 #include "reference/operation.hpp"
 

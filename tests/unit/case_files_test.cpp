@@ -95,6 +95,8 @@ TEST(CaseFiles, ErrorsNameTheFileTheLineAndTheKey) {
       {"op='copy'\nx=[1]\n[[case]]\nname='c'", "6: name: duplicate name 'c'"},
       {boost::join(std::vector<std::string>(200000, "a"), ".") + "=1",
        "3: a key is nested too deeply"},
+      {"größe=1", "3: .*in 'größe=1'"},
+      {"op='copy'\nn=3×3", "4: .*in 'n=3×3'"},
       {"op='copy'\nx=[1,,]", "4: .*in 'x=.1,,.'"},
       {"op='gemm'\nm=" + many + "n=" + many + "k=" + many + "alpha=" + many + "beta=" + many,
        "1: c: .*1075648 cases; the limit is 100000"}};
