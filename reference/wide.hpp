@@ -9,9 +9,9 @@
 #include "protocol/scalar_type.hpp"
 
 #if LDBL_MANT_DIG < 64 || LDBL_MAX_EXP < 16384 || defined(VCLCHECK_SOFTWARE_WIDE)
-#include <boost/multiprecision/cpp_bin_float.hpp>
+#include "reference/software_wide.hpp"
 namespace vclcheck {
-using Wide = boost::multiprecision::cpp_bin_float_quad;
+using Wide = SoftwareWide;
 }
 #else
 namespace vclcheck {
