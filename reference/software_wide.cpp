@@ -44,7 +44,7 @@ SoftwareWide tan(const SoftwareWide& angle) {
 }
 
 SoftwareWide pow(const SoftwareWide& base, const SoftwareWide& exponent) {
-  const SoftwareWide magnitude = boost::multiprecision::pow(abs(base), exponent);
+  SoftwareWide magnitude = boost::multiprecision::pow(abs(base), exponent);
   if (signbit(base) == 0) return magnitude;
   if (floor(exponent) == exponent) {
     return 2 * floor(exponent / 2) == exponent ? magnitude : -magnitude;
