@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <csignal>
+#include <cstdlib>
 
 #include "harness/commands/commands.hpp"
 #include "harness/support/console.hpp"
@@ -229,6 +230,8 @@ int run_program(int argc, char** argv) {
   // Commands with nothing to finish are best ended by the signal itself.
   if (chosen == run_cases || chosen == bench_cases) catch_interruptions();
   fast::keep_freed_memory();
+  // For the workers. On a busy machine, OpenMP threads that spin starve each other into timeouts.
+  ::setenv("OMP_WAIT_POLICY", "passive", 0);
   const ExitCode code = chosen(options);
   if (!std::cout.flush() && errno != EPIPE)
     throw InputError("the standard output cannot be written");

@@ -47,6 +47,19 @@ class RealDevices(ProgramTest):
         self.assertLessEqual({"lu-without-pivoting", "frobenius-of-a-range", "product-over-nan", "outer-product-into-a-range",
                               "ublas-trailing-empty-rows", "norm-inf-of-nan", "norm-2-overflows", "norm-2-underflows"}, red)
 
+    def test_openmp_threads_sleep_while_they_wait_unless_the_user_says_otherwise(self):
+        spy = self.write("spy/vclcheck-worker-openmp", '#!/bin/sh\nprintf %s "$OMP_WAIT_POLICY" >policy\nexec "$WORKER" "$@"\n')
+        spy.chmod(0o755)
+        self.env.pop("OMP_WAIT_POLICY", None)
+        self.env |= {"VCLCHECK_WORKER_DIR": str(spy.parent), "WORKER": str(BUILD / "libexec/vclcheck/vclcheck-worker-openmp")}
+        for given, policy in [({}, "passive"), ({"OMP_WAIT_POLICY": "active"}, "active")]:
+            self.assert_statuses(self.run_sizes([1], **given), "pass")
+            self.assertEqual((self.folder / "policy").read_text(), policy)
+
+    def test_the_host_fft_is_right_up_to_65536_points_and_crashes_beyond(self):
+        self.write("f.toml", '[[case]]\nname="f"\nop="fft"\ntype="c32"\nn=[65536, 131072]\nx={gen="uniform"}')
+        self.assert_statuses(self.results("f.toml", "--backend", "openmp", code=1), "pass crash")
+
     def test_without_a_driver_there_is_no_device_and_no_fallback(self):
         (self.folder / "empty").mkdir()
         self.assertEqual(self.results("--label", "smoke", "--backend", "opencl", code=77, OCL_ICD_VENDORS=str(self.folder / "empty")), [])
