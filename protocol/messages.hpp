@@ -29,12 +29,19 @@ struct DeviceInfo {
   bool f32_denormals = false;
   std::uint64_t memory_bytes = 0;
   std::uint64_t max_buffer_bytes = 0;
+  // OpenCL's embedded profile has wider limits, and may lack the next two in float.
+  bool embedded_profile = false;
+  bool f32_rounds_to_nearest = true;
+  bool f32_infinities = true;
+  std::string unchecked{};  ///< What of the hardware a run on this device leaves out.
 };
 
 /// A worker's first message: all its devices, or the one that it serves.
 struct Inventory {
   std::vector<DeviceInfo> devices;
-  std::string note;  ///< Why devices are missing.
+  std::string note;  ///< Why there is no device.
+  /// Drivers and cards that are installed but cannot be used, each by name and with its status.
+  std::vector<std::string> unusable{};
 };
 
 /// A whole parent buffer, with the operand's place in it.

@@ -10,7 +10,14 @@ namespace vclcheck {
 struct Verdict {
   enum class Kind { Pass, Fail, Inconclusive };
 
+  /// What is wrong with a failing result. Two failures with different flaws are different defects.
+  enum class Flaw { None, Inaccurate, WrongValue, NotFinite, Unexpected, Malformed, Damage };
+
   Kind kind = Kind::Pass;
+  Flaw flaw = Flaw::None;
+  std::string check;  ///< The name of the check that `measurement` is about.
+  /// The decimal digits that passing guarantees; infinite if the result must be exact.
+  double digits = 0;
   Measurement measurement;  ///< Of the check that failed, or else of the first.
   std::string reason;
   Array actual;    ///< The quantity that `measurement` is about.

@@ -25,6 +25,7 @@ struct Result {
   std::optional<double> rel_error;
   std::optional<double> ratio;
   std::optional<double> limit;
+  std::optional<double> digits;  ///< What the check guarantees; infinite if it is exact.
   double seconds = 0;
   std::string reason;
   // Only where the case went wrong.

@@ -129,6 +129,7 @@ void record(const Attempt& attempt, Result& result) {
   result.rel_error = measured.rel_error;
   result.ratio = measured.ratio;
   result.limit = measured.limit;
+  result.digits = attempt.verdict->digits;
   if (is_red(attempt.status)) result.map = measured.map;
 }
 
