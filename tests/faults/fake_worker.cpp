@@ -2,6 +2,7 @@
 //   FAKE_FAULTS   such as "3=crash,5=hang": what happens to an operand of that length
 //   FAKE_START    "list-" or "serve-", then such a fault; or "repairs-canary"
 //   FAKE_CARDS    one letter per device; devices with the same letter share a card
+//   FAKE_UNUSABLE, FAKE_UNCHECKED   a platform that cannot be used; what each device leaves out
 //   FAKE_NAME, FAKE_DRIVER, FAKE_NO_FP64, FAKE_MEMORY, and FAKE_FOLDER for its notes
 
 #include <fcntl.h>
@@ -37,6 +38,7 @@ std::vector<DeviceInfo> fake_devices(const std::string& backend) {
                        setting("FAKE_NAME", "Fake"), setting("FAKE_NAME", "NVIDIA CUDA"),
                        setting("FAKE_DRIVER", "1.0"), std::string(1, card), "none", card == 'c',
                        setting("FAKE_NO_FP64").empty(), true, memory, memory});
+    devices.back().unchecked = setting("FAKE_UNCHECKED");
   }
   return devices;
 }
@@ -124,7 +126,11 @@ void run(const std::vector<std::string>& arguments) {
     disrupt(start.substr(arguments[1].size() + 1), channel);
   const std::vector<DeviceInfo> devices =
       fake_devices(arguments[0].substr(arguments[0].rfind('-') + 1));
-  if (arguments[1] == "list") return send(channel, Inventory{devices, "the fake has no card"});
+  if (arguments[1] == "list") {
+    Inventory inventory{devices, "the fake has no card"};
+    if (!setting("FAKE_UNUSABLE").empty()) inventory.unusable = {setting("FAKE_UNUSABLE")};
+    return send(channel, inventory);
+  }
   const DeviceInfo& device =
       devices.at(std::stoul(arguments.at(2).substr(arguments[2].rfind('-') + 1)) - 1);
   send(channel, Inventory{{device}, ""});
