@@ -7,6 +7,7 @@
 
 #include "harness/commands/commands.hpp"
 #include "harness/support/console.hpp"
+#include "harness/support/disk.hpp"
 #include "harness/support/interruption.hpp"
 #include "protocol/device_id.hpp"
 #include "reference/fast/parallel.hpp"
@@ -95,7 +96,8 @@ class Command {
     option("--backend", d.backends, "B", "Only this backend; may be repeated");
     option("--device", d.globs, "GLOB", "Only devices whose id or name matches; may be repeated");
     option("--require", d.required, "WHAT",
-           "Fail if this backend has no device or, for f64, if a device lacks fp64");
+           "A backend: fail if it has no device. gpu: if all devices, or all of a required "
+           "backend, are CPUs. f64: if a device lacks fp64");
     option("--expect-devices", d.expected, "[BACKEND=]N", "Fail if there are fewer devices");
     option("--timeout", d.timeout_seconds, "SECONDS",
            fmt::format("For one case on the device, with kernel compilation (default {})",
@@ -133,6 +135,11 @@ class Command {
         .flag("--strict-xpass", o_.strict_xpass, "Fail if a known issue passes");
   }
 
+  Command& one_test() {
+    app_.add_flag("--one-test", o_.is_one_test)->group("");
+    return *this;
+  }
+
   Command& measurements() {
     return flag("--measurements", o_.measurements, "Print the errors as CTest measurements");
   }
@@ -163,6 +170,7 @@ void declare_commands(CLI::App& app, Options& o, Command::Action& chosen) {
       .out()
       .reports()
       .measurements()
+      .one_test()
       .flag("--fail-fast", o.fail_fast, "Stop at the first red result")
       .number("--max-reproducers", o.max_reproducers, 0, 1'000'000,
               "The most failures that leave a folder");
@@ -207,7 +215,12 @@ void declare_commands(CLI::App& app, Options& o, Command::Action& chosen) {
       .option("--prefix", o.test_prefix, "TEXT", "Starts every test's name");
   add(ctest, "say", ctest_say, "The body of a test that fails or is skipped")
       .required("MESSAGE", o.message, "Why")
-      .flag("--skipped", o.skipped, "Exit with 77");
+      .flag("--skipped", o.skipped, "Exit with 77")
+      .option("--unusable", o.unusable_backend, "B",
+              "It names an unusable platform of this backend")
+      .out();
+  add(ctest, "require-gpu", ctest_require_gpu, "The body of the test that fails unless a GPU ran")
+      .out();
   add(ctest, "summary", ctest_summary, "Print the tables; called when ctest ends").out();
 }
 
@@ -244,6 +257,7 @@ int run_program(int argc, char** argv) {
 int main(int argc, char** argv) {
   auto code = static_cast<int>(vclcheck::ExitCode::BadInput);
   try {
+    vclcheck::occupy_standard_descriptors();
     code = vclcheck::run_program(argc, argv);
   } catch (const std::exception& error) {
     vclcheck::complain(error.what());

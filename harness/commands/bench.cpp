@@ -101,8 +101,7 @@ ExitCode bench_cases(const Options& options) {
   std::vector<std::vector<std::string>> rows{{"case", "device", "status", "median ms", "IQR ms",
                                               "rate", "compile ms", "upload ms", "download ms"}};
   for (const Json& result : results) rows.push_back(bench_row(result));
-  say("{}", aligned(rows, 3));
-  for (const std::string& problem : report.problems) say("PROBLEM: {}\n", problem);
+  say("{}{}", aligned(rows, 3), remarks_text(report));
   if (!options.reports.json.empty()) {
     Json json = json_of_frame(report);
     json["results"] = std::move(results);

@@ -20,6 +20,7 @@ struct Options {
   std::size_t max_reproducers = 50;
   std::filesystem::path out = "vclcheck-out";
   bool measurements = false;
+  bool is_one_test = false;
 
   bool markdown = false;
   std::string op;
@@ -29,11 +30,14 @@ struct Options {
   std::string test_prefix;
   std::string message;
   bool skipped = false;
+  std::string unusable_backend;
 };
 
-/// The plan for `cases` on the selected devices, and its still empty report. Says which backends
+/// The devices and what is wrong with them, without runs or results.
+Report report_of(const Discovery& found);
+/// The plan for `suite` on the selected devices, and its still empty report. Says which backends
 /// have no device.
-std::pair<Plan, Report> plan_run(const Options& options, std::vector<NamedCase> cases);
+std::pair<Plan, Report> plan_run(const Options& options, Suite suite);
 
 // Each throws InputError or Interrupted.
 ExitCode list_devices(const Options& options);
@@ -48,6 +52,7 @@ ExitCode compare_runs(const Options& options);
 ExitCode ctest_init(const Options& options);
 ExitCode ctest_discover(const Options& options);
 ExitCode ctest_say(const Options& options);
+ExitCode ctest_require_gpu(const Options& options);
 ExitCode ctest_summary(const Options& options);
 
 }  // namespace vclcheck

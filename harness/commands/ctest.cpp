@@ -3,6 +3,9 @@
 #include <boost/algorithm/string.hpp>
 
 #include "harness/commands/commands.hpp"
+#include "harness/results/caveats.hpp"
+#include "harness/results/merging.hpp"
+#include "harness/results/result_files.hpp"
 #include "harness/support/console.hpp"
 #include "harness/support/disk.hpp"
 #include "harness/support/installation.hpp"
@@ -13,6 +16,9 @@ namespace vclcheck {
 namespace {
 
 using Strings = std::vector<std::string>;
+
+/// Every test requires it, so CTest adds its cleanup test to whatever is selected.
+constexpr const char* kFixture = "vclcheck-run";
 
 std::string cmake_words(const Strings& words) {
   std::string text;
@@ -49,6 +55,7 @@ class TestList {
                       "--seed",    std::to_string(options_.seed),
                       "--timeout", fmt::format("{}", options_.devices.timeout_seconds),
                       "--repeat",  std::to_string(options_.repeat)};
+    arguments.emplace_back("--one-test");
     if (!options_.large) arguments.insert(arguments.end(), {"--exclude-label", "large"});
     for (const fs::path& path : options_.known_issues)
       arguments.insert(arguments.end(), {"--known-issues", fs::absolute(path)});
@@ -67,12 +74,31 @@ class TestList {
         {"LABELS", backend});
   }
 
+  void add_unusable(const Unusable& entry) {
+    add(unusable_text(entry.backend, entry.message),
+        {"ctest", "say", "--out", options_.out, "--skipped", "--unusable", entry.backend, "--",
+         entry.message},
+        {"LABELS", entry.backend});
+  }
+
+  void add_unchecked(const DeviceInfo& device) {
+    add(unchecked_text(device.id, device.unchecked),
+        {"ctest", "say", "--skipped", "--", device.unchecked},
+        {"LABELS", device.backend + ";" + device.id});
+  }
+
+  /// Discovery cannot see what `-L` will select, so this test looks at what has run.
+  void add_gpu_requirement() {
+    declare("a GPU is required", {"ctest", "require-gpu", "--out", options_.out},
+            {"FIXTURES_CLEANUP", kFixture});
+  }
+
   /// Without a backend there is one test for each, so that any `-L BACKEND` turns red.
   void add_failure(const std::string& backend, const std::string& name,
                    const std::string& message) {
     for (const std::string_view each : kBackends) {
       if (!backend.empty() && backend != each) continue;
-      add(fmt::format("{}: {}", each, name), {"ctest", "say", "--", message},
+      add(fmt::format("{}: {}", each, name), {"ctest", "say", "--out", options_.out, "--", message},
           {"LABELS", std::string(each)});
     }
   }
@@ -81,9 +107,13 @@ class TestList {
 
  private:
   void add(const std::string& name, Strings arguments, Strings properties) {
+    properties.insert(properties.end(), {"SKIP_RETURN_CODE", "77", "FIXTURES_REQUIRED", kFixture});
+    declare(name, std::move(arguments), properties);
+  }
+
+  void declare(const std::string& name, Strings arguments, const Strings& properties) {
     const std::string test = cmake_quoted(options_.test_prefix + printable(name));
     arguments.insert(arguments.begin(), installation::program());
-    properties.insert(properties.end(), {"SKIP_RETURN_CODE", "77"});
     code_ += fmt::format("add_test({0}{1})\nset_tests_properties({0} PROPERTIES{2})\n", test,
                          cmake_words(arguments), cmake_words(properties));
   }
@@ -109,12 +139,32 @@ void add_file(TestList& tests, const CaseFile& file, const std::vector<DeviceInf
   }
 }
 
+/// Leaves a journal without results, through which the closing summary learns of `remarks`.
+void leave_for_summary(const Report& remarks, const fs::path& out) {
+  Journal(make_unique_folder(out, "note"), remarks).finish(remarks);
+}
+
+ExitCode fail_test(const std::string& problem, const fs::path& out) {
+  say("{}\n", problem);
+  Report remarks;
+  remarks.problems = {problem};
+  leave_for_summary(remarks, out);
+  return ExitCode::Red;
+}
+
 }  // namespace
 
 ExitCode ctest_discover(const Options& options) {
   TestList tests(options);
   const Discovery found = discover_devices(options.devices);
   for (const auto& [backend, why] : found.absences) tests.add_absence(backend, why);
+  for (const Unusable& entry : found.unusable) tests.add_unusable(entry);
+  for (const DeviceInfo& device : found.devices) {
+    if (!device.unchecked.empty()) tests.add_unchecked(device);
+  }
+  // A machine without any GPU already has that among its problems.
+  if (contains(options.devices.required, "gpu") && !lack_of_gpu(found.devices, {}, ""))
+    tests.add_gpu_requirement();
   for (const DeviceProblem& problem : found.problems) {
     tests.add_failure(problem.backend, problem.message.substr(0, problem.message.find('\n')),
                       problem.message);
@@ -129,8 +179,24 @@ ExitCode ctest_discover(const Options& options) {
 }
 
 ExitCode ctest_say(const Options& options) {
+  if (!options.skipped) return fail_test(options.message, options.out);
   say("{}\n", options.message);
-  return options.skipped ? ExitCode::NothingChecked : ExitCode::Red;
+  if (!options.unusable_backend.empty()) {
+    Report remarks;
+    remarks.unusable = {{host_name(), options.unusable_backend, options.message}};
+    leave_for_summary(remarks, options.out);
+  }
+  return ExitCode::NothingChecked;
+}
+
+ExitCode ctest_require_gpu(const Options& options) {
+  const Report report =
+      fs::exists(options.out) ? merge_result_files({options.out}).report : Report();
+  std::vector<DeviceInfo> devices;
+  devices.reserve(report.devices.size());
+  for (const Device& device : report.devices) devices.push_back(device.info);
+  const std::optional<std::string> lack = lack_of_gpu(devices, report.unusable, "");
+  return lack ? fail_test(*lack, options.out) : ExitCode::Ok;
 }
 
 ExitCode ctest_summary(const Options& options) {

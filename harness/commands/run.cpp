@@ -17,19 +17,29 @@ std::vector<KnownIssue> known_issues_of(const Options& options) {
 
 }  // namespace
 
-std::pair<Plan, Report> plan_run(const Options& options, std::vector<NamedCase> cases) {
+Report report_of(const Discovery& found) {
+  Report report;
+  for (const DeviceInfo& device : found.devices) report.devices.push_back({device, host_name()});
+  for (const DeviceProblem& problem : found.problems) report.problems.push_back(problem.message);
+  report.unusable = found.unusable;
+  return report;
+}
+
+std::pair<Plan, Report> plan_run(const Options& options, Suite suite) {
   Rules rules{known_issues_of(options), options.repeat};
-  options.reports.check_writable();
+  suite.files.insert(suite.files.end(), options.known_issues.begin(), options.known_issues.end());
+  options.reports.check_writable(suite.files);
   const Discovery found = discover_devices(options.devices);
   for (const auto& [backend, why] : found.absences) say("{}: no device: {}\n", backend, why);
 
-  Report report;
+  Report report = report_of(found);
+  report.is_one_test = options.is_one_test;
   Run& run = report.runs.emplace_back(Run::begin(options.seed));
   run.shard = fmt::format("{}/{}", options.cases.shard.index, options.cases.shard.count);
   run.strict_xpass = options.strict_xpass;
-  for (const DeviceInfo& device : found.devices) report.devices.push_back({device, run.host});
-  for (const DeviceProblem& problem : found.problems) report.problems.push_back(problem.message);
-  return {Plan{std::move(cases), found.devices, std::move(rules), options.seed,
+  run.suite = suite.hash;
+  run.had_devices = !found.devices.empty();
+  return {Plan{std::move(suite.cases), found.devices, std::move(rules), options.seed,
                Seconds(options.devices.timeout_seconds)},
           std::move(report)};
 }

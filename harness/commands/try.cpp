@@ -2,6 +2,7 @@
 
 #include "harness/commands/commands.hpp"
 #include "harness/matrices/matrix_file.hpp"
+#include "harness/output/summary.hpp"
 #include "harness/suite/case_id.hpp"
 #include "harness/support/console.hpp"
 #include "reference/algebra/conditioning.hpp"
@@ -75,7 +76,7 @@ ExitCode try_files(const Options& options) {
   describe_matrix(cases[0].content);
   Check unrounded = same_values(prepare(cases[0].content, 0).checks.front().reference);
 
-  auto [plan, report] = plan_run(options, std::move(cases));
+  auto [plan, report] = plan_run(options, {std::move(cases), options.files, ""});
   std::vector<std::vector<std::string>> rows{
       {"device", "f32", "digits", "unrounded", "f64", "digits", "unrounded"}};
   for (const DeviceInfo& device : plan.devices)
@@ -103,7 +104,7 @@ ExitCode try_files(const Options& options) {
       "the type\n"
       "unrounded: the same, against the exact result for the input as it is in the file\n{}",
       aligned(rows, 1), notes);
-  for (const std::string& problem : report.problems) say("PROBLEM: {}\n", problem);
+  say("{}", remarks_text(report));
   options.reports.write(report);
   return report.exit_code();
 }

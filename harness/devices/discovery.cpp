@@ -6,6 +6,7 @@
 #include <charconv>
 #include <future>
 
+#include "harness/results/caveats.hpp"
 #include "harness/suite/known_issues.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/installation.hpp"
@@ -45,8 +46,34 @@ std::size_t count_of(const Discovery& found, const std::string& backend) {
                     [&](const DeviceInfo& d) { return backend.empty() || d.backend == backend; }));
 }
 
-void check_required(const std::string& required, Discovery& found) {
-  if (required == "f64") {
+/// Each after a semicolon, to end a message. An empty `backend` stands for all.
+std::string unusable_clauses(const std::vector<Unusable>& unusable, const std::string& backend) {
+  std::string text;
+  for (const Unusable& entry : unusable) {
+    if (backend.empty() || entry.backend == backend)
+      text += "; " + unusable_text(entry.backend, entry.message);
+  }
+  return text;
+}
+
+/// Each required backend that can drive a GPU must have one; without such, any backend will do.
+void check_gpu(const std::vector<std::string>& required, Discovery& found) {
+  std::vector<std::string> backends;
+  std::copy_if(
+      required.begin(), required.end(), std::back_inserter(backends),
+      [](const std::string& name) { return contains(kBackends, name) && name != "openmp"; });
+  if (backends.empty()) backends.emplace_back();
+  for (const std::string& backend : backends) {
+    if (const auto lack = lack_of_gpu(found.devices, found.unusable, backend))
+      found.problems.push_back({backend, *lack});
+  }
+}
+
+void check_required(const std::string& required, const DeviceSelection& selection,
+                    Discovery& found) {
+  if (required == "gpu") {
+    check_gpu(selection.required, found);
+  } else if (required == "f64") {
     for (const DeviceInfo& device : found.devices) {
       if (!device.fp64)
         found.problems.push_back(
@@ -55,14 +82,15 @@ void check_required(const std::string& required, Discovery& found) {
     if (found.devices.empty())
       found.problems.push_back({"", "f64 is required, but there is no device"});
   } else if (!contains(kBackends, required)) {
-    throw InputError(
-        fmt::format("--require takes {} or f64, not '{}'", fmt::join(kBackends, ", "), required));
+    throw InputError(fmt::format("--require takes {}, gpu or f64, not '{}'",
+                                 fmt::join(kBackends, ", "), required));
   } else if (count_of(found, required) == 0) {
     const auto why = found.absences.find(required);
     found.problems.push_back(
         {required,
-         fmt::format("{} is required, but has no device: {}", required,
-                     why != found.absences.end() ? why->second : "none was selected or answered")});
+         fmt::format("{} is required, but has no device: {}{}", required,
+                     why != found.absences.end() ? why->second : "none was selected or answered",
+                     unusable_clauses(found.unusable, required))});
   }
 }
 
@@ -90,7 +118,8 @@ void apply_globs(const std::vector<std::string>& globs, Discovery& found) {
     if (found.problems.empty() && std::none_of(devices.begin(), devices.end(), [&](auto& d) {
           return device_matches({glob}, d);
         })) {
-      throw InputError("--device " + glob + " matches no device; `vclcheck devices` lists them");
+      throw InputError("--device " + glob + " matches no device; `vclcheck devices` lists them" +
+                       unusable_clauses(found.unusable, ""));
     }
   }
   devices.erase(std::remove_if(devices.begin(), devices.end(),
@@ -114,6 +143,8 @@ Discovery discover_devices(const DeviceSelection& selection) {
       const Inventory inventory = answer.get();
       if (inventory.devices.empty()) found.absences[backend] = inventory.note;
       found.devices.insert(found.devices.end(), inventory.devices.begin(), inventory.devices.end());
+      for (const std::string& message : inventory.unusable)
+        found.unusable.push_back({host_name(), backend, message});
     } catch (const WorkerFailure& failure) {
       found.problems.push_back(
           {backend, boost::trim_copy(fmt::format("{} discovery failed: {}\n{}", backend,
@@ -121,9 +152,23 @@ Discovery discover_devices(const DeviceSelection& selection) {
     }
   }
   apply_globs(selection.globs, found);
-  for (const std::string& required : selection.required) check_required(required, found);
+  for (const std::string& required : selection.required) check_required(required, selection, found);
   for (const std::string& expected : selection.expected) check_expected(expected, found);
   return found;
+}
+
+std::optional<std::string> lack_of_gpu(const std::vector<DeviceInfo>& devices,
+                                       const std::vector<Unusable>& unusable,
+                                       const std::string& backend) {
+  bool has_cpu = false;
+  for (const DeviceInfo& device : devices) {
+    if (!backend.empty() && device.backend != backend) continue;
+    if (!device.is_cpu) return std::nullopt;
+    has_cpu = true;
+  }
+  return fmt::format("a GPU is required{}, but {}{}", backend.empty() ? "" : " for " + backend,
+                     has_cpu ? "only CPU devices are selected" : "no device is selected",
+                     unusable_clauses(unusable, backend));
 }
 
 std::string card_of(const DeviceInfo& device) {

@@ -2,6 +2,8 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "harness/results/caveats.hpp"
+#include "harness/results/digits.hpp"
 #include "harness/results/result_json.hpp"
 #include "page_template.hpp"
 
@@ -23,6 +25,7 @@ Json page_row(const Result& result, const Report& report) {
            number(result.rel_error),
            number(result.ratio),
            number(result.limit),
+           number(result.digits ? std::optional(rounded_digits(*result.digits)) : std::nullopt),
            result.reason};
   if (!is_passed(result.status) && !is_unchecked(result.status))
     row.push_back(json_of(result, report));
@@ -37,6 +40,7 @@ std::string html_page(const Report& report, const std::optional<std::vector<Chan
     data["devices"][i]["label"] = report.device_label(i);
   data["statuses"] = kStatusNames;
   data["exit"] = static_cast<int>(report.exit_code());
+  data["reservation"] = reservation(report);
   data["changes"] = changes ? Json::array() : Json();
   for (const Change& change : changes.value_or(std::vector<Change>()))
     data["changes"].push_back(json_of(change));

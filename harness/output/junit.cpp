@@ -5,6 +5,7 @@
 #include <map>
 
 #include "harness/output/summary.hpp"
+#include "harness/results/caveats.hpp"
 #include "harness/support/text.hpp"
 
 namespace vclcheck {
@@ -68,8 +69,12 @@ std::string junit_xml(const Report& report) {
   TestSuite& run = suites.emplace_back("vclcheck");
   for (const std::string& problem : report.problems)
     run.add(problem, 0, "error", "problem", problem, "");
-  if (!report.complete)
-    run.add("complete", 0, "error", "incomplete", "the run stopped before its end", "");
+  std::vector<std::string> missing;
+  for (const Gap& gap : report.missing()) missing.push_back(gap.message);
+  if (!missing.empty())
+    run.add("complete", 0, "error", "incomplete", fmt::format("{}", fmt::join(missing, "; ")), "");
+  for (const Caveat& caveat : caveats_of(report))
+    run.add(caveat.text, 0, "skipped", "not checked", caveat.text, "");
 
   std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"vclcheck\">\n";
   for (TestSuite& suite : suites) xml += suite.xml();

@@ -1,5 +1,8 @@
 #include "harness/output/report_files.hpp"
 
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/predicate.hpp>
 #include <functional>
 
 #include "harness/output/html.hpp"
@@ -8,10 +11,39 @@
 #include "harness/support/disk.hpp"
 
 namespace vclcheck {
+namespace {
 
-void ReportFiles::check_writable() const {
-  for (const fs::path& path : {json, junit, html}) {
-    if (!path.empty()) require_writable(path);
+/// By its name alone, since a later run or report would pick up even a new file.
+void refuse_name_of_input(const std::string& flag, const fs::path& path) {
+  for (const fs::path& name : {path.filename(), destination_of(path).filename()}) {
+    if (boost::iends_with(name.string(), ".toml"))
+      throw InputError(path, 0,
+                       flag + " may not write a .toml file: those hold cases and known issues");
+    if (name == kJournalName)
+      throw InputError(path, 0,
+                       flag + " may not write " + name.string() + ": that is a run's journal");
+  }
+}
+
+}  // namespace
+
+void ReportFiles::check_writable(const std::vector<fs::path>& inputs) const {
+  std::vector<std::pair<std::string, fs::path>> earlier;
+  for (const auto& [flag, path] :
+       {std::pair{"--json", json}, {"--junit", junit}, {"--html", html}}) {
+    if (path.empty()) continue;
+    require_writable(path);
+    for (const fs::path& input : inputs) {
+      if (would_overwrite(path, input))
+        throw InputError(path, 0,
+                         fmt::format("{} would overwrite the input {}", flag, input.string()));
+    }
+    refuse_name_of_input(flag, path);
+    for (const auto& [other_flag, other] : earlier) {
+      if (would_overwrite(path, other))
+        throw InputError(path, 0, fmt::format("{} and {} name the same file", other_flag, flag));
+    }
+    earlier.emplace_back(flag, path);
   }
 }
 

@@ -12,7 +12,8 @@ struct ReportFiles {
   std::filesystem::path junit;
   std::filesystem::path html;
 
-  void check_writable() const;
+  /// Throws InputError unless each can be written without harm to another, or to one of `inputs`.
+  void check_writable(const std::vector<std::filesystem::path>& inputs) const;
   /// Writes all that it can, and then throws InputError if one failed.
   void write(const Report& report) const;
 };

@@ -6,19 +6,35 @@
 #include <map>
 #include <set>
 
+#include "harness/results/caveats.hpp"
+#include "harness/results/digits.hpp"
 #include "harness/support/text.hpp"
 
 namespace vclcheck {
 namespace {
 
+/// Complex types count with their parts and all integers as one, which keeps the table narrow.
+std::string digits_column(const std::string& type_name) {
+  const std::optional<ScalarType> type = scalar_type_named(type_name);
+  if (!type) return type_name;
+  return is_integer(*type) ? "int" : std::string(name_of(component_of(*type)));
+}
+
 struct Tally {
   std::map<Status, std::size_t> counts;
   std::map<std::string, double> worst_by_type;
+  std::map<std::string, double> fewest_digits;  ///< By column.
 
   void add(const Result& result) {
     ++counts[result.status];
     // Known defects and ill-posed inputs would drown the figure that describes the device.
-    if (!result.rel_error || result.status == Status::Xfail || is_unchecked(result.status)) return;
+    if (result.status == Status::Xfail || is_unchecked(result.status)) return;
+    if (result.digits) {
+      double& fewest =
+          fewest_digits.try_emplace(digits_column(result.type), HUGE_VAL).first->second;
+      fewest = std::min(fewest, *result.digits);
+    }
+    if (!result.rel_error) return;
     double& worst = worst_by_type[result.type];
     worst = std::max(worst, *result.rel_error);
   }
@@ -72,9 +88,26 @@ std::vector<std::string> tally_row(const std::string& name, Tally tally, const T
   return row;
 }
 
+void add_digits(std::vector<std::vector<std::string>>& rows, const DeviceTally& tally) {
+  if (tally.total.fewest_digits.empty()) return;
+  for (std::vector<std::string>& row : rows) row.emplace_back("|");
+  for (const auto& column : tally.total.fewest_digits) {
+    auto row = rows.begin();
+    row->push_back(column.first);
+    for (const auto& op : tally.by_op) {
+      std::string& cell = (++row)->emplace_back(".");
+      const auto fewest = op.second.fewest_digits.find(column.first);
+      if (fewest == op.second.fewest_digits.end()) continue;
+      cell = std::isinf(fewest->second) ? "exact"
+                                        : fmt::format("{:.1f}", rounded_digits(fewest->second));
+    }
+  }
+}
+
 std::string device_table(const DeviceTally& tally) {
   std::vector<std::vector<std::string>> rows{tally_row("", {}, tally.total)};
   for (const auto& [op, counts] : tally.by_op) rows.push_back(tally_row(op, counts, tally.total));
+  add_digits(rows, tally);
   std::string text = aligned(rows, 1);
   constexpr std::size_t kMostReasons = 8;
   std::size_t shown = 0;
@@ -89,11 +122,17 @@ std::string indented(const std::string& text, const std::string& margin) {
   return margin + boost::replace_all_copy(boost::trim_right_copy(text), "\n", "\n" + margin) + '\n';
 }
 
+std::string caveats_text(const Report& report) {
+  std::string text;
+  for (const Caveat& caveat : caveats_of(report)) text += "NOTE: " + caveat.text + '\n';
+  return text;
+}
+
+/// Of a complete report.
 std::string conclusion(const Report& report) {
-  if (!report.complete) return "INCOMPLETE: the run stopped before its end";
   switch (report.exit_code()) {
     case ExitCode::Ok:
-      return "OK";
+      return "OK" + reservation(report);
     case ExitCode::NothingChecked:
       return "NOTHING WAS CHECKED";
     default:
@@ -114,9 +153,23 @@ std::string result_text(const Result& result, const Report& report) {
   return text;
 }
 
+std::string remarks_text(const Report& report) {
+  std::string text = caveats_text(report);
+  for (const std::string& problem : report.problems) text += "PROBLEM: " + problem + '\n';
+  for (const Gap& gap : report.missing()) text += "INCOMPLETE: " + gap.message + '\n';
+  return text;
+}
+
 std::string summary_text(const Report& report) {
   const std::vector<DeviceTally> tallies = tally_devices(report);
-  std::string text = tallies.empty() ? "" : "\nResults by status | worst rel_error by type\n";
+  const bool has_digits = std::any_of(tallies.begin(), tallies.end(), [](const DeviceTally& tally) {
+    return !tally.total.fewest_digits.empty();
+  });
+  std::string text;
+  if (!tallies.empty()) {
+    text = fmt::format("\nResults by status | worst rel_error by type{}\n",
+                       has_digits ? " | fewest correct digits that a pass guarantees" : "");
+  }
   std::vector<std::vector<std::string>> totals;
   for (std::size_t i = 0; i < tallies.size(); ++i) {
     const DeviceInfo& info = report.devices[i].info;
@@ -124,12 +177,12 @@ std::string summary_text(const Report& report) {
                         device_table(tallies[i]));
     totals.push_back({report.device_label(i), tallies[i].total.counts_text()});
   }
-  text += '\n' + aligned(totals, 2);
-  for (const std::string& problem : report.problems) text += "PROBLEM: " + problem + '\n';
-  return text + conclusion(report) + '\n';
+  text += '\n' + aligned(totals, 2) + remarks_text(report);
+  return report.complete ? text + conclusion(report) + '\n' : text;
 }
 
-std::string changes_text(const std::vector<Change>& changes) {
+std::string changes_text(const std::vector<Change>& changes, const Report& before,
+                         const Report& after) {
   constexpr std::ptrdiff_t kMostOfAKind = 50;
   std::string text;
   for (auto first = changes.begin(); first != changes.end();) {
@@ -143,10 +196,13 @@ std::string changes_text(const std::vector<Change>& changes) {
     if (last - first > kMostOfAKind) text += "  ... --html and --json list them all\n";
     first = last;
   }
+  for (const Gap& gap : before.missing())
+    text += "NOTE: the old results are incomplete: " + gap.message + '\n';
+  text += caveats_text(after);
   const auto regressions =
       std::count_if(changes.begin(), changes.end(), std::mem_fn(&Change::is_regression));
   return text + (regressions > 0 ? fmt::format("REGRESSED: {} changes for the worse\n", regressions)
-                                 : "No regression\n");
+                                 : "No regression" + reservation(after) + '\n');
 }
 
 std::string ctest_measurements(const Report& report) {

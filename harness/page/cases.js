@@ -61,11 +61,12 @@ function showCases(shown) {
   const worstFirst = [...shown].sort((a, b) => rank(b) - rank(a) || shareOfLimit(b) - shareOfLimit(a) || 0);
   const body = element("tbody", {});
   byId("count").textContent = `${shown.length} of ${results.length}, the worst first; choose one for its details`;
-  byId("list").replaceChildren(headRow(["Status", "Case", "Device", "rel_error", "ratio", "limit"]), body);
+  byId("list").replaceChildren(headRow(["Status", "Case", "Device", "rel_error", "ratio", "limit", "digits"]), body);
   paged(body, byId("more"), worstFirst, (result) => element("tr", {},
     element("td", { className: `status ${styleOf(result)}` }, `${symbolOf(result.status)} ${result.status}`),
     openingCell(result), element("td", { className: "status" }, report.devices[result.device].label),
-    ...[result.error, result.ratio, result.limit].map((value) => element("td", { className: "number" }, figure(value)))));
+    ...[figure(result.error), figure(result.ratio), figure(result.limit), digitsText(result.digits)]
+      .map((text) => element("td", { className: "number" }, text))));
   if (worstFirst.length > 0 && isRed(worstFirst[0])) body.querySelector("button").click();
 }
 

@@ -6,7 +6,10 @@ function showHeading() {
   let [text, style] = { 0: ["✓ OK", "pass"], 77: ["– nothing was checked", "unchecked"] }[report.exit] ?? ["✗ failed", "red"];
   if (report.changes) {
     [text, style] = report.changes.some((change) => change.regression) ? ["✗ regressed", "red"] : ["✓ no regression", "pass"];
+  } else if (!report.complete && !results.some(isRed)) {
+    text = "✗ incomplete";
   }
+  if (style === "pass" && report.reservation) [text, style] = [text + report.reservation, "near"];
   Object.assign(byId("verdict"), { textContent: text, className: style });
   const distinct = (items, key) => {
     const values = [...groupBy(items, (item) => item[key]).keys()];
@@ -18,8 +21,9 @@ function showHeading() {
     `seed ${distinct(report.runs, "seed")}`, `vclcheck ${distinct(report.runs, "version")}`,
     `ViennaCL ${distinct(report.devices, "viennacl")}`,
   ].filter(Boolean).join(" · ");
-  const problems = report.complete ? report.problems : ["Incomplete: the run stopped before its end.", ...report.problems];
+  const problems = [...report.missing.map((gap) => `Incomplete: ${gap.message}`), ...report.problems];
   byId("problems").append(...problems.map((problem) => element("li", {}, problem)));
+  byId("caveats").append(...report.caveats.map((caveat) => element("li", {}, caveat)));
 }
 
 function offerChoices() {

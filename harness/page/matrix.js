@@ -6,6 +6,14 @@ function cellStyle(group, share) {
   return group.some((result) => result.status === "xfail") ? "known" : "unchecked";
 }
 
+/** The fewest digits that a check guarantees; known issues and unchecked results claim none. */
+function fewestDigits(group) {
+  const judged = group.filter((result) => result.digits !== null && (isPassed(result) || isRed(result)));
+  if (judged.length === 0) return "";
+  const fewest = judged.reduce((least, result) => Math.min(least, result.digits), Infinity);
+  return digitsText(fewest) + (Number.isFinite(fewest) ? " digits" : "");
+}
+
 function matrixCell(group, choose) {
   if (!group) return element("td", {});
   const passed = group.filter(isPassed);
@@ -16,9 +24,10 @@ function matrixCell(group, choose) {
   const button = element("button",
     { type: "button", onclick: choose, title: counts.map(([status, list]) => `${list.length} ${status}`).join(", ") },
     element("span", { className: "counts" },
-      counts.map(([status, list]) => `${symbolOf(status)} ${list.length}${isRed(list[0]) ? ` ${status}` : ""}`).join("\u2002")));
+      counts.map(([status, list]) => `${symbolOf(status)} ${list.length}${isRed(list[0]) ? ` ${status}` : ""}`).join("\u2002")),
+    element("span", { className: "digits" }, fewestDigits(group)));
   if (passed.length > 0) {
-    button.append(element("span", { className: "share" }, share > 0 ? `${Math.ceil(100 * share)}%` : "exact"),
+    button.append(element("span", { className: "share" }, `${Math.ceil(100 * share)}%`),
       element("span", { className: "bar" }, fill));
   }
   return element("td", { className: cellStyle(group, share) }, button);

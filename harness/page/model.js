@@ -2,11 +2,11 @@
 
 const report = JSON.parse(document.getElementById("data").textContent);
 
-const results = report.rows.map(([id, device, op, type, status, size, error, ratio, limit, reason, detail]) => {
+const results = report.rows.map(([id, device, op, type, status, size, error, ratio, limit, digits, reason, detail]) => {
   const number = (value) => (value === null ? null : Number(value));
   return {
     id, device, op, type, status, size, reason, detail,
-    error: number(error), ratio: number(ratio), limit: number(limit),
+    error: number(error), ratio: number(ratio), limit: number(limit), digits: number(digits),
     severity: report.statuses.indexOf(status),
   };
 });
@@ -42,6 +42,11 @@ function groupBy(items, keyOf) {
     groups.get(key).push(item);
   }
   return groups;
+}
+
+function digitsText(digits) {
+  if (digits === null) return "";
+  return Number.isFinite(digits) ? digits.toFixed(1) : "exact";
 }
 
 function figure(value) {

@@ -99,25 +99,56 @@ void compare_device(const ResultsByCase& before, const ResultsByCase& after, con
   }
 }
 
+void compare_problems(const Report& before, const Report& after, std::vector<Change>& changes) {
+  for (const Gap& gap : after.missing()) {
+    // One shard may be compared with the same shard.
+    if (gap.kind == Gap::Kind::Shards && contains(before.gaps, gap)) continue;
+    changes.push_back(
+        {ChangeKind::NewProblem, "", "", "the new results are incomplete: " + gap.message, {}});
+  }
+  for (const std::string& problem : after.problems) {
+    if (!contains(before.problems, problem))
+      changes.push_back({ChangeKind::NewProblem, "", "", problem, {}});
+  }
+}
+
+void compare_unusable(const Report& before, const Report& after, std::vector<Change>& changes) {
+  const std::set<std::string> old_hosts = before.hosts();
+  const bool many_hosts = after.hosts().size() > 1;
+  for (const Unusable& now : after.unusable) {
+    const bool may_be_renamed = old_hosts.count(now.host) == 0;
+    const auto is_same = [&](const Unusable& old) {
+      return (may_be_renamed || old.host == now.host) && old.backend == now.backend &&
+             old.message == now.message;
+    };
+    if (std::any_of(before.unusable.begin(), before.unusable.end(), is_same)) continue;
+    changes.push_back({ChangeKind::NewlyUnusable,
+                       now.backend + (many_hosts ? "@" + now.host : ""),
+                       "",
+                       now.message,
+                       {}});
+  }
+}
+
 }  // namespace
 
 std::string_view Change::heading() const {
-  constexpr std::array<std::string_view, 7> kHeadings{
-      "New problems",   "Vanished devices",
-      "New failures",   "Passes that became skips or inconclusive",
-      "Vanished cases", "Errors that grew tenfold and still pass",
+  constexpr std::array<std::string_view, 8> kHeadings{
+      "New problems",
+      "Hardware that became unusable or only partly checked",
+      "Vanished devices",
+      "New failures",
+      "Passes that became skips or inconclusive",
+      "Vanished cases",
+      "Errors that grew tenfold and still pass",
       "Fixes"};
   return kHeadings.at(static_cast<std::size_t>(kind));
 }
 
 std::vector<Change> compare_reports(const Report& before, const Report& after) {
   std::vector<Change> changes;
-  if (!after.complete)
-    changes.push_back({ChangeKind::NewProblem, "", "", "the new results are incomplete", {}});
-  for (const std::string& problem : after.problems) {
-    if (!contains(before.problems, problem))
-      changes.push_back({ChangeKind::NewProblem, "", "", problem, {}});
-  }
+  compare_problems(before, after, changes);
+  compare_unusable(before, after, changes);
   const auto successors = match_devices(before, after);
   const std::vector<ResultsByCase> old_results = worst_results(before);
   const std::vector<ResultsByCase> new_results = worst_results(after);
@@ -134,8 +165,12 @@ std::vector<Change> compare_reports(const Report& before, const Report& after) {
   for (std::size_t j = 0; j < after.devices.size(); ++j) {
     const auto old = static_cast<std::size_t>(std::find(successors.begin(), successors.end(), j) -
                                               successors.begin());
-    compare_device(old < successors.size() ? old_results[old] : none, new_results[j], after,
-                   after.device_label(j), changes);
+    const bool is_new = old == successors.size();
+    const std::string& unchecked = after.devices[j].info.unchecked;
+    if (!unchecked.empty() && (is_new || before.devices[old].info.unchecked != unchecked))
+      changes.push_back({ChangeKind::NewlyUnusable, after.device_label(j), "", unchecked, {}});
+    compare_device(is_new ? none : old_results[old], new_results[j], after, after.device_label(j),
+                   changes);
   }
   std::stable_sort(changes.begin(), changes.end(),
                    [](auto& a, auto& b) { return a.kind < b.kind; });

@@ -7,6 +7,7 @@ namespace vclcheck {
 struct Change {
   enum class Kind {
     NewProblem,
+    NewlyUnusable,
     VanishedDevice,
     NewFailure,
     NoLongerChecked,

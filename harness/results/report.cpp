@@ -8,18 +8,58 @@
 #include "harness/support/text.hpp"
 
 namespace vclcheck {
+namespace {
 
-Run Run::begin(std::uint64_t seed) {
+template <typename Item>
+void append_new(std::vector<Item>& items, const std::vector<Item>& more) {
+  for (const Item& item : more) {
+    if (!contains(items, item)) items.push_back(item);
+  }
+}
+
+Gap loss_in(const std::vector<Run>& runs, const std::string& message) {
+  Gap gap{Gap::Kind::Results, message, {}};
+  for (const Run& run : runs) gap.runs.push_back(run.id);
+  return gap;
+}
+
+}  // namespace
+
+std::string host_name() {
   std::array<char, 256> host{};
   ::gethostname(host.data(), host.size() - 1);
+  return host.data();
+}
+
+Run Run::begin(std::uint64_t seed) {
   std::random_device entropy;
   return {fmt::format("{:08x}{:08x}", entropy(), entropy()),
-          host.data(),
+          host_name(),
           fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
           VCLCHECK_VERSION,
           seed,
           "",
           false};
+}
+
+void Report::add_loss(const std::string& message) {
+  gaps.push_back(loss_in(runs, message));
+  complete = false;
+}
+
+std::vector<Gap> Report::missing() const {
+  if (complete || !gaps.empty()) return gaps;
+  const std::string which =
+      runs.size() == 1 ? fmt::format(" (started {} on {})", runs[0].time, runs[0].host) : "";
+  return {loss_in(runs, "the run stopped before its end" + which)};
+}
+
+std::set<std::string> Report::hosts() const {
+  std::set<std::string> names;
+  for (const Run& run : runs) names.insert(run.host);
+  for (const Device& device : devices) names.insert(device.host);
+  for (const Unusable& entry : unusable) names.insert(entry.host);
+  return names;
 }
 
 void Report::merge(Report other) {
@@ -30,15 +70,19 @@ void Report::merge(Report other) {
              std::tie(device.host, device.info.id, device.info.driver);
     });
     renumbered.push_back(static_cast<std::size_t>(same - devices.begin()));
-    if (same == devices.end()) devices.push_back(device);
+    if (same == devices.end()) {
+      devices.push_back(device);
+    } else if (same->info.unchecked.empty()) {
+      same->info.unchecked = device.info.unchecked;
+    }
   }
   for (Result& result : other.results) {
     result.device = renumbered.at(result.device);
     results.push_back(std::move(result));
   }
-  for (const std::string& problem : other.problems) {
-    if (!contains(problems, problem)) problems.push_back(problem);
-  }
+  append_new(problems, other.problems);
+  append_new(unusable, other.unusable);
+  append_new(gaps, other.gaps);
   runs.insert(runs.end(), other.runs.begin(), other.runs.end());
   complete = complete && other.complete;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,9 @@ struct Device {
   std::string host;
 };
 
+/// The name of this machine.
+std::string host_name();
+
 struct Run {
   std::string id;
   std::string host;
@@ -48,9 +52,35 @@ struct Run {
   std::uint64_t seed = 0;
   std::string shard;
   bool strict_xpass = false;
+  std::string suite{};  ///< A hash of the selected cases, which all shards of a run share.
+  bool had_devices = true;
 
   /// A run that starts now, on this machine.
   static Run begin(std::uint64_t seed);
+};
+
+/// A driver or card that is installed, but on which nothing can run.
+struct Unusable {
+  std::string host;
+  std::string backend;
+  std::string message;  ///< Its name and status.
+
+  bool operator==(const Unusable& other) const {
+    return host == other.host && backend == other.backend && message == other.message;
+  }
+};
+
+/// Something that makes a report incomplete.
+struct Gap {
+  enum class Kind { Results, Shards };
+
+  Kind kind = Kind::Results;
+  std::string message;
+  std::vector<std::string> runs;  ///< Whole copies of the runs with these ids would close it.
+
+  bool operator==(const Gap& other) const {
+    return kind == other.kind && message == other.message && runs == other.runs;
+  }
 };
 
 /// What one run found, or several merged.
@@ -59,8 +89,17 @@ struct Report {
   std::vector<Device> devices;
   std::vector<Result> results;
   std::vector<std::string> problems;  ///< What is wrong apart from the results.
+  std::vector<Unusable> unusable;
   bool complete = true;
+  std::vector<Gap> gaps;  ///< Those found in reading it; see `missing`.
+  /// One test of many under CTest, which cannot tell what other devices ran.
+  bool is_one_test = false;
 
+  /// Notes that results of this report's runs are missing.
+  void add_loss(const std::string& message);
+  /// Why it is incomplete; nothing if it is complete.
+  [[nodiscard]] std::vector<Gap> missing() const;
+  [[nodiscard]] std::set<std::string> hosts() const;
   /// Devices with the same host, id and driver become one.
   void merge(Report other);
   /// The id, with the host and driver where the report needs them to tell devices apart.

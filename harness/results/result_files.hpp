@@ -5,7 +5,7 @@
 
 namespace vclcheck {
 
-/// `results.jsonl`: an empty report, then one line per result, then how the run ended.
+/// An empty report, then one line per result, then how the run ended and how many results it had.
 class Journal {
  public:
   Journal(const fs::path& folder, const Report& started);
@@ -16,8 +16,8 @@ class Journal {
   GrowingFile file_;
 };
 
-/// Merges result files, journals, and those anywhere in folders. A run that is found twice counts
-/// once. Throws InputError.
-Report read_reports(const std::vector<fs::path>& paths);
+/// One result file or journal. What it has lost makes the report incomplete. Gives nothing for JSON
+/// of another kind, if that is `tolerated`. Throws InputError if not even its start can be read.
+std::optional<Report> read_report(const fs::path& path, bool tolerated);
 
 }  // namespace vclcheck

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "harness/results/caveats.hpp"
+#include "harness/results/digits.hpp"
+
 namespace vclcheck {
 namespace {
 
@@ -22,6 +25,17 @@ void device_fields(D& device, Visit visit) {
   visit("f32_denormals", device.info.f32_denormals);
   visit("memory_bytes", device.info.memory_bytes);
   visit("max_buffer_bytes", device.info.max_buffer_bytes);
+  visit("embedded_profile", device.info.embedded_profile);
+  visit("f32_rounds_to_nearest", device.info.f32_rounds_to_nearest);
+  visit("f32_infinities", device.info.f32_infinities);
+  visit("unchecked", device.info.unchecked);
+}
+
+template <typename U, typename Visit>
+void unusable_fields(U& entry, Visit visit) {
+  visit("host", entry.host);
+  visit("backend", entry.backend);
+  visit("message", entry.message);
 }
 
 template <typename R, typename Visit>
@@ -33,6 +47,8 @@ void run_fields(R& run, Visit visit) {
   visit("seed", run.seed);
   visit("shard", run.shard);
   visit("strict_xpass", run.strict_xpass);
+  visit("suite", run.suite);
+  visit("had_devices", run.had_devices);
 }
 
 template <typename R, typename Visit>
@@ -87,7 +103,35 @@ std::size_t device_of(const Json& json, const Report& report) {
   return static_cast<std::size_t>(found - report.devices.begin());
 }
 
+void write_digits(const Result& result, Json& json) {
+  json["digits"] = nullptr;
+  if (!result.digits) return;
+  const bool exact = *result.digits == HUGE_VAL;
+  json["digits"] = rounded_digits(exact ? digits_of_type(result.type) : *result.digits);
+  if (exact) json["exact"] = true;
+}
+
+Json json_of_gap(const Gap& gap) {
+  return {{"kind", gap.kind == Gap::Kind::Shards ? "shards" : "results"},
+          {"message", gap.message},
+          {"runs", gap.runs}};
+}
+
+Gap gap_from(const Json& json) {
+  return {json.at("kind") == "shards" ? Gap::Kind::Shards : Gap::Kind::Results,
+          json.at("message").get<std::string>(), json.at("runs").get<std::vector<std::string>>()};
+}
+
 }  // namespace
+
+Json json_of_caveats(const Report& report) {
+  Json json{
+      {"caveats", Json::array()}, {"cpu_only", only_cpus_ran(report)}, {"unusable", Json::array()}};
+  for (const Caveat& caveat : caveats_of(report)) json["caveats"].push_back(caveat.text);
+  for (const Unusable& entry : report.unusable)
+    unusable_fields(entry, FieldWriter{json["unusable"].emplace_back()});
+  return json;
+}
 
 Json json_of(const Device& device) {
   Json json;
@@ -102,6 +146,7 @@ Json json_of(const Result& result, const Report& report) {
   json["device_index"] = result.device;
   json["status"] = name_of(result.status);
   result_fields(result, FieldWriter{json});
+  write_digits(result, json);
   json["reproducer"] = result.reproducer.empty() ? Json() : Json(result.reproducer);
   if (result.rel_error && !std::isfinite(*result.rel_error)) json["not_finite"] = true;
   if (!result.command.empty()) json["command"] = result.command;
@@ -123,9 +168,13 @@ Json json_of(const Change& change) {
 Json json_of_frame(const Report& report) {
   Json json{{"format", kResultFormat},
             {"complete", report.complete},
-            {"problems", report.problems},
-            {"runs", Json::array()},
-            {"devices", Json::array()}};
+            {"missing", Json::array()},
+            {"problems", report.problems}};
+  for (const Gap& gap : report.missing()) json["missing"].push_back(json_of_gap(gap));
+  json.update(json_of_caveats(report));
+  json["result_count"] = report.results.size();
+  json["runs"] = Json::array();
+  json["devices"] = Json::array();
   for (const Run& run : report.runs) run_fields(run, FieldWriter{json["runs"].emplace_back()});
   for (const Device& device : report.devices) json["devices"].push_back(json_of(device));
   return json;
@@ -138,7 +187,7 @@ std::string json_text(const Json& json, int indent) {
 std::string report_json(const Report& report) {
   std::string text = json_text(json_of_frame(report), 1);
   text.resize(text.rfind('\n'));
-  text += ",\n \"results\": [";
+  text += kResultsOpening;
   for (const Result& result : report.results) {
     text += &result == report.results.data() ? "\n  " : ",\n  ";
     text += json_text(json_of(result, report));
@@ -156,6 +205,8 @@ Result result_from(const Json& json, const Report& report) {
   const FieldReader read{json};
   result_fields(result, read);
   read("reproducer", result.reproducer);
+  read("digits", result.digits);
+  if (json.value("exact", false)) result.digits = HUGE_VAL;
   read("command", result.command);
   read("output", result.output);
   if (json.value("not_finite", false)) result.rel_error = HUGE_VAL;
@@ -174,8 +225,13 @@ Report report_from(const Json& json) {
   const FieldReader read{json};
   read("complete", report.complete);
   read("problems", report.problems);
-  for (const Json& run : json.value("runs", Json::array()))
-    run_fields(report.runs.emplace_back(), FieldReader{run});
+  for (const Json& gap : json.value("missing", Json::array())) report.gaps.push_back(gap_from(gap));
+  for (const Json& entry : json.value("unusable", Json::array()))
+    unusable_fields(report.unusable.emplace_back(), FieldReader{entry});
+  for (const Json& run : json.value("runs", Json::array())) {
+    report.runs.emplace_back().had_devices = !json.at("devices").empty();
+    run_fields(report.runs.back(), FieldReader{run});
+  }
   for (const Json& device : json.at("devices"))
     device_fields(report.devices.emplace_back(), FieldReader{device});
   for (const Json& result : json.at("results"))

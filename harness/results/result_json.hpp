@@ -9,10 +9,14 @@ namespace vclcheck {
 using Json = nlohmann::ordered_json;
 
 inline constexpr int kResultFormat = 1;
+/// In the text of a result file, what stands between the frame and the first result's line.
+inline constexpr std::string_view kResultsOpening = ",\n \"results\": [";
 
 Json json_of(const Device& device);
 Json json_of(const Result& result, const Report& report);
 Json json_of(const Change& change);
+/// The keys that say what hardware was left out.
+Json json_of_caveats(const Report& report);
 /// Everything but the results.
 Json json_of_frame(const Report& report);
 

@@ -1,5 +1,7 @@
 #include "harness/suite/suite.hpp"
 
+#include <fmt/format.h>
+
 #include <boost/algorithm/string.hpp>
 
 #include "harness/suite/case_id.hpp"
@@ -12,17 +14,31 @@
 namespace vclcheck {
 namespace {
 
+/// Whether it still lies where `run` or `shrink` wrote it. One that was moved is a case to keep.
+bool is_left_by_a_run(const fs::path& file) {
+  if (file.filename() != "case.toml") return false;
+  const std::string name = file.parent_path().filename();
+  if (glob_matches(R"(shrunk-????????-??????-*)", name)) return true;
+  const fs::path run = file.parent_path().parent_path();
+  const bool is_numbered = boost::all(name.substr(0, name.find('-')), boost::is_digit());
+  return is_numbered && (fs::exists(run / kJournalName) ||
+                         glob_matches(R"(run-????????-??????-*)", run.filename().string()));
+}
+
 std::vector<fs::path> files_below(const fs::path& folder) {
   std::vector<fs::path> files;
+  std::vector<fs::path> reproducers;
   for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     const std::string name = entry->path().filename();
     // Editors' leftovers and the reproducers of earlier runs are no cases.
     if (name.front() == '.' || name == "vclcheck-out") {
       entry.disable_recursion_pending();
     } else if (boost::iends_with(name, ".toml") && !entry->is_directory()) {
-      files.push_back(entry->path());
+      (entry.depth() > 0 && is_left_by_a_run(entry->path()) ? reproducers : files)
+          .push_back(entry->path());
     }
   }
+  if (files.empty()) files = std::move(reproducers);
   std::sort(files.begin(), files.end());
   return files;
 }
@@ -95,6 +111,26 @@ void apply_labels_and_filters(std::vector<NamedCase>& cases, const CaseSelection
   keep_only(cases, [&](const NamedCase& c) { return any_glob_matches(selection.filters, c.id); });
 }
 
+std::vector<fs::path> files_read_for(const std::vector<NamedCase>& cases) {
+  std::set<std::string> files;
+  for (const NamedCase& named : cases) {
+    files.insert(named.table->file.path.native());
+    if (named.content.expect) files.insert(named.content.expect->origin);
+    for (const auto& source : named.content.sources) {
+      if (const auto* literal = std::get_if<Literal>(&source.second)) files.insert(literal->origin);
+    }
+  }
+  files.erase("");
+  return {files.begin(), files.end()};
+}
+
+/// The same for any order of the cases.
+std::string hash_of_ids(const std::vector<NamedCase>& cases) {
+  std::uint64_t sum = 0;
+  for (const NamedCase& named : cases) sum += Hash().add(named.id).value();
+  return fmt::format("{:016x}", sum);
+}
+
 }  // namespace
 
 std::vector<CaseFile> find_case_files(const std::vector<fs::path>& paths) {
@@ -114,7 +150,7 @@ std::vector<CaseFile> find_case_files(const std::vector<fs::path>& paths) {
   return files;
 }
 
-std::vector<NamedCase> select_cases(CaseSelection selection) {
+Suite select_cases(CaseSelection selection) {
   if (selection.paths.empty()) {
     selection.paths = {installation::cases()};
     if (!contains(selection.labels, "large")) selection.excluded_labels.emplace_back("large");
@@ -125,12 +161,14 @@ std::vector<NamedCase> select_cases(CaseSelection selection) {
     std::vector<NamedCase> more = read_cases(file);
     std::move(more.begin(), more.end(), std::back_inserter(cases));
   }
+  std::vector<fs::path> files = files_read_for(cases);
   apply_labels_and_filters(cases, selection);
+  std::string hash = hash_of_ids(cases);
   // By id, so that a case keeps its shard whatever else is selected, and on every machine.
   keep_only(cases, [&](const NamedCase& c) {
     return Hash().add(c.id).value() % selection.shard.count + 1 == selection.shard.index;
   });
-  return cases;
+  return {std::move(cases), std::move(files), std::move(hash)};
 }
 
 }  // namespace vclcheck

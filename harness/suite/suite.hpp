@@ -46,12 +46,21 @@ struct CaseSelection {
   std::string file_id;  ///< For one file of a larger set: the id that it has there.
 };
 
+/// The selected cases.
+struct Suite {
+  std::vector<NamedCase> cases;
+  /// The case and matrix files that were read, also for cases that are not selected.
+  std::vector<std::filesystem::path> files;
+  std::string hash;  ///< Of the ids in all shards together.
+};
+
 // All of these throw InputError.
 
-/// The files themselves, and the case files anywhere in the folders.
+/// The files themselves, and the case files anywhere in the folders. The reproducers that runs
+/// left below a folder count only if it has no other cases.
 std::vector<CaseFile> find_case_files(const std::vector<std::filesystem::path>& paths);
 std::vector<NamedCase> parse_cases(std::string_view content, const CaseFile& file);
 std::vector<NamedCase> read_cases(const CaseFile& file);
-std::vector<NamedCase> select_cases(CaseSelection selection);
+Suite select_cases(CaseSelection selection);
 
 }  // namespace vclcheck

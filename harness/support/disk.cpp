@@ -65,6 +65,30 @@ void require_writable(const fs::path& path) {
   if (::access(needed.c_str(), W_OK) != 0) throw system_failure(path, "cannot be written");
 }
 
+fs::path destination_of(const fs::path& path) {
+  constexpr int kMostLinks = 40;
+  fs::path target = fs::absolute(path);
+  for (int links = 0; links < kMostLinks && fs::is_symlink(target); ++links)
+    target = target.parent_path() / fs::read_symlink(target);
+  return fs::weakly_canonical(target);
+}
+
+bool would_overwrite(const fs::path& path, const fs::path& other) {
+  std::error_code unreachable;
+  if (fs::exists(path))
+    return fs::is_regular_file(path) && fs::equivalent(path, other, unreachable);
+  return fs::status(other, unreachable).type() == fs::file_type::not_found &&
+         destination_of(path) == destination_of(other);
+}
+
+void occupy_standard_descriptors() {
+  for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // A new descriptor gets the lowest free number.
+    if (::fcntl(number, F_GETFD) < 0 && ::open("/dev/null", O_RDWR) < 0)
+      throw system_failure("/dev/null", "cannot be opened");
+  }
+}
+
 fs::path make_unique_folder(const fs::path& parent, const std::string& prefix) {
   std::error_code error;
   fs::create_directories(parent, error);

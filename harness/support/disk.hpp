@@ -11,6 +11,9 @@ namespace vclcheck {
 
 namespace fs = std::filesystem;
 
+/// The file in a run's folder that takes its results as they arrive.
+inline constexpr std::string_view kJournalName = "results.jsonl";
+
 // All of these throw InputError.
 
 std::string read_file(const fs::path& path, std::uintmax_t max_bytes);
@@ -19,6 +22,14 @@ std::string read_file(const fs::path& path, std::uintmax_t max_bytes);
 void write_file(const fs::path& path, std::string_view content);
 /// Finds out early whether `write_file` can succeed.
 void require_writable(const fs::path& path);
+/// Where `path` leads through all links, whether or not there is a file yet.
+fs::path destination_of(const fs::path& path);
+/// Whether writing `path` would destroy what `other` holds. A pipe or a terminal loses nothing.
+bool would_overwrite(const fs::path& path, const fs::path& other);
+
+/// Puts /dev/null in place of a closed stdin, stdout or stderr. Otherwise the next file to be
+/// opened would take its number, and receive what is printed.
+void occupy_standard_descriptors();
 
 /// A new folder in `parent`, whose name starts with `prefix` and the time.
 fs::path make_unique_folder(const fs::path& parent, const std::string& prefix);

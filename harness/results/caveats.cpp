@@ -1,0 +1,87 @@
+#include "harness/results/caveats.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace vclcheck {
+namespace {
+
+/// For each host on which a device ran, whether one of them is no CPU.
+std::map<std::string, bool> gpu_ran_by_host(const Report& report) {
+  // A journal's first line has no results yet, and tells what is about to run.
+  std::vector<bool> ran(report.devices.size(), report.results.empty());
+  for (const Result& result : report.results) {
+    if (result.status != Status::Skip) ran[result.device] = true;
+  }
+  std::map<std::string, bool> by_host;
+  for (std::size_t i = 0; i < ran.size(); ++i) {
+    if (!ran[i]) continue;
+    bool& gpu_ran = by_host[report.devices[i].host];
+    gpu_ran = gpu_ran || !report.devices[i].info.is_cpu;
+  }
+  return by_host;
+}
+
+/// Empty unless there is a host on which only CPUs ran.
+std::string only_cpus_text(const Report& report) {
+  if (only_cpus_ran(report)) return "only CPU devices ran";
+  std::vector<std::string> hosts;
+  for (const auto& [host, gpu_ran] : gpu_ran_by_host(report)) {
+    if (!gpu_ran) hosts.push_back(host);
+  }
+  if (hosts.empty() || report.is_one_test) return "";
+  return fmt::format("on {}, only CPU devices ran", fmt::join(hosts, ", "));
+}
+
+}  // namespace
+
+std::string unusable_text(const std::string& backend, const std::string& message) {
+  return backend + ": unusable: " + message;
+}
+
+std::string unchecked_text(const std::string& device, const std::string& message) {
+  return device + ": partly checked: " + message;
+}
+
+bool only_cpus_ran(const Report& report) {
+  const std::map<std::string, bool> by_host = gpu_ran_by_host(report);
+  return !report.is_one_test && !by_host.empty() &&
+         std::none_of(by_host.begin(), by_host.end(), [](const auto& host) { return host.second; });
+}
+
+std::vector<Caveat> caveats_of(const Report& report) {
+  std::vector<Caveat> caveats;
+  const bool many_hosts = report.hosts().size() > 1;
+  for (const Unusable& entry : report.unusable) {
+    const std::string place = entry.backend + (many_hosts ? "@" + entry.host : "");
+    caveats.push_back({Caveat::Kind::Unusable, unusable_text(place, entry.message)});
+  }
+  for (std::size_t i = 0; i < report.devices.size(); ++i) {
+    const std::string& unchecked = report.devices[i].info.unchecked;
+    if (unchecked.empty()) continue;
+    caveats.push_back({Caveat::Kind::Unchecked, unchecked_text(report.device_label(i), unchecked)});
+  }
+  if (const std::string text = only_cpus_text(report); !text.empty())
+    caveats.push_back({Caveat::Kind::OnlyCpus, text});
+  return caveats;
+}
+
+std::string reservation(const Report& report) {
+  const std::vector<Caveat> caveats = caveats_of(report);
+  std::vector<std::string> parts;
+  const auto add_count = [&](Caveat::Kind kind, const char* one, const char* many) {
+    const auto count = std::count_if(caveats.begin(), caveats.end(),
+                                     [&](const Caveat& caveat) { return caveat.kind == kind; });
+    if (count > 0) parts.push_back(fmt::format("{} {}", count, count == 1 ? one : many));
+  };
+  add_count(Caveat::Kind::Unusable, "driver or card is unusable", "drivers or cards are unusable");
+  add_count(Caveat::Kind::Unchecked, "device is only partly checked",
+            "devices are only partly checked");
+  if (caveats.empty()) return "";
+  if (caveats.back().kind == Caveat::Kind::OnlyCpus) parts.push_back(caveats.back().text);
+  return fmt::format(", but {}", fmt::join(parts, ", and "));
+}
+
+}  // namespace vclcheck

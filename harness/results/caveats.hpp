@@ -1,0 +1,26 @@
+#pragma once
+
+#include "harness/results/report.hpp"
+
+namespace vclcheck {
+
+/// Hardware that a report says nothing about. It is named everywhere, and changes no exit code.
+struct Caveat {
+  enum class Kind { Unusable, Unchecked, OnlyCpus };
+
+  Kind kind;
+  std::string text;
+};
+
+/// These two also name the skipped tests under CTest.
+std::string unusable_text(const std::string& backend, const std::string& message);
+std::string unchecked_text(const std::string& device, const std::string& message);
+
+/// Sorted by kind. They name their host if the report has several.
+std::vector<Caveat> caveats_of(const Report& report);
+/// What follows a good verdict, such as ", but only CPU devices ran"; or nothing.
+std::string reservation(const Report& report);
+/// A device on which every case was skipped did not run.
+bool only_cpus_ran(const Report& report);
+
+}  // namespace vclcheck
