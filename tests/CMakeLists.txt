@@ -35,7 +35,8 @@ function(vclcheck_add_script_tests)
   endforeach()
 endfunction()
 
-vclcheck_add_script_tests(commands bad_drivers interruptions reports ctest)
+vclcheck_add_script_tests(commands bad_drivers interruptions reports ctest
+  caveats completeness overwriting digits)
 if(NOT VCLCHECK_SANITIZE)
   vclcheck_add_script_tests(page slurm)
 endif()

@@ -25,7 +25,7 @@ class Commands(ProgramTest):
     def test_bad_usage_is_exit_2(self):
         self.write("t.toml", roundtrips([4]))
         for arguments in ("--device nope", "--filter nope", "--label nope", "--backend metal", "--seed -1",
-                          "--timeout 0", "--timeout nan", "--shard 3/2", "--shard 0/2", "--require gpu", "--repeat 0",
+                          "--timeout 0", "--timeout nan", "--shard 3/2", "--shard 0/2", "--require tpu", "--repeat 0",
                           "--expect-devices x", "--json no/folder.json", "--known-issues none.toml", "--what",
                           "missing.toml", "--out t.toml"):
             with self.subTest(arguments):

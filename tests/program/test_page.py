@@ -20,6 +20,7 @@ class Page(ProgramTest):
         cls.addClassCleanup(cls.browser.quit)
 
     def open(self, name):
+        self.browser.get_log("browser")  # Drops what an earlier test caused.
         self.browser.get((self.folder / name).as_uri())
         self.assertEqual(self.browser.get_log("browser"), [])
 
@@ -40,6 +41,25 @@ class Page(ProgramTest):
         red_at = "return arguments[0].getContext('2d').getImageData(2 * arguments[1], 50, 1, 1).data[1] < 100"
         self.assertEqual([self.browser.execute_script(red_at, self.all(".detail canvas")[0], x) for x in (46, 100)], [True, False])
         self.assertEqual(len(self.all("#plots canvas")), 1)
+
+    def test_what_was_left_out_stands_beside_the_verdict(self):
+        self.run_sizes(range(1, 9), "--shard", "1/2", "--html", "r.html", FAKE_CARDS="c", FAKE_UNUSABLE=NASTY, FAKE_UNCHECKED="MIG")
+        self.open("r.html")
+        self.assertRegex(self.text("#verdict"), "^✓ OK, but .*only CPU devices ran")
+        self.assertEqual([item.text for item in self.all("#caveats li")],
+                         [f"opencl: unusable: {NASTY}", "opencl-fake-1: partly checked: MIG", "only CPU devices ran"])
+        self.vclcheck("report", "results.json", "--html", "m.html", code=1)
+        self.open("m.html")
+        self.assertEqual((self.text("#verdict"), self.text("#problems")), ("✗ incomplete", "Incomplete: shard 2/2 of seed 1 is missing"))
+
+    def test_the_list_and_the_matrix_show_the_guaranteed_digits(self):
+        self.run_sizes([1, 2, 4])
+        for result, (digits, exact) in zip(self.report["results"], [(5.5, False), (4, False), (7.2, True)]):
+            result.update(digits=digits, exact=exact)
+        self.vclcheck("report", self.write("r.json", json.dumps(self.report)), "--html", "r.html")
+        self.open("r.html")
+        self.assertEqual(self.text("#matrix .digits"), "4.0 digits")
+        self.assertEqual([cell.text for cell in self.all("#list tr > :last-child")], ["digits", "5.5", "4.0", "exact"])
 
     def test_a_comparison_starts_with_what_changed(self):
         self.run_sizes([1, 2])
