@@ -60,6 +60,13 @@ bool all_finite(const Array& array) {
   return all_components(array, [](auto value) { return std::isfinite(value); });
 }
 
+bool all_zero(const Array& array) {
+  for (std::size_t i = 0; i < array.components(); ++i) {
+    if (array[i] != 0) return false;
+  }
+  return true;
+}
+
 bool all_whole(const Array& array) {
   return all_components(array, [](auto value) { return value - std::trunc(value) == 0; });
 }

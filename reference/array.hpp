@@ -96,6 +96,7 @@ WideMatrix widened(const Array& array);
 Array rounded(const WideMatrix& values, ScalarType type, Extent extent);
 
 bool all_finite(const Array& array);
+bool all_zero(const Array& array);
 bool all_whole(const Array& array);
 
 /// Where a sparse matrix has entries, in compressed rows with ascending columns.
@@ -111,6 +112,7 @@ struct Pattern {
 struct Operand {
   Array values;
   std::optional<Pattern> pattern;
+  bool vanished = false;  ///< It was generated with values, and rounding made them all zero.
 
   [[nodiscard]] Extent extent() const { return pattern ? pattern->extent : values.extent; }
 };

@@ -29,7 +29,8 @@ std::string component_name(const Check& check, const Array& actual, std::size_t 
 
 std::string describe_failure(const Check& check, const Array& actual, const Measurement& m,
                              const char* against, const std::optional<Tolerance>& tolerance) {
-  std::string measure_name = check.unit || m.limit > 0 ? "ratio" : "differing elements";
+  std::string measure_name =
+      m.limit > 0 || std::holds_alternative<Ulps>(check.rule) ? "ratio" : "differing elements";
   if (tolerance) measure_name = "error by tolerance." + tolerance->measure;
   return fmt::format(
       "{} is {}, but {} {}; rel_error {:.3g}, {} {:.3g} > limit {:.3g}",
@@ -64,69 +65,138 @@ std::string unpack(const Problem& problem, Response& response, Outputs& outputs)
   return damage;
 }
 
-Wide underflow_error(ScalarType type, const DeviceInfo& device) {
-  const Format format = format_of(type);
-  const bool flushes = component_of(type) == ScalarType::F32 && !device.f32_denormals;
-  return flushes ? format.smallest_normal : format.smallest;
-}
-
-Verdict judge_check(const Problem& problem, const Check& check, const Outputs& outputs,
-                    const DeviceInfo& device) {
-  const bool is_first = &check == &problem.checks.front();
-  const std::optional<Tolerance> tolerance = is_first ? problem.tolerance : std::nullopt;
-  Verdict verdict;
-  verdict.actual = check.derive ? check.derive(outputs) : outputs.at(check.name);
-  const Array& actual = verdict.actual;
-  const Wide underflow = underflow_error(actual.type, device);
-  const auto fail = [&](const Measurement& m, const WideMatrix& wanted, const char* against) {
-    verdict.kind = Verdict::Kind::Fail;
-    verdict.measurement = m;
-    verdict.reason = describe_failure(check, actual, m, against, tolerance);
-    verdict.expected = check.bits && &wanted == &check.reference
-                           ? *check.bits
-                           : rounded(wanted, actual.type, actual.extent);
-  };
-
-  verdict.measurement = measure(check, actual, underflow, tolerance);
-  const bool waived = !check.inconclusive.empty() && !tolerance;
-  if (!waived && !verdict.measurement.passed()) {
-    fail(verdict.measurement, check.reference, "the reference has");
-    if (!check.inconclusive.empty()) verdict.reason += "; " + check.inconclusive;
-    return verdict;
-  }
-  if (waived) {
-    verdict.kind = Verdict::Kind::Inconclusive;
-    verdict.reason = check.inconclusive;
-  }
-  if (is_first && problem.expect) {
-    const Measurement given = measure_against(*problem.expect, check, actual, underflow, tolerance);
-    if (!given.passed()) {
-      fail(given, *problem.expect, "`expect` says");
-      verdict.reason += waived ? "; " + check.inconclusive
-                               : "; the device agrees with the reference, so check `expect`, or "
-                                 "give a `tolerance` for its digits";
-    }
-  }
-  return verdict;
-}
-
-Verdict judge_outputs(const Problem& problem, const Outputs& outputs, const DeviceInfo& device) {
-  std::optional<Verdict> overall;
-  for (const Check& check : problem.checks) {
-    Verdict verdict = judge_check(problem, check, outputs, device);
-    if (verdict.kind == Verdict::Kind::Fail) return verdict;
-    if (!overall) {
-      overall = std::move(verdict);
-    } else if (verdict.kind == Verdict::Kind::Inconclusive) {
-      overall->kind = verdict.kind;
-      overall->reason = verdict.reason;
-    }
-  }
-  return std::move(overall.value());
-}
-
 void append_reason(Verdict& verdict, const std::string& text) {
-  if (!text.empty()) verdict.reason += (verdict.reason.empty() ? "" : "; ") + text;
+  if (!text.empty() && verdict.reason.find(text) == std::string::npos)
+    verdict.reason += (verdict.reason.empty() ? "" : "; ") + text;
+}
+
+double digits_of(const Measurement& m, ScalarType type) {
+  if (m.admitted == 0) return HUGE_VAL;
+  const auto least = static_cast<double>(format_of(type).roundoff);
+  return m.admitted < 1 ? -std::log10(std::max(m.admitted, least)) : 0;
+}
+
+Verdict::Flaw flaw_of(const Measurement& m) {
+  if (!std::isfinite(m.rel_error)) return Verdict::Flaw::NotFinite;
+  return m.rel_error < 1e-2 ? Verdict::Flaw::Inaccurate : Verdict::Flaw::WrongValue;
+}
+
+/// Judges one check of a problem.
+class CheckJudge {
+ public:
+  CheckJudge(const Problem& problem, const Check& check, const Outputs& outputs,
+             const DeviceInfo& device)
+      : problem_(problem), check_(check), tolerance_(tolerance_for(check, problem.tolerance)) {
+    verdict_.check = check.name;
+    verdict_.actual = check.derive ? check.derive(outputs) : outputs.at(check.name);
+    type_ = check.derived_from.value_or(verdict_.actual.type);
+    arithmetic_ = arithmetic_of(device, type_);
+    no_bound_ = check.inconclusive;
+    if (problem.has_non_finite_inputs && !std::holds_alternative<Bits>(check.rule) &&
+        arithmetic_of(device, problem.request.type).lacks_infinities) {
+      no_bound_ = "the device has no infinities and NaN in float";
+    }
+  }
+
+  Verdict run() && {
+    hold_against_reference();
+    if (verdict_.kind != Verdict::Kind::Fail && problem_.expect &&
+        &check_ == &problem_.checks.front()) {
+      hold_against_expect(*problem_.expect);
+    }
+    return std::move(verdict_);
+  }
+
+ private:
+  void hold_against_reference() {
+    const Measurement m = measure(check_, verdict_.actual, arithmetic_, tolerance_);
+    verdict_.measurement = m;
+    const bool own_unit = tolerance_ && tolerance_->measure != "ratio";
+    const std::string doubt = problem_.vacuous.empty() && !own_unit ? no_bound_ : problem_.vacuous;
+    verdict_.digits = doubt.empty() ? digits_of(m, type_) : 0;
+    if (!m.passed() && (no_bound_.empty() || tolerance_)) {
+      fail(m, check_.reference, "the reference has", flaw_of(m));
+      if (problem_.tolerance && !tolerance_ && !check_.is_status)
+        append_reason(verdict_, "tolerance.ratio does not apply to an exact check");
+      append_reason(verdict_, check_.on_failure);
+      append_reason(verdict_, no_bound_);
+    } else if (verdict_.digits < 1) {
+      verdict_.kind = Verdict::Kind::Inconclusive;
+      verdict_.reason = doubt.empty() ? why_no_digit() : doubt;
+    } else if (!own_unit) {
+      verdict_.reason = check_.why_waived;
+    }
+  }
+
+  [[nodiscard]] std::string why_no_digit() const {
+    if (tolerance_) return "the tolerance guarantees less than one digit";
+    const Format format = format_of(type_);
+    const bool tiny = largest_finite(check_.reference) < format.smallest_normal / format.roundoff;
+    return fmt::format("{} in {} leaves less than one digit that the bound can guarantee",
+                       tiny ? "underflow" : "rounding", name_of(type_));
+  }
+
+  void hold_against_expect(const WideMatrix& expect) {
+    const bool conclusive = verdict_.kind == Verdict::Kind::Pass;
+    const Measurement given =
+        measure_against(expect, conclusive ? Reading::WithinTheBound : Reading::AtItsWord, check_,
+                        verdict_.measurement.limit, verdict_.actual, arithmetic_, tolerance_);
+    if (given.passed()) return;
+    const std::string doubt = verdict_.reason;
+    fail(given, expect, "`expect` says", Verdict::Flaw::Unexpected);
+    append_reason(verdict_, conclusive ? "the device agrees with the reference, so check `expect`, "
+                                         "or give a `tolerance` for its digits"
+                                       : doubt);
+  }
+
+  void fail(const Measurement& m, const WideMatrix& wanted, const char* against,
+            Verdict::Flaw flaw) {
+    const Array& actual = verdict_.actual;
+    const auto* bits = std::get_if<Bits>(&check_.rule);
+    verdict_.kind = Verdict::Kind::Fail;
+    verdict_.flaw = flaw;
+    verdict_.measurement = m;
+    verdict_.reason = describe_failure(check_, actual, m, against, tolerance_);
+    verdict_.expected = bits != nullptr && &wanted == &check_.reference
+                            ? bits->expected
+                            : rounded(wanted, actual.type, actual.extent);
+  }
+
+  const Problem& problem_;
+  const Check& check_;
+  std::optional<Tolerance> tolerance_;
+  ScalarType type_;
+  Arithmetic arithmetic_;
+  std::string no_bound_;  ///< Why the rule does not hold, if it does not.
+  Verdict verdict_;
+};
+
+double share_of_limit(const Measurement& m) {
+  return m.ratio > 0 ? m.ratio / m.limit : 0;
+}
+
+/// The worst of each figure, over all checks.
+Verdict judge_outputs(const Problem& problem, const Outputs& outputs, const DeviceInfo& device) {
+  Verdict overall = CheckJudge(problem, problem.checks.front(), outputs, device).run();
+  for (auto check = problem.checks.begin() + 1; check != problem.checks.end(); ++check) {
+    Verdict next = CheckJudge(problem, *check, outputs, device).run();
+    const double digits = std::min(overall.digits, next.digits);
+    const double rel_error = std::max(overall.measurement.rel_error, next.measurement.rel_error);
+    const bool closer = share_of_limit(next.measurement) > share_of_limit(overall.measurement);
+    if (next.kind == Verdict::Kind::Fail) {
+      if (overall.kind != Verdict::Kind::Fail || closer) overall = std::move(next);
+    } else if (overall.kind != Verdict::Kind::Fail) {
+      if (next.kind == Verdict::Kind::Inconclusive) overall.kind = next.kind;
+      append_reason(overall, next.reason);
+      if (closer) {
+        overall.measurement = next.measurement;
+        overall.check = next.check;
+      }
+    }
+    overall.digits = digits;
+    overall.measurement.rel_error = rel_error;
+  }
+  return overall;
 }
 
 }  // namespace
@@ -145,6 +215,7 @@ Verdict judge(const Problem& problem, Response response, const DeviceInfo& devic
     }
   } catch (const MalformedOutput& error) {
     verdict.kind = Verdict::Kind::Fail;
+    verdict.flaw = Verdict::Flaw::Malformed;
     verdict.reason = std::string("the result is malformed: ") + error.what();
     verdict.measurement.ratio = verdict.measurement.rel_error =
         std::numeric_limits<double>::infinity();
@@ -156,6 +227,7 @@ Verdict judge(const Problem& problem, Response response, const DeviceInfo& devic
           rounded(problem.checks.front().reference, verdict.actual.type, verdict.actual.extent);
     }
     verdict.kind = Verdict::Kind::Fail;
+    verdict.flaw = Verdict::Flaw::Damage;
     append_reason(verdict, damage);
   }
   append_reason(verdict, problem.note);
@@ -176,8 +248,8 @@ Problem canary(bool exact) {
        embed("result", poisoned(ScalarType::F32, extent, Poison::NotANumber), placement)},
       0};
   problem.writable = {"result"};
-  problem.checks.push_back(exact ? same_bits(right)
-                                 : within_roundoffs(widened(right), ScalarType::F32, 16));
+  problem.checks.push_back(
+      exact ? same_bits(right) : within_roundoffs(widened(right), ScalarType::F32, Limit::of(16)));
   return problem;
 }
 

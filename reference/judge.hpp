@@ -18,9 +18,9 @@ struct Verdict {
   std::string check;  ///< The name of the check that `measurement` is about.
   /// The decimal digits that passing guarantees; infinite if the result must be exact.
   double digits = 0;
-  Measurement measurement;  ///< Of the check that failed, or else of the first.
+  Measurement measurement;  ///< Of the check that came closest to its limit, or furthest over it.
   std::string reason;
-  Array actual;    ///< The quantity that `measurement` is about.
+  Array actual;    ///< The quantity that failed, or else the first.
   Array expected;  ///< Only for a failure.
 };
 

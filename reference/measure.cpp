@@ -2,195 +2,206 @@
 
 #include <algorithm>
 
-#include "reference/fast/parallel.hpp"
+#include "reference/distance.hpp"
 
 namespace vclcheck {
 namespace {
 
-const double kInfinite = std::numeric_limits<double>::infinity();
-
-using Unit = std::function<Wide(std::size_t)>;
-
-/// |actual - wanted|; where either is not finite, zero if they are of one kind and else infinite.
-Wide distance(const Wide& actual, const Wide& wanted, const Format& format) {
-  const Wide gap = abs(actual - wanted);
-  if (gap <= format.highest) return gap;
-  if (isfinite(actual) && isfinite(wanted)) return gap;
-  if (isnan(actual) || isnan(wanted)) return isnan(actual) && isnan(wanted) ? 0 : kInfinite;
-  const bool overflowed =
-      isinf(actual) && abs(wanted) > format.highest && (actual > 0) == (wanted > 0);
-  return overflowed ? 0 : kInfinite;
-}
-
-/// One comparison of an array with wanted values.
-struct Comparison {
-  const Array& actual;
-  const WideMatrix& wanted;
-  Unit unit;  ///< Without it, differing components are counted.
-  double limit = 0;
-  std::function<bool(std::size_t)> bits_differ;
-  Format format = format_of(actual.type);
-
-  [[nodiscard]] Wide error(std::size_t i) const {
-    return distance(actual[i], wanted.data()[i], format);
-  }
-
-  [[nodiscard]] double score(std::size_t i, const Wide& gap) const {
-    if (!unit) return (bits_differ ? bits_differ(i) : gap != 0) ? kInfinite : 0;
-    if (gap == 0) return 0;
-    return isfinite(gap) && isfinite(wanted.data()[i]) ? static_cast<double>(gap / unit(i))
-                                                       : kInfinite;
-  }
-
-  /// The worst of some components.
-  struct Extremes {
-    double ratio = 0;
-    std::size_t worst = 0;
-    Wide error = 0;
-    double differing = 0;
-
-    void add(const Extremes& more) {
-      if (more.ratio > ratio || (more.ratio == ratio && more.error > error)) {
-        ratio = more.ratio;
-        worst = more.worst;
-      }
-      error = std::max(error, more.error);
-      differing += more.differing;
-    }
-  };
-
-  [[nodiscard]] Extremes extremes() const {
-    constexpr std::size_t kGrain = std::size_t{1} << 17U;
-    std::vector<Extremes> parts(actual.components() / kGrain + 1);
-    fast::parallel_ranges(actual.components(), kGrain, [&](std::size_t begin, std::size_t end) {
-      Extremes part;
-      for (std::size_t i = begin; i < end; ++i) {
-        const Wide gap = error(i);
-        const double ratio = score(i, gap);
-        part.add({ratio >= 0 ? ratio : kInfinite, i, gap, ratio > 0 ? 1.0 : 0.0});
-      }
-      parts[begin / kGrain] = part;
-    });
-    Extremes all;
-    for (const Extremes& part : parts) all.add(part);
-    return all;
-  }
-
-  [[nodiscard]] Measurement run() const {
-    if (actual.components() != wanted.data().size()) throw MalformedOutput("it has the wrong size");
-    const Extremes found = extremes();
-    Measurement result;
-    result.limit = limit;
-    result.ratio = unit ? found.ratio : found.differing;
-    result.worst = found.worst;
-    const Wide size = largest_finite(wanted);
-    result.rel_error = static_cast<double>(size > 0 ? Wide(found.error / size) : found.error);
-    if (actual.components() > 0) result.expected = wanted.data()[result.worst];
-    return result;
-  }
-
-  /// Marks the components whose score is above `threshold`. A long vector is folded into rows.
-  [[nodiscard]] ErrorMap map(double threshold) const {
-    constexpr std::size_t kTiles = 48;
-    const Extent& extent = actual.extent;
-    const std::size_t rows = extent.is_matrix ? extent.rows : 1;
-    const std::size_t cols = extent.is_matrix ? extent.cols : extent.rows;
-    const std::size_t down = std::min(rows, kTiles);
-    const std::size_t across = std::min(cols, kTiles);
-    ErrorMap result{Extent::matrix(rows, cols), std::vector(down, std::string(across, '0'))};
-    for (std::size_t i = 0; i < actual.components(); ++i) {
-      const double ratio = score(i, error(i));
-      if (ratio <= threshold) continue;
-      const double decades =
-          std::isfinite(ratio) ? std::min(7.0, std::log10(ratio / threshold)) : 8;
-      const std::size_t element = i / components_in(actual.type);
-      char& tile = result.tiles[element / cols * down / rows][element % cols * across / cols];
-      tile = std::max(tile, static_cast<char>('1' + static_cast<int>(decades)));
-    }
-    return result;
-  }
-
-  [[nodiscard]] Measurement run_with_map() const {
-    Measurement result = run();
-    if (!result.passed()) result.map = map(limit);
-    return result;
-  }
+template <typename... Functions>
+struct Overloaded : Functions... {
+  using Functions::operator()...;
 };
+template <typename... Functions>
+Overloaded(Functions...) -> Overloaded<Functions...>;
 
-Unit unit_of(const Tolerance& tolerance, const WideMatrix& wanted, ScalarType type) {
-  if (tolerance.measure == "ulp" && !is_integer(type)) {
-    return [&wanted, format = format_of(type)](std::size_t i) {
-      return ulp_at(wanted.data()[i], format);
-    };
-  }
-  const Wide size = tolerance.measure == "rel" ? largest_finite(wanted) : Wide(0);
-  return [size](std::size_t /*index*/) { return size > 0 ? size : Wide(1); };
-}
-
-bool component_bits_differ(const Check& check, const Array& actual, std::size_t i) {
-  const std::size_t size = size_of(component_of(actual.type));
-  if (std::memcmp(&actual.bytes[i * size], &check.bits->bytes[i * size], size) == 0) return false;
-  return check.nan_payloads_count || !isnan(actual[i]) || !isnan((*check.bits)[i]);
+Format precision_of(const Check& check, const Array& actual) {
+  return format_of(check.derived_from.value_or(actual.type));
 }
 
 bool replaces_unit(const std::optional<Tolerance>& tolerance) {
   return tolerance && tolerance->measure != "ratio";
 }
 
-}  // namespace
-
-Measurement measure(const Check& check, const Array& actual, const Wide& underflow,
-                    const std::optional<Tolerance>& tolerance) {
-  Comparison comparison{
-      actual, check.reference, {}, tolerance ? tolerance->limit : check.limit, {}};
-  if (replaces_unit(tolerance)) {
-    comparison.unit = unit_of(*tolerance, check.reference, actual.type);
-    return comparison.run_with_map();
+PerComponent unit_of(const Tolerance& tolerance, const Check& check, const WideMatrix& wanted,
+                     const Format& format) {
+  Wide size = tolerance.measure == "rel" ? largest_finite(wanted) : Wide(0);
+  if (tolerance.measure == "ulp" && format.roundoff > 0) {
+    if (!check.derived_from)
+      return [&wanted, format](std::size_t i) { return ulp_at(wanted.data()[i], format); };
+    // The zeros of a product of factors are not computed, and have no last place of their own.
+    size = ulp_at(largest_finite(wanted), format);
   }
-  if (check.unit) {
-    // A flushed result is off by up to one whole underflow, however tight the limit.
-    const Wide floor =
-        check.limit > 0 && check.limit < 1 ? Wide(underflow / check.limit) : underflow;
-    comparison.unit = [&check, floor](std::size_t i) -> Wide { return check.unit(i) + floor; };
-  }
-  if (check.bits) {
-    comparison.bits_differ = [&](std::size_t i) { return component_bits_differ(check, actual, i); };
-  }
-  if (!check.residual_ratio) return comparison.run_with_map();
-
-  Measurement result = comparison.run();
-  const double largest_score = result.ratio;
-  if (all_finite(actual)) result.ratio = check.residual_ratio(check.reference, actual, underflow);
-  // A residual has no elements of its own: show the errors that are as far over as it is.
-  if (!result.passed()) {
-    const double over = std::isfinite(result.ratio) ? largest_score / result.ratio : 1;
-    result.map = comparison.map(over * result.limit);
-  }
-  return result;
+  return [size](std::size_t /*index*/) { return size > 0 ? size : Wide(1); };
 }
 
-Measurement measure_against(const WideMatrix& expect, const Check& check, const Array& actual,
-                            const Wide& underflow, const std::optional<Tolerance>& tolerance) {
-  Comparison comparison{
-      actual, expect, {}, tolerance ? tolerance->limit : std::max(check.limit, 1.0), {}};
-  const Wide u = comparison.format.roundoff;
-  if (replaces_unit(tolerance)) {
-    comparison.unit = unit_of(*tolerance, expect, actual.type);
-  } else if (!check.inconclusive.empty() && u > 0) {
-    // The derived bound would admit anything, so the values are taken at their word.
-    comparison.limit = std::max(comparison.limit, 16.0);
-    comparison.unit = [unit = Wide(u * largest_finite(expect) + underflow)](std::size_t) {
+bool bits_differ(const Bits& bits, const Array& actual, std::size_t i) {
+  const std::size_t size = size_of(component_of(actual.type));
+  if (std::memcmp(&actual.bytes[i * size], &bits.expected.bytes[i * size], size) == 0) return false;
+  return bits.nan_payloads_count || !isnan(actual[i]) || !isnan(bits.expected[i]);
+}
+
+bool is_identical(const Wide& a, const Wide& b) {
+  const auto is_negative = [](const Wide& value) {
+    return std::signbit(static_cast<double>(value));
+  };
+  return isnan(a) ? isnan(b) : a == b && is_negative(a) == is_negative(b);
+}
+
+void count_in_ulps(Comparison& c, const Ulps& rule, const Arithmetic& arithmetic) {
+  const double limit = c.limit = rule.limit_in(arithmetic);
+  const Format format = c.format;
+  const Array& actual = c.actual;
+  const WideMatrix& wanted = c.wanted;
+  const auto is_prescribed = [&rule](std::size_t i) {
+    return !rule.prescribed.empty() && rule.prescribed[i];
+  };
+  c.unit = [=, &wanted](std::size_t i) -> Wide {
+    const Wide size = abs(wanted.data()[i]);
+    if (is_prescribed(i)) return 0;
+    if (arithmetic.flushes && size < format.smallest_normal && limit > 0) return size / limit;
+    return ulp_at(size, format);
+  };
+  c.own_ratio = [=, &actual, &wanted](std::size_t i) {
+    if (is_prescribed(i)) return is_identical(actual[i], wanted.data()[i]) ? 0 : HUGE_VAL;
+    return static_cast<double>(
+        ulps_between(actual[i], wanted.data()[i], format, arithmetic, limit));
+  };
+}
+
+/// The comparison that the check's own rule asks for.
+Comparison by_rule(const Check& check, const Array& actual, const Arithmetic& arithmetic) {
+  Comparison c{actual, check.reference, precision_of(check, actual)};
+  const Wide underflow = arithmetic.flushes ? c.format.smallest_normal : c.format.smallest;
+  const auto of_bits = [&](const Bits& rule) {
+    c.own_ratio = [&](std::size_t i) { return bits_differ(rule, actual, i) ? HUGE_VAL : 0; };
+  };
+  const auto of_bound = [&](const Bounded& rule) {
+    c.limit = rule.limit.in(arithmetic);
+    const Wide floor = underflow * std::max<Wide>(rule.underflows / c.limit, 1);
+    c.unit = [&rule, floor](std::size_t i) -> Wide { return rule.unit(i) + floor; };
+  };
+  const auto of_residual = [&](const Residual& rule) {
+    c.limit = rule.limit;
+    c.unit = [unit = Wide(rule.error + underflow * rule.error_per_underflow)](std::size_t) {
       return unit;
     };
-  } else if (u > 0) {
-    // Typed decimals are rounded, as the inputs were.
-    comparison.unit = [&](std::size_t i) -> Wide {
-      return (check.unit ? check.unit(i) : Wide(0)) + u * abs(expect.data()[i]) + underflow;
-    };
-  } else if (!tolerance) {
-    comparison.limit = 0;
+  };
+  std::visit(Overloaded{[](const Exact&) {}, of_bits, of_bound, of_residual,
+                        [&](const Ulps& rule) { count_in_ulps(c, rule, arithmetic); }},
+             check.rule);
+  c.scale = check.scale;
+  return c;
+}
+
+void leave_out_what_is_undefined(Comparison& c, const Check& check, const Arithmetic& arithmetic) {
+  const bool lacks_infinities =
+      arithmetic.lacks_infinities && !std::holds_alternative<Bits>(check.rule);
+  if (check.waived.empty() && !lacks_infinities) return;
+  c.left_out = [&check, lacks_infinities, highest = c.format.highest](std::size_t i) {
+    return (!check.waived.empty() && check.waived[i]) ||
+           (lacks_infinities && !(abs(check.reference.data()[i]) <= highest));
+  };
+}
+
+void raise_limit(Measurement& m, double limit) {
+  if (!(limit > m.limit)) return;
+  m.admitted *= limit / m.limit;
+  m.limit = limit;
+}
+
+/// A result of zero has no digits of its own, so they are counted against the size of its terms.
+void count_digits_of_zero(Measurement& m, const Check& check, const Format& format) {
+  if (m.admitted > 0 && !check.scale && largest_finite(check.reference) == 0)
+    m.admitted = m.limit * static_cast<double>(format.roundoff);
+}
+
+Measurement with_map(Measurement m, const Comparison& c) {
+  if (!m.passed()) m.map = c.map(m.limit);
+  return m;
+}
+
+Measurement by_residual(const Residual& rule, const Comparison& c, const Arithmetic& arithmetic,
+                        bool limit_is_given) {
+  Measurement m = c.run();
+  const double largest_ratio = m.ratio;
+  m.ratio = HUGE_VAL;
+  if (all_finite(c.actual)) {
+    const Residual::Score score = rule.score(c.wanted, c.actual, arithmetic);
+    m.ratio = score.ratio;
+    if (!limit_is_given) raise_limit(m, score.limit);
   }
-  return comparison.run_with_map();
+  // A residual has no elements of its own: show the errors that are as far over as it is.
+  if (!m.passed()) m.map = c.map((std::isfinite(m.ratio) ? largest_ratio / m.ratio : 1) * m.limit);
+  return m;
+}
+
+}  // namespace
+
+std::optional<Tolerance> tolerance_for(const Check& check,
+                                       const std::optional<Tolerance>& tolerance) {
+  const auto* ulps = std::get_if<Ulps>(&check.rule);
+  const bool is_exact = std::holds_alternative<Exact>(check.rule) ||
+                        std::holds_alternative<Bits>(check.rule) ||
+                        (ulps != nullptr && ulps->full_profile == 0);
+  return check.is_status || (is_exact && !replaces_unit(tolerance)) ? std::nullopt : tolerance;
+}
+
+Measurement measure(const Check& check, const Array& actual, const Arithmetic& arithmetic,
+                    const std::optional<Tolerance>& tolerance) {
+  Comparison c = by_rule(check, actual, arithmetic);
+  if (check.also_right)
+    c.excused = [&](std::size_t i) { return check.also_right(i, actual[i], arithmetic); };
+  if (tolerance) c.limit = tolerance->limit;
+  if (replaces_unit(tolerance)) {
+    c.unit = unit_of(*tolerance, check, check.reference, c.format);
+    c.own_ratio = nullptr;
+    c.scale = nullptr;
+    Measurement m = c.run();
+    // Less than a whole number is no room at all for one.
+    if (is_integer(actual.type) && c.limit * c.unit(0) < 1) m.admitted = 0;
+    return with_map(m, c);
+  }
+  leave_out_what_is_undefined(c, check, arithmetic);
+  const auto* residual = std::get_if<Residual>(&check.rule);
+  Measurement m =
+      residual != nullptr ? by_residual(*residual, c, arithmetic, tolerance.has_value()) : c.run();
+  const auto* bounded = std::get_if<Bounded>(&check.rule);
+  if (bounded != nullptr && bounded->own_limit && !tolerance && !m.passed() &&
+      std::isfinite(m.ratio)) {
+    raise_limit(m, bounded->own_limit(m.worst).in(arithmetic));
+  }
+  count_digits_of_zero(m, check, c.format);
+  return residual != nullptr ? m : with_map(m, c);
+}
+
+Measurement measure_against(const WideMatrix& expect, Reading reading, const Check& check,
+                            double limit, const Array& actual, const Arithmetic& arithmetic,
+                            const std::optional<Tolerance>& tolerance) {
+  const Comparison derived = by_rule(check, actual, arithmetic);
+  Comparison c{actual, expect, derived.format};
+  const Wide u = c.format.roundoff;
+  const Wide underflow = arithmetic.flushes ? c.format.smallest_normal : c.format.smallest;
+  const Wide largest = largest_finite(expect);
+  const bool only_zeros = largest == 0 && largest_finite(check.reference) == 0;
+  if (replaces_unit(tolerance)) {
+    c.limit = tolerance->limit;
+    c.unit = unit_of(*tolerance, check, expect, c.format);
+  } else if (u > 0) {
+    c.limit = std::max(limit, reading == Reading::AtItsWord ? 16.0 : 1.0);
+    c.unit = [&](std::size_t i) -> Wide {
+      const Wide at_its_word = (16 * u * largest + underflow) / c.limit;
+      if (reading == Reading::AtItsWord || (!check.waived.empty() && check.waived[i]))
+        return at_its_word;
+      // Typed decimals are rounded, as the inputs were.
+      const Wide size = abs(expect.data()[i]);
+      const Wide bound = (derived.unit ? derived.unit(i) : Wide(0)) + u * size + underflow;
+      if (only_zeros) return bound;
+      const Wide plain =
+          size > 0 ? std::min<Wide>(largest / 1000, size / 10) : Wide(largest / 1000);
+      return std::min(bound, std::max<Wide>(plain / c.limit, at_its_word));
+    };
+  }
+  return with_map(c.run(), c);
 }
 
 }  // namespace vclcheck

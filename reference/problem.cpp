@@ -1,5 +1,7 @@
 #include "reference/problem.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "reference/generators/random.hpp"
@@ -44,7 +46,7 @@ Array poisoned(ScalarType type, Extent extent, Poison poison) {
 }
 
 Setup::Setup(const Case& checked_case, Inputs inputs)
-    : case_(checked_case), inputs_(std::move(inputs)) {
+    : case_(checked_case), inputs_(std::make_shared<const Inputs>(std::move(inputs))) {
   problem_.request = {case_.operation->name, case_.type, case_.parameters, {}, 0};
 }
 
@@ -55,7 +57,7 @@ bool Setup::whole_inputs() const {
            scalar(p.name) == trunc(scalar(p.name));
   };
   const std::vector<Parameter>& declared = case_.operation->parameters;
-  return std::all_of(inputs_.begin(), inputs_.end(), whole_operand) &&
+  return std::all_of(inputs_->begin(), inputs_->end(), whole_operand) &&
          std::all_of(declared.begin(), declared.end(), whole_scalar);
 }
 
@@ -138,8 +140,14 @@ Problem prepare(const Case& checked_case, std::uint64_t seed, Denormals denormal
   Inputs inputs = make_inputs(checked_case, seed);
   Hash hash;
   bool has_denormals = false;
-  for (auto& entry : inputs) {
-    Operand& operand = entry.second;
+  bool finite = true;
+  std::string vacuous;
+  for (auto& [name, operand] : inputs) {
+    finite = finite && all_finite(operand.values);
+    if (operand.vanished) {
+      vacuous = fmt::format("every value of {} vanishes when it is rounded to {}", name,
+                            name_of(checked_case.type));
+    }
     hash.add(operand.values.bytes);
     if (operand.pattern) hash.add(operand.pattern->starts).add(operand.pattern->columns);
     has_denormals = treat_denormals(operand.values, denormals) || has_denormals;
@@ -148,6 +156,8 @@ Problem prepare(const Case& checked_case, std::uint64_t seed, Denormals denormal
   checked_case.operation->prepare(setup);
   Problem problem = std::move(setup.problem());
   problem.input_hash = hash.value();
+  problem.vacuous = vacuous;
+  problem.has_non_finite_inputs = !finite;
   problem.has_f32_denormals = has_denormals;
   problem.tolerance = checked_case.tolerance;
   if (checked_case.expect) problem.expect = expected_values(checked_case, checked_case.type);

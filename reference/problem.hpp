@@ -19,7 +19,10 @@ struct Problem {
   std::optional<WideMatrix> expect;
   std::optional<Tolerance> tolerance;
   std::string note;  ///< Shown with the result, whatever it is.
+  std::string
+      vacuous;  ///< Why the inputs are not what the case meant, so that a pass says nothing.
   std::uint64_t input_hash = 0;
+  bool has_non_finite_inputs = false;
   bool has_f32_denormals = false;
   // The work, for benchmarks. Operations that are bound by memory count no flops.
   double flops = 0;
@@ -38,8 +41,12 @@ class Setup {
   [[nodiscard]] const Parameters& parameters() const { return case_.parameters; }
   [[nodiscard]] Wide scalar(const std::string& name) const { return parameters().real(name); }
   [[nodiscard]] bool has(const std::string& name) const { return case_.has(name); }
-  [[nodiscard]] const Operand& operand(const std::string& name) const { return inputs_.at(name); }
+  [[nodiscard]] const Operand& operand(const std::string& name) const { return inputs_->at(name); }
   [[nodiscard]] const Array& input(const std::string& name) const { return operand(name).values; }
+  /// For a check that outlives this object.
+  [[nodiscard]] std::shared_ptr<const Operand> shared(const std::string& name) const {
+    return {inputs_, &operand(name)};
+  }
   /// "a" if the case has it, and else "x"; then "b" or "y".
   [[nodiscard]] const char* first_name() const { return has("a") ? "a" : "x"; }
   [[nodiscard]] const char* second_name() const { return has("a") ? "b" : "y"; }
@@ -78,7 +85,7 @@ class Setup {
   void add_buffer(const std::string& name, const Array& values, const Placement& placement);
 
   const Case& case_;
-  Inputs inputs_;
+  std::shared_ptr<const Inputs> inputs_;
   Problem problem_;
 };
 

@@ -26,6 +26,9 @@ endforeach()
 add_executable(fake_worker faults/fake_worker.cpp)
 target_link_libraries(fake_worker PRIVATE vclcheck_protocol)
 
+add_executable(lossy_worker faults/lossy_worker.cpp)
+target_link_libraries(lossy_worker PRIVATE vclcheck_harness)
+
 function(vclcheck_add_script_tests)
   foreach(name IN LISTS ARGN)
     add_test(NAME program/${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}

@@ -91,7 +91,7 @@ ExitCode try_files(const Options& options) {
         cell[0] = name_of(result.status);
         if (const std::optional<Verdict>& verdict = examination.attempt.verdict) {
           cell[1] = digits_text(verdict->measurement.rel_error, type);
-          cell[2] = digits_text(measure(unrounded, verdict->actual, 0).rel_error, type);
+          cell[2] = digits_text(measure(unrounded, verdict->actual).rel_error, type);
         }
         if (!result.reason.empty())
           notes +=

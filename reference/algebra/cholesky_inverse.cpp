@@ -20,11 +20,13 @@ namespace {
 
 enum class Definite : std::uint8_t { Yes, No, TooCloseToTell };
 
-/// The whole batch's references; `spread` holds w for each matrix.
+/// The whole batch's references. For each matrix, `spread` holds w, and `size` the roots of the
+/// result's diagonal.
 struct BatchReference {
   std::size_t n;
   WideMatrix values;
   std::vector<Wide> spread;
+  std::vector<Wide> size;
   std::vector<Definite> definite;
 };
 
@@ -63,7 +65,8 @@ Definite reference_for_one(const Array& batch, std::size_t b, bool round_trip, c
   bool has_digits = true;
   for (std::size_t i = 0; i < n; ++i) {
     const Wide w = reference.spread[b * n + i] = spread_of_row(result, round_trip ? x : a, i);
-    has_digits = has_digits && 2 * allowed * w * w < result(i, i) &&
+    reference.size[b * n + i] = sqrt(result(i, i));
+    has_digits = has_digits && 10 * allowed * w * w < result(i, i) &&
                  x(i, i) < format_of(batch.type).highest / 2;
   }
   return has_digits ? Definite::Yes : Definite::TooCloseToTell;
@@ -75,7 +78,6 @@ std::string indices_text(const std::vector<Definite>& definite, Definite kind) {
   for (std::size_t b = 0; b < definite.size(); ++b) {
     if (definite[b] == kind && ++count <= 8) found.push_back(b);
   }
-  if (count == 0) return "";
   return fmt::format("matrix {}{} of the batch", fmt::join(found, ", "),
                      count > 8 ? fmt::format(" and {} more", count - 8) : "");
 }
@@ -88,6 +90,30 @@ void blank_out(Array& values, const std::vector<Definite>& definite) {
   }
 }
 
+/// A matrix that cannot be judged waives only itself. One that was spoilt on purpose is judged by
+/// its flag.
+void waive_doubtful_matrices(Check& check, const BatchReference& reference, bool one_is_spoilt,
+                             ScalarType type) {
+  const std::vector<Definite>& definite = reference.definite;
+  const auto count = [&](Definite kind) {
+    return static_cast<std::size_t>(std::count(definite.begin(), definite.end(), kind));
+  };
+  std::vector<std::string> reasons;
+  if (count(Definite::No) > 0)
+    reasons.push_back(indices_text(definite, Definite::No) + " is not positive definite");
+  if (count(Definite::TooCloseToTell) > 0) {
+    reasons.push_back(
+        fmt::format("{} is too ill-conditioned for {}, or not positive definite within rounding",
+                    indices_text(definite, Definite::TooCloseToTell), name_of(type)));
+    for (const Definite kind : definite)
+      check.waived.insert(check.waived.end(), reference.n * reference.n, kind != Definite::Yes);
+  }
+  const bool judged =
+      count(Definite::Yes) > 0 || (one_is_spoilt && count(Definite::No) == definite.size());
+  (judged ? check.why_waived : check.inconclusive) = fmt::format("{}", fmt::join(reasons, "; "));
+  if (!judged) check.waived.clear();
+}
+
 void check_flags(Setup& setup, const std::string& name,
                  const std::shared_ptr<const BatchReference>& reference, bool first_pass) {
   const std::size_t batch = reference->definite.size();
@@ -96,14 +122,11 @@ void check_flags(Setup& setup, const std::string& name,
     expected(b, 0) = reference->definite[b] == Definite::No ? 1 : 0;
   Check check = same_values(std::move(expected));
   check.name = name;
-  check.derive = [name, reference, first_pass](const Outputs& outputs) {
-    Array flags = outputs.at(name);
-    for (std::size_t b = 0; b < reference->definite.size(); ++b) {
-      const Definite kind = reference->definite[b];
-      if (kind == Definite::TooCloseToTell || (kind == Definite::No && !first_pass))
-        flags.set(b, 0);
-    }
-    return flags;
+  check.is_status = true;
+  check.also_right = [reference, first_pass](std::size_t b, const Wide& flag, const Arithmetic&) {
+    const Definite kind = reference->definite[b];
+    return (flag == 0 || flag == 1) &&
+           (kind == Definite::TooCloseToTell || (kind == Definite::No && !first_pass));
   };
   check.locate = [](std::size_t b) {
     return fmt::format("the flag 'not positive definite' of matrix {} of the batch", b);
@@ -127,19 +150,24 @@ void prepare_cholesky_inverse(Setup& setup) {
 
   const Wide u = format_of(setup.type()).roundoff;
   const double limit = (16 + static_cast<double>(n)) * (round_trip ? 2 : 1);
-  const auto reference = std::make_shared<BatchReference>(BatchReference{
-      n, zeros(batch, n * n), std::vector<Wide>(batch * n), std::vector<Definite>(batch)});
+  const auto reference = std::make_shared<BatchReference>(
+      BatchReference{n, zeros(batch, n * n), std::vector<Wide>(batch * n),
+                     std::vector<Wide>(batch * n), std::vector<Definite>(batch)});
   fast::parallel_ranges(batch, 256, [&](std::size_t begin, std::size_t end) {
     for (std::size_t b = begin; b < end; ++b)
       reference->definite[b] = reference_for_one(a, b, round_trip, limit * u, *reference);
   });
 
-  Check check = within(std::move(reference->values), limit, 0);
-  check.name = "a";
-  check.unit = [reference, u, n](std::size_t e) -> Wide {
-    const std::size_t row = e / n;
-    return u * reference->spread[row] * reference->spread[row - row % n + e % n];
+  const auto outer_product = [reference, n](auto member, const Wide& factor) -> PerComponent {
+    return [reference, n, member, factor](std::size_t e) -> Wide {
+      const std::size_t row = e / n;
+      const std::vector<Wide>& values = (*reference).*member;
+      return factor * values[row] * values[row - row % n + e % n];
+    };
   };
+  Check check{std::move(reference->values),
+              Bounded{Limit::of(limit), outer_product(&BatchReference::spread, u)}, "a"};
+  check.scale = outer_product(&BatchReference::size, 1);
   check.derive = [reference](const Outputs& outputs) {
     Array values = outputs.at("a");
     blank_out(values, reference->definite);
@@ -149,17 +177,7 @@ void prepare_cholesky_inverse(Setup& setup) {
     return fmt::format("element [{}, {}] of matrix {} of the batch", e / n % n, e % n, e / (n * n));
   };
 
-  const std::vector<Definite>& definite = reference->definite;
-  if (const std::string which = indices_text(definite, Definite::No); !which.empty()) {
-    const bool on_purpose =
-        p.has("spoil") && std::count(definite.begin(), definite.end(), Definite::No) == 1;
-    (on_purpose ? setup.problem().note : check.inconclusive) = which + " is not positive definite";
-  }
-  if (const std::string which = indices_text(definite, Definite::TooCloseToTell); !which.empty()) {
-    check.inconclusive +=
-        fmt::format("{}{} is too ill-conditioned for {}, or not positive definite within rounding",
-                    check.inconclusive.empty() ? "" : "; ", which, name_of(setup.type()));
-  }
+  waive_doubtful_matrices(check, *reference, p.has("spoil"), setup.type());
 
   setup.problem().request.op = "cholesky_inverse";
   setup.problem().bytes_moved = static_cast<double>(a.bytes.size());  // It is read, too.

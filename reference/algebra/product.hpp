@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "reference/check.hpp"
 #include "reference/fast/multiply.hpp"
+#include "reference/sums.hpp"
 
 namespace vclcheck {
 
@@ -21,7 +21,10 @@ Sums sparse_product(const Operand& a, const WideMatrix& b);
 
 std::size_t longest_row(const Pattern& pattern);
 
-/// alpha sums + beta c. As in the BLAS, c is not read where beta is zero.
-Sums scaled_and_added(Sums sums, const Wide& alpha, const Wide& beta, const Array* c);
+/// Adds beta c. As in the BLAS, c is not read where beta is zero.
+void add_scaled(Sums& sums, const Wide& beta, const Array& c);
+
+/// alpha a b, which a library may compute as alpha (a b), (alpha a) b or a (alpha b).
+Sums scaled_product(const Wide& alpha, const Array& a, const Array& b);
 
 }  // namespace vclcheck

@@ -3,73 +3,11 @@
 #include <fmt/format.h>
 
 #include <memory>
-#include <numeric>
+
+#include "reference/algebra/residual_score.hpp"
 
 namespace vclcheck {
 namespace {
-
-/// Scores solutions. Because A x_ref = b, the residual is A (x_ref - x): a product of small
-/// numbers, for which double is enough. Scaling by the weights keeps it clear of the range's ends.
-class ResidualScore {
- public:
-  ResidualScore(const Array& a, const WideMatrix& x, WideRow weights)
-      : weights_(std::move(weights)),
-        scales_(
-            row_times(weights_, x.size2(), [&](auto i, auto j) -> Wide { return abs(x(i, j)); })),
-        roundoff_(format_of(a.type).roundoff),
-        weighted_(std::make_unique<fast::Matrix<double>>(a.extent.rows, a.extent.cols)) {
-    const WideRow shrink = reciprocals(weights_);
-    fill(*weighted_, [&](auto i, auto j) -> Wide { return a(i, j) * shrink[j]; });
-  }
-
-  /// norm1(|L| |U| |x_ref|), by column.
-  [[nodiscard]] const WideRow& scales() const { return scales_; }
-
-  [[nodiscard]] double operator()(const WideMatrix& x, const Array& actual,
-                                  const Wide& underflow) const {
-    const WideRow shrink = reciprocals(scales_);
-    fast::Matrix<double> error(x.size1(), x.size2());
-    fill(error, [&](auto i, auto j) -> Wide {
-      return (x(i, j) - actual(i, j)) * weights_[i] * shrink[j];
-    });
-    fast::Matrix<double> residual(error.rows, error.cols);
-    fast::multiply_into(weighted_->block(), error.block(), residual.block(), fast::Terms::Added);
-    const WideRow norms = row_times(WideRow(error.rows, 1), error.cols,
-                                    [&](auto i, auto j) { return std::abs(residual(i, j)); });
-
-    // Each element of x, and each term of the elimination, may be lost to underflow.
-    const Wide lost =
-        underflow * std::accumulate(weights_.begin(), weights_.end(), Wide(error.rows));
-    double worst = 0;
-    for (std::size_t j = 0; j < error.cols; ++j) {
-      const auto ratio = static_cast<double>(norms[j] / (roundoff_ + lost * shrink[j]));
-      if (std::isnan(ratio)) return std::numeric_limits<double>::infinity();
-      worst = std::max(worst, ratio);
-    }
-    return worst;
-  }
-
- private:
-  /// A zero scale belongs to a zero solution, which must then be exact.
-  static WideRow reciprocals(WideRow values) {
-    for (Wide& value : values) value = value > 0 ? Wide(1 / value) : Wide(1e300);
-    return values;
-  }
-
-  template <typename Element>
-  static void fill(fast::Matrix<double>& m, Element element) {
-    fast::parallel_ranges(m.rows, 128, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) {
-        for (std::size_t j = 0; j < m.cols; ++j) m(i, j) = static_cast<double>(element(i, j));
-      }
-    });
-  }
-
-  WideRow weights_;
-  WideRow scales_;
-  Wide roundoff_;
-  std::unique_ptr<fast::Matrix<double>> weighted_;
-};
 
 WideRow absolute_column_sums(const Array& a) {
   return visit_real(a.type, [&](auto zero) {
@@ -98,50 +36,88 @@ double sharpened_limit(const Array& a, const Array& b, const Solution& solution,
   if (a.extent.rows < 64 || floor > general / 4)
     return general;  // Too few errors to average, or no gain.
   const bool known = a.type == ScalarType::F64 && !solution.double_residuals.empty();
-  const double host =
-      known ? static_cast<double>(largest_quotient(solution.double_residuals, score.scales()) /
-                                  format_of(a.type).roundoff)
-            : score(solution.x,
-                    solve_in_own_precision(permuted_rows(a, solution.order),
-                                           permuted_rows(b, solution.order)),
-                    0);
+  double host = 0;
+  if (known) {
+    host = static_cast<double>(largest_quotient(solution.double_residuals, score.scales()) /
+                               format_of(a.type).roundoff);
+  } else {
+    const Array x =
+        solve_in_own_precision(permuted_rows(a, solution.order), permuted_rows(b, solution.order));
+    if (!all_finite(x)) return general;
+    for (const ResidualScore::Ratios& column : score(solution.x, x, 0))
+      host = std::max(host, column.overall);
+  }
   return std::min(general, 8 * host + floor);
 }
 
-std::string why_inconclusive(const Check& check, const Wide& growth, const WideRow& weights,
-                             ScalarType type) {
+Wide largest_of(const WideRow& values) {
+  return values.empty() ? Wide(0) : *std::max_element(values.begin(), values.end());
+}
+
+std::string why_inconclusive(double limit, const Wide& growth, const Solution& solution,
+                             const ResidualScore& score, ScalarType type) {
   const Format format = format_of(type);
-  const Wide largest_weight =
-      weights.empty() ? Wide(0) : *std::max_element(weights.begin(), weights.end());
-  if (check.limit * format.roundoff * growth >= 0.5) {
+  if (!solution.failure.empty()) return solution.failure;
+  if (limit * format.roundoff * growth >= 0.5) {
     return fmt::format(
         "too ill-conditioned for {}: with norm1(|L||U||X|) = {:.2g}, rounding can explain a result "
         "with no correct digit",
         name_of(type), static_cast<double>(growth));
   }
-  if (largest_finite(check.reference) > format.highest / 2 || largest_weight > format.highest) {
+  if (std::max({Wide(2 * largest_finite(solution.x)), largest_of(solution.weights.columns),
+                largest_of(score.scales())}) > format.highest) {
     return fmt::format("the elimination or its result may overflow {}", name_of(type));
   }
   return "";
 }
 
+/// Solves for one column of the right-hand sides, as the textbooks do.
+using HostSolver = std::function<Array(std::size_t column, textbook::Form)>;
+
+Array column_of(const Array& b, std::size_t column) {
+  return gather(b, Extent::vector(b.extent.rows),
+                [&](auto i, auto) { return i * b.extent.cols + column; });
+}
+
+Residual::Score scored(const ResidualScore& score, double limit, const HostSolver& host,
+                       const WideMatrix& x, const Array& actual, const Arithmetic& arithmetic) {
+  const Format format = format_of(actual.type);
+  const Wide underflow = arithmetic.flushes ? format.smallest_normal : format.smallest;
+  // A single row has no errors to average, and so keeps the general limit.
+  const auto ratio_of = [row_share = limit / residual_limit(x.size1())](const auto& column) {
+    return std::max(column.overall, column.worst_row * row_share);
+  };
+  double ratio = 0;
+  std::size_t worst = 0;
+  const std::vector<ResidualScore::Ratios> columns = score(x, actual, underflow);
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    if (ratio_of(columns[j]) > ratio) ratio = ratio_of(columns[worst = j]);
+  }
+  return {ratio, limit_for(ratio, limit, x.size1(), arithmetic, [&](textbook::Form form) {
+            const Array solved = host(worst, form);
+            return all_finite(solved) ? ratio_of(score(x, solved, underflow, worst).at(0)) : 0;
+          })};
+}
+
 Check check_for(const Array& a, const Array& b, Solution solution, std::size_t columns,
-                bool sharpen) {
+                bool sharpen, HostSolver host) {
   const auto score = std::make_shared<const ResidualScore>(a, solution.x, solution.weights);
   const double limit = sharpen && solution.failure.empty() ? sharpened_limit(a, b, solution, *score)
                                                            : residual_limit(a.extent.rows);
   const Wide growth = largest_quotient(score->scales(), absolute_column_sums(b));
   if (columns < solution.x.size2()) solution.x.resize(solution.x.size1(), columns);
+  std::string inconclusive = why_inconclusive(limit, growth, solution, *score, a.type);
 
   // The error is the inverse times the residual.
-  const Wide forward = format_of(a.type).roundoff * growth * largest_finite(solution.x);
-  Check check = within(std::move(solution.x), limit, forward);
-  check.residual_ratio = [score](const WideMatrix& x, const Array& actual, const Wide& underflow) {
-    return (*score)(x, actual, underflow);
-  };
-  check.inconclusive = solution.failure.empty()
-                           ? why_inconclusive(check, growth, solution.weights, a.type)
-                           : solution.failure;
+  const Wide reach = growth * largest_finite(solution.x);
+  const Wide scale = largest_of(score->scales());
+  Residual rule{limit, format_of(a.type).roundoff * reach,
+                scale > 0 ? Wide(1 + reach * score->underflows() / scale) : Wide(1),
+                [score, limit, host = std::move(host)](const auto&... arguments) {
+                  return scored(*score, limit, host, arguments...);
+                }};
+  Check check{std::move(solution.x), std::move(rule)};
+  check.inconclusive = std::move(inconclusive);
   return check;
 }
 
@@ -151,8 +127,24 @@ double residual_limit(std::size_t n) {
   return std::max(16.0, 2 * std::sqrt(static_cast<double>(n)));
 }
 
-Check residual_check(const Array& a, const Array& b, Solution solution, std::size_t columns) {
-  return check_for(a, b, std::move(solution), columns, false);
+double limit_for(double ratio, double usual, std::size_t n, const Arithmetic& arithmetic,
+                 const std::function<double(textbook::Form)>& host_ratio) {
+  const double proved = std::max(usual, 3 * static_cast<double>(n));
+  if (arithmetic.truncates) return 2 * proved;
+  double limit = usual;
+  for (const textbook::Form form : textbook::kForms) {
+    if (ratio > limit && ratio <= proved) limit = std::clamp(4 * host_ratio(form), limit, proved);
+  }
+  return limit;
+}
+
+Check substitution_check(Array t, bool lower, Array b, Solution solution, std::size_t columns) {
+  const auto system = std::make_shared<const std::pair<Array, Array>>(std::move(t), std::move(b));
+  return check_for(system->first, system->second, std::move(solution), columns, false,
+                   [system, lower](std::size_t column, textbook::Form form) {
+                     return textbook::substituted(system->first, {lower, false},
+                                                  column_of(system->second, column), form);
+                   });
 }
 
 Array with_probe_column(const Array& b) {
@@ -175,8 +167,8 @@ EliminationProblem elimination_problem(const Array& a, const Array& b, std::size
   std::vector<std::size_t> order = solution.order;
   if (pivoting == Pivoting::None && !std::is_sorted(order.begin(), order.end())) {
     std::sort(order.begin(), order.end());
-    if (std::optional<WideRow> weights = unpivoted_weights(a)) {
-      const Wide growth = largest_quotient(*weights, solution.weights);
+    if (std::optional<Weights> weights = unpivoted_weights(a)) {
+      const Wide growth = largest_quotient(weights->columns, solution.weights.columns);
       if (growth > 100) {
         note = fmt::format(
             "the matrix needs pivoting: without it the factors grow {:.2g} times larger",
@@ -190,7 +182,16 @@ EliminationProblem elimination_problem(const Array& a, const Array& b, std::size
       note = "the matrix needs pivoting: without it elimination meets a zero pivot";
     }
   }
-  return {order, check_for(a, b, std::move(solution), columns, true), note};
+  const auto system = std::make_shared<const std::pair<Array, Array>>(
+      permuted_rows(a, solution.order), permuted_rows(b, solution.order));
+  const auto host = [system](std::size_t column, textbook::Form form) {
+    const Array factors = textbook::factors(system->first, form);
+    return textbook::substituted(
+        factors, {false, false},
+        textbook::substituted(factors, {true, true}, column_of(system->second, column), form),
+        form);
+  };
+  return {order, check_for(a, b, std::move(solution), columns, true, host), note};
 }
 
 }  // namespace vclcheck

@@ -21,7 +21,7 @@ std::vector<std::size_t> natural_order(std::size_t n) {
 
 Solution no_solution(const Array& b, std::string why) {
   const std::size_t n = b.extent.rows;
-  return {zeros(n, b.extent.cols), natural_order(n), WideRow(n), std::move(why), {}};
+  return {zeros(n, b.extent.cols), natural_order(n), {WideRow(n), WideRow(n)}, std::move(why), {}};
 }
 
 void permute_rows(fast::Matrix<double>& m, const std::vector<std::size_t>& order) {
@@ -72,6 +72,17 @@ bool solves_in_wide(const fast::Matrix<double>& a, const fast::Matrix<double>& b
 
 }  // namespace
 
+void Weights::multiply_by(const Wide& factor) {
+  for (WideRow* sums : {&columns, &rows}) {
+    for (Wide& sum : *sums) sum *= factor;
+  }
+}
+
+void Weights::restore_rows(const std::vector<std::size_t>& order) {
+  const WideRow permuted = rows;
+  for (std::size_t i = 0; i < order.size(); ++i) rows[order[i]] = permuted[i];
+}
+
 Array identity(ScalarType type, std::size_t n) {
   Array result(type, Extent::matrix(n, n));
   for (std::size_t i = 0; i < n; ++i) result.set(i * n + i, 1);
@@ -98,6 +109,7 @@ Solution plain_solve(const Array& a, const Array& b) {
   solution.x = widened(b);
   ublas::lu_substitute(factors, swaps, solution.x);
   solution.weights = lu_weights(n, factors);
+  solution.weights.restore_rows(solution.order);
   return solution;
 }
 
@@ -116,7 +128,7 @@ std::optional<Solution> fast_solve(const Array& a, const Array& b) {
   solution.double_residuals = column_norms(correction);
   fast::substitute(factors.block(), correction.block());
   solution.weights = lu_weights(factors.rows, factors.block());
-  if (!solves_in_wide(matrix.matrix, right.matrix, x, correction, solution.weights))
+  if (!solves_in_wide(matrix.matrix, right.matrix, x, correction, solution.weights.columns))
     return std::nullopt;
 
   const Wide factor = right.factor / matrix.factor;
@@ -126,7 +138,8 @@ std::optional<Solution> fast_solve(const Array& a, const Array& b) {
       solution.x.data()[i] = (Wide(x.values[i]) + correction.values[i]) * factor;
     }
   });
-  for (Wide& weight : solution.weights) weight *= matrix.factor;
+  solution.weights.multiply_by(matrix.factor);
+  solution.weights.restore_rows(solution.order);
   for (Wide& residual : solution.double_residuals) residual *= right.factor;
   return solution;
 }
@@ -148,7 +161,7 @@ std::optional<WideMatrix> unpivoted_factors(const Array& a) {
   return factors;
 }
 
-std::optional<WideRow> unpivoted_weights(const Array& a) {
+std::optional<Weights> unpivoted_weights(const Array& a) {
   const std::size_t n = a.extent.rows;
   if (n <= kLargestPlainByChoice) {
     const std::optional<WideMatrix> factors = unpivoted_factors(a);
@@ -156,11 +169,10 @@ std::optional<WideRow> unpivoted_weights(const Array& a) {
   }
   Scaled<double> factors(a);
   fast::factorize(factors.matrix.block(), nullptr);
-  WideRow weights = lu_weights(n, factors.matrix.block());
-  for (Wide& weight : weights) {
-    if (!isfinite(weight)) return std::nullopt;
-    weight *= factors.factor;
-  }
+  Weights weights = lu_weights(n, factors.matrix.block());
+  const auto finite = [](const Wide& weight) { return isfinite(weight); };
+  if (!std::all_of(weights.columns.begin(), weights.columns.end(), finite)) return std::nullopt;
+  weights.multiply_by(factors.factor);
   return weights;
 }
 

@@ -65,6 +65,7 @@ Check normwise(std::string name, WideMatrix reference, const Wide& norm, std::si
   Check check = within(std::move(reference), 16 + 4 * static_cast<double>(n),
                        format_of(type).roundoff * norm);
   check.name = std::move(name);
+  check.derived_from = type;
   return check;
 }
 

@@ -131,9 +131,12 @@ Operand generate(const Generated& source, const Slot& slot, const Case& c, std::
     }
     operand.values.extent.rows *= batch;
   }
+  const bool has_values = operand.vanished || !all_zero(operand.values);
   multiply_by(operand.values, scale_factor(source.parameters, c.type));
-  if (slot.sparse == operand.pattern.has_value()) return operand;
-  return slot.sparse ? sparsified(operand.values) : Operand{densified(operand), std::nullopt};
+  if (slot.sparse != operand.pattern.has_value())
+    operand = slot.sparse ? sparsified(operand.values) : Operand{densified(operand), std::nullopt};
+  operand.vanished = has_values && source.parameters.real("scale") != 0 && all_zero(operand.values);
+  return operand;
 }
 
 }  // namespace vclcheck

@@ -20,7 +20,10 @@ struct Order {
 
   [[nodiscard]] std::size_t components() const { return extent.count() * components_in(type); }
   [[nodiscard]] Operand dense(const std::vector<double>& values) const {
-    return {array_of(type, extent, values), std::nullopt};
+    Array array = array_of(type, extent, values);
+    const bool vanished =
+        all_zero(array) && std::any_of(values.begin(), values.end(), [](auto v) { return v != 0; });
+    return {std::move(array), std::nullopt, vanished};
   }
 };
 

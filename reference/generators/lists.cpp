@@ -122,6 +122,43 @@ Operand perturbed_copy(const Order& order) {
   return {std::move(values), std::nullopt};
 }
 
+/// The lines are the columns, or the rows if those are longer. Each gets one value in each of
+/// `count` equal stretches, so that they reach from one end of a long sum to the other.
+Operand few_powers_of_two(const Order& order) {
+  const auto [rows, cols, is_matrix] = order.extent;
+  const std::size_t length = std::max(rows, cols);
+  const std::size_t count = std::min(order.parameters.count("count"), length);
+  const std::size_t parts = components_in(order.type);
+  std::vector<double> values(order.components());
+  for (std::size_t line = 0; line < std::min(rows, cols); ++line) {
+    for (std::size_t stretch = 0; stretch < count; ++stretch) {
+      const std::size_t start = stretch * length / count;
+      const std::size_t at = start + order.random.below((stretch + 1) * length / count - start);
+      const std::size_t element = rows >= cols ? at * cols + line : line * cols + at;
+      const double power = std::ldexp(1.0, -static_cast<int>(order.random.below(3)));
+      const double value = power * order.random.sign();
+      values[element * parts + stretch % parts] = value;
+    }
+  }
+  return order.dense(values);
+}
+
+/// Evenly over the bit patterns, and so over the exponents, of the finite numbers.
+Operand whole_range(const Order& order) {
+  return visit_real(order.type, [&](auto zero) {
+    using Limits = std::numeric_limits<decltype(zero)>;
+    const int lowest = Limits::min_exponent - Limits::digits;
+    const std::string& part = order.parameters.text("part");
+    const int first = part == "huge" ? Limits::digits : lowest;
+    const int last = part == "denormal" ? Limits::min_exponent - 2 : Limits::max_exponent - 1;
+    return drawn_with_signs(order, [&] {
+      const double mantissa = order.random.between(1, 2 - Limits::epsilon());
+      const auto step = static_cast<int>(order.random.below(last - first + 1));
+      return std::ldexp(mantissa, first + step);
+    });
+  });
+}
+
 Operand constant_values(const Order& order) {
   return drawn(order, [value = order.parameters.real("value")] { return value; });
 }
@@ -152,6 +189,21 @@ std::vector<Generator> list_generators() {
        {Parameter::real("span", "largest over smallest magnitude", 1e6, 1, 1e300),
         signs_parameter()},
        spread_values},
+      {"powers_of_two",
+       "zeros, with a few of 1, 1/2 and 1/4 of either sign in each column, or in each row if those "
+       "are longer: sums of any length with such a factor have a short sum's limit",
+       kList,
+       false,
+       {Parameter::integer("count", "how many are not zero", 4, 1, 1e9)},
+       few_powers_of_two},
+      {"whole_range",
+       "every exponent of the type is equally likely",
+       kList,
+       false,
+       {Parameter::choice("part", "huge numbers are those without a fraction",
+                          {"all", "denormal", "huge"}),
+        signs_parameter()},
+       whole_range},
       {"constant",
        "one value throughout",
        kList,

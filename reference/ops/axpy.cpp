@@ -1,4 +1,5 @@
 #include "reference/problem.hpp"
+#include "reference/sums.hpp"
 
 // Scaling and linear combinations. Each element is a sum of at most three terms, and the floor of
 // 16 roundoffs leaves room for two divides that are off by 2.5 ulp.
@@ -26,7 +27,7 @@ void prepare_axpy(Setup& setup) {
   const Array& y = setup.input(setup.second_name());
   Sums sums = Sums::zero(x.extent.rows, x.extent.cols);
   const auto check = [&] {
-    return summed(std::move(sums), x.type, 3, setup.whole_inputs() && form != "divide");
+    return summed(std::move(sums), x.type, {3, setup.whole_inputs() && form != "divide"});
   };
   if (form == "update" || form == "downdate") {
     add_terms(sums, y, 1);
@@ -58,11 +59,11 @@ void prepare_scale(Setup& setup) {
   } else {
     add_terms(sums, x, setup.scalar("alpha"));
   }
-  // A product is correctly rounded. A divide may be off by 2.5 ulp in float, and by one rounding
-  // more where it multiplies by the reciprocal.
-  Check check = is_integer(x.type)
-                    ? summed(std::move(sums), x.type, 1, true)
-                    : within_ulps(std::move(sums.value), x.type, divide ? 3.5 : kCorrectlyRounded);
+  // A product is correctly rounded. A divide may be off by 2.5 ulp in float, or by 3 in the
+  // embedded profile, and by one rounding more where it multiplies by the reciprocal.
+  const Ulps ulps = divide ? Ulps{3.5, 4} : Ulps{kCorrectlyRounded, kCorrectlyRounded};
+  Check check = is_integer(x.type) ? summed(std::move(sums), x.type, {1, true})
+                                   : Check{std::move(sums.value), ulps};
   if (setup.parameters().flag("in_place"))
     return setup.update(setup.first_name(), x, std::move(check));
   setup.send(setup.first_name());
@@ -75,7 +76,7 @@ void prepare_rotation(Setup& setup) {
     add_terms(sums, setup.input(own), setup.scalar("alpha"));
     add_terms(sums, setup.input(other), factor);
     setup.update(own, setup.input(own),
-                 summed(std::move(sums), setup.type(), 2, setup.whole_inputs()));
+                 summed(std::move(sums), setup.type(), {2, setup.whole_inputs()}));
   };
   rotate("x", "y", setup.scalar("beta"));
   rotate("y", "x", -setup.scalar("beta"));

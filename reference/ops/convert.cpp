@@ -1,25 +1,35 @@
+#include "reference/distance.hpp"
 #include "reference/problem.hpp"
 
 // Conversions round to nearest, or towards zero into an integer, and so have one right result.
 namespace vclcheck::ops::convert {
+
+/// What a device gives that flushes denormals, or that rounds towards zero.
+bool follows_the_arithmetic(const Wide& source, const Wide& value, const Arithmetic& arithmetic) {
+  const Format format = format_of(ScalarType::F32);
+  if (arithmetic.flushes && value == 0 && abs(source) < format.smallest_normal) return true;
+  return arithmetic.truncates && abs(value) <= abs(source) &&
+         ulps_between(value, source, format, arithmetic, 1) < 1;
+}
 
 void prepare(Setup& setup) {
   const Array& x = setup.send("x");
   const ScalarType target = scalar_type_named(setup.parameters().text("to")).value();
   const Format format = format_of(target);
   WideMatrix values = widened(x);
-  bool defined = true;
-  for (Wide& value : values.data()) {
-    if (!is_integer(target)) continue;
-    value = trunc(value);
-    if (value >= format.lowest && value <= format.highest) continue;
-    defined = false;
-    value = 0;
+  std::vector<bool> undefined(x.components());
+  for (std::size_t i = 0; is_integer(target) && i < undefined.size(); ++i) {
+    const Wide whole = trunc(x[i]);
+    undefined[i] = !(whole >= format.lowest && whole <= format.highest);
+    values.data()[i] = undefined[i] ? Wide(0) : whole;
   }
-  // With a zero unit, only a flushed denormal may differ.
-  Check check = within(widened(rounded(values, target, x.extent)), 1, 0);
-  if (!defined)
-    check.inconclusive = "a value does not fit the target type, so its conversion is undefined";
+  Check check = same_values(widened(rounded(values, target, x.extent)));
+  check.waive(std::move(undefined),
+              "a value does not fit the target type, so its conversion is undefined");
+  check.also_right = [source = setup.shared("x")](std::size_t i, const Wide& value,
+                                                  const Arithmetic& arithmetic) {
+    return follows_the_arithmetic(source->values[i], value, arithmetic);
+  };
   setup.writable("result", poisoned(target, x.extent, Poison::Finite));
   setup.check(std::move(check));
 }

@@ -48,7 +48,7 @@ const Registration kRoundtrip([] {
                    },
                    [](Setup& setup) {
                      Check check = same_bits(setup.send("x"));
-                     check.nan_payloads_count = true;
+                     std::get<Bits>(check.rule).nan_payloads_count = true;
                      setup.result(setup.input("x").extent, std::move(check), Poison::Finite);
                    },
                    [](Case& c) {

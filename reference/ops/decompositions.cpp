@@ -68,7 +68,8 @@ void prepare_qr(Setup& setup) {
 Check iterated(std::string name, WideMatrix reference, const Wide& norm, std::size_t n,
                ScalarType type) {
   Check check = normwise(std::move(name), std::move(reference), norm, n, type);
-  check.unit = [unit = Wide(check.unit(0) + 4e-10 * norm / check.limit)](std::size_t) {
+  auto& rule = std::get<Bounded>(check.rule);
+  rule.unit = [unit = Wide(rule.unit(0) + 4e-10 * norm / rule.limit.nearest)](std::size_t) {
     return unit;
   };
   return check;

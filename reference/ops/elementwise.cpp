@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "reference/distance.hpp"
 #include "reference/problem.hpp"
+#include "reference/sums.hpp"
 
 namespace vclcheck::ops::elementwise {
 
@@ -8,34 +10,37 @@ struct Function {
   const char* name;
   int operands;
   double float_ulps;
+  double embedded_float_ulps;
   double double_ulps;
   Wide (*apply)(const Wide& x, const Wide& y);
+  bool exact_at_one = false;  ///< Whether x = 1 is a special value, as 0 is.
 };
 
-// The limits are those of the OpenCL C specification's full profile ("Relative Error as ULPs").
-// CUDA and the C library promise no less.
+// The limits are those of the OpenCL C specification ("Relative Error as ULPs"), for its full and
+// its embedded profile. CUDA and the C library promise no less.
 const std::vector<Function>& functions() {
   using X = const Wide&;
+  constexpr double kRounded = kCorrectlyRounded;
   static const std::vector<Function> all{
-      {"multiply", 2, kCorrectlyRounded, kCorrectlyRounded, [](X x, X y) -> Wide { return x * y; }},
-      {"divide", 2, 2.5, kCorrectlyRounded, [](X x, X y) -> Wide { return x / y; }},
-      {"pow", 2, 16, 16, [](X x, X y) -> Wide { return pow(x, y); }},
-      {"abs", 1, 0, 0, [](X x, X) -> Wide { return abs(x); }},
-      {"ceil", 1, 0, 0, [](X x, X) -> Wide { return ceil(x); }},
-      {"floor", 1, 0, 0, [](X x, X) -> Wide { return floor(x); }},
-      {"sqrt", 1, 3, kCorrectlyRounded, [](X x, X) -> Wide { return sqrt(x); }},
-      {"exp", 1, 3, 3, [](X x, X) -> Wide { return exp(x); }},
-      {"log", 1, 3, 3, [](X x, X) -> Wide { return log(x); }},
-      {"log10", 1, 3, 3, [](X x, X) -> Wide { return log10(x); }},
-      {"sin", 1, 4, 4, [](X x, X) -> Wide { return sin(x); }},
-      {"cos", 1, 4, 4, [](X x, X) -> Wide { return cos(x); }},
-      {"tan", 1, 5, 5, [](X x, X) -> Wide { return tan(x); }},
-      {"asin", 1, 4, 4, [](X x, X) -> Wide { return asin(x); }},
-      {"acos", 1, 4, 4, [](X x, X) -> Wide { return acos(x); }},
-      {"atan", 1, 5, 5, [](X x, X) -> Wide { return atan(x); }},
-      {"sinh", 1, 4, 4, [](X x, X) -> Wide { return sinh(x); }},
-      {"cosh", 1, 4, 4, [](X x, X) -> Wide { return cosh(x); }},
-      {"tanh", 1, 5, 5, [](X x, X) -> Wide { return tanh(x); }}};
+      {"multiply", 2, kRounded, kRounded, kRounded, [](X x, X y) -> Wide { return x * y; }},
+      {"divide", 2, 2.5, 3, kRounded, [](X x, X y) -> Wide { return x / y; }},
+      {"pow", 2, 16, 16, 16, [](X x, X y) -> Wide { return pow(x, y); }, true},
+      {"abs", 1, 0, 0, 0, [](X x, X) -> Wide { return abs(x); }},
+      {"ceil", 1, 0, 0, 0, [](X x, X) -> Wide { return ceil(x); }},
+      {"floor", 1, 0, 0, 0, [](X x, X) -> Wide { return floor(x); }},
+      {"sqrt", 1, 3, 4, kRounded, [](X x, X) -> Wide { return sqrt(x); }},
+      {"exp", 1, 3, 4, 3, [](X x, X) -> Wide { return exp(x); }},
+      {"log", 1, 3, 4, 3, [](X x, X) -> Wide { return log(x); }, true},
+      {"log10", 1, 3, 4, 3, [](X x, X) -> Wide { return log10(x); }, true},
+      {"sin", 1, 4, 4, 4, [](X x, X) -> Wide { return sin(x); }},
+      {"cos", 1, 4, 4, 4, [](X x, X) -> Wide { return cos(x); }},
+      {"tan", 1, 5, 5, 5, [](X x, X) -> Wide { return tan(x); }},
+      {"asin", 1, 4, 4, 4, [](X x, X) -> Wide { return asin(x); }},
+      {"acos", 1, 4, 4, 4, [](X x, X) -> Wide { return acos(x); }, true},
+      {"atan", 1, 5, 5, 5, [](X x, X) -> Wide { return atan(x); }},
+      {"sinh", 1, 4, 4, 4, [](X x, X) -> Wide { return sinh(x); }},
+      {"cosh", 1, 4, 4, 4, [](X x, X) -> Wide { return cosh(x); }},
+      {"tanh", 1, 5, 5, 5, [](X x, X) -> Wide { return tanh(x); }}};
   return all;
 }
 
@@ -44,27 +49,69 @@ const Function& function_of(const Parameters& parameters) {
                        [&](const Function& f) { return parameters.text("function") == f.name; });
 }
 
-Check integer_check(WideMatrix values, ScalarType type) {
+/// A quotient by zero is undefined, which `summed` takes for an overflow.
+Check integer_check(const WideMatrix& values, ScalarType type) {
   Sums sums = Sums::zero(values.size1(), values.size2());
-  bool defined = true;
+  bool divides_by_zero = false;
   for (std::size_t i = 0; i < values.data().size(); ++i) {
-    defined = defined && isfinite(values.data()[i]);
-    if (defined) sums.add(i, trunc(values.data()[i]));
+    const Wide& value = values.data()[i];
+    divides_by_zero = divides_by_zero || !isfinite(value);
+    sums.add(i, isfinite(value) ? Wide(trunc(value)) : Wide(0x1p200));
   }
-  Check check = summed(std::move(sums), type, 1, true);
-  if (!defined) check.inconclusive = "an integer is divided by zero";
+  Check check = summed(std::move(sums), type, {1, true});
+  for (std::string* why : {&check.inconclusive, &check.why_waived}) {
+    if (divides_by_zero && !why->empty()) *why += ", or divides by zero";
+  }
   return check;
+}
+
+/// OpenCL adopts Annex F of C99, which gives 0, 1, an infinity or NaN for special operands, each
+/// with its sign. So does a function that may not round at all.
+bool is_prescribed(const Function& function, const Wide& x, const Wide& y, const Wide& result) {
+  const auto is_special = [](const Wide& value) { return value == 0 || !isfinite(value); };
+  return (is_special(result) || abs(result) == 1) &&
+         (is_special(x) || is_special(y) || (x == 1 && function.exact_at_one) ||
+          function.float_ulps == 0);
+}
+
+/// A device that flushes may read each denormal operand as a zero of either sign.
+bool right_with_flushed_operands(const Function& function, const Wide& x, const Wide& y,
+                                 const Wide& value, const Arithmetic& arithmetic) {
+  const Format format = format_of(ScalarType::F32);
+  const auto readings = [&](const Wide& operand) {
+    const bool denormal = operand != 0 && abs(operand) < format.smallest_normal;
+    return denormal ? std::vector<Wide>{operand, 0.0, -0.0} : std::vector{operand};
+  };
+  const std::vector<Wide> xs = readings(x);
+  const std::vector<Wide> ys = readings(y);
+  if (!arithmetic.flushes || xs.size() * ys.size() == 1) return false;
+  const double limit = Ulps{function.float_ulps, function.embedded_float_ulps}.limit_in(arithmetic);
+  return std::any_of(xs.begin(), xs.end(), [&](const Wide& first) {
+    return std::any_of(ys.begin(), ys.end(), [&](const Wide& second) {
+      return ulps_between(value, function.apply(first, second), format, arithmetic, limit) <= limit;
+    });
+  });
 }
 
 void prepare(Setup& setup) {
   const Function& function = function_of(setup.parameters());
+  const char* second = function.operands == 2 ? setup.second_name() : setup.first_name();
   const Array& x = setup.send(setup.first_name());
-  const Array& y = function.operands == 2 ? setup.send(setup.second_name()) : x;
+  const Array& y = function.operands == 2 ? setup.send(second) : x;
   WideMatrix values(x.extent.rows, x.extent.cols);
   for (std::size_t i = 0; i < x.components(); ++i) values.data()[i] = function.apply(x[i], y[i]);
-  const double ulps = x.type == ScalarType::F32 ? function.float_ulps : function.double_ulps;
-  setup.result(x.extent, is_integer(x.type) ? integer_check(std::move(values), x.type)
-                                            : within_ulps(std::move(values), x.type, ulps));
+  if (is_integer(x.type)) return setup.result(x.extent, integer_check(values, x.type));
+
+  Ulps ulps{x.type == ScalarType::F32 ? function.float_ulps : function.double_ulps,
+            function.embedded_float_ulps};
+  for (std::size_t i = 0; i < x.components(); ++i)
+    ulps.prescribed.push_back(is_prescribed(function, x[i], y[i], values.data()[i]));
+  Check check{std::move(values), std::move(ulps)};
+  check.also_right = [&function, xs = setup.shared(setup.first_name()), ys = setup.shared(second)](
+                         std::size_t i, const Wide& value, const Arithmetic& arithmetic) {
+    return right_with_flushed_operands(function, xs->values[i], ys->values[i], value, arithmetic);
+  };
+  setup.result(x.extent, std::move(check));
 }
 
 const Registration kRegistration([] {
@@ -73,7 +120,7 @@ const Registration kRegistration([] {
   return Operation{
       "elementwise",
       "a function of each element of x or a; multiply, divide and pow also take y or b",
-      "the OpenCL specification's ulp; integers exact",
+      "the OpenCL specification's ulp, and its special values exactly; integers exact",
       number_types(),
       {Parameter::choice("function", "integers take multiply, divide, pow and, if signed, abs",
                          names)},

@@ -41,10 +41,8 @@ void prepare(Setup& setup) {
   const Count count = setup.type() == ScalarType::F64 ? count_differences<double>(a, b, epsilon)
                                                       : count_differences<float>(a, b, epsilon);
   Check check = same_values(one_by_one(count.exact));
-  check.derive = [count](const Outputs& outputs) {
-    Array result = outputs.at("result");
-    if (result[0] >= count.fewest && result[0] <= count.most) result.set(0, count.exact);
-    return result;
+  check.also_right = [count](std::size_t, const Wide& value, const Arithmetic&) {
+    return value >= count.fewest && value <= count.most;
   };
   setup.scalar_result(std::move(check), ScalarType::U32);
 }

@@ -124,13 +124,22 @@ void prepare_factors(Setup& setup) {
   const Array a = permuted_rows(given, problem.order);
   const std::optional<WideMatrix> factors = unpivoted_factors(a);
   const WideMatrix reference = factors.value_or(zeros(n, n));
-  Check check = within(reference, residual_limit(n),
-                       format_of(a.type).roundoff * largest_finite(reference) * n);
-  check.residual_ratio = [a, weights = lu_weights(n, reference)](const WideMatrix& /*reference*/,
-                                                                 const Array& actual,
-                                                                 const Wide& underflow) {
-    return factor_residual(a, actual, weights, underflow);
+  const Format format = format_of(a.type);
+  const auto score = [a, format, weights = lu_weights(n, reference).columns](
+                         const WideMatrix&, const Array& actual, const Arithmetic& arithmetic) {
+    const auto ratio_of = [&](const Array& found) {
+      const Wide underflow = arithmetic.flushes ? format.smallest_normal : format.smallest;
+      return all_finite(found) ? factor_residual(a, found, weights, underflow) : 0;
+    };
+    const double ratio = ratio_of(actual);
+    const std::size_t order = a.extent.rows;
+    return Residual::Score{
+        ratio, limit_for(ratio, residual_limit(order), order, arithmetic, [&](textbook::Form form) {
+          return ratio_of(textbook::factors(a, form));
+        })};
   };
+  Check check{reference, Residual{residual_limit(n),
+                                  format.roundoff * largest_finite(reference) * n, Wide(n), score}};
   check.inconclusive = factors ? problem.check.inconclusive : "elimination meets a zero pivot";
   setup.count_flops(2.0 / 3, n, n, n);
   setup.send("a", a);
@@ -141,7 +150,7 @@ const Registration kFactors([] {
   return Operation{
       "lu",
       "L and U of a in one matrix, up to order 1200",
-      "per column, norm1(P A - L U) within max(16, 2 sqrt(n)) roundoffs of norm1(abs(L) abs(U))",
+      "residual, of each column of P A - L U",
       real_types(),
       {pivot_parameter()},
       [](const Case& /*c*/) {

@@ -8,9 +8,9 @@
 
 // A solver's own claim counts for nothing: the true residual is computed in Wide. What can be
 // expected of it is taken from the same method on the host in the case's precision, because a
-// preconditioned method stops on another norm, and rounding sets a floor of u norm(|A| |x|).
-// Krylov methods correct their own faults given time, so the device gets only three times the
-// host's iterations, and a restart's worth more.
+// preconditioned method stops on another norm, and rounding sets a floor of some u norm(|A| |x|).
+// The limit is statistical. Krylov methods correct their own faults given time, so the device gets
+// only three times the host's iterations, and a restart's worth more.
 namespace vclcheck::ops::iterative {
 
 Wide length_of(const WideMatrix& vector) {
@@ -19,9 +19,20 @@ Wide length_of(const WideMatrix& vector) {
   return sqrt(squares);
 }
 
+/// A lower estimate of norm2(inverse of A), from one step of inverse iteration after x.
+Wide inverse_norm(const Operand& a, const Array& b, const WideMatrix& x, KrylovSettings settings) {
+  const Wide length = length_of(x);
+  if (!(length > 0)) return 0;
+  settings.residual = 1e-2;
+  const KrylovResult next =
+      solve_iteratively(a, rounded(x / length, b.type, b.extent), settings, true);
+  return std::max<Wide>(length / length_of(widened(b)), next.converged ? length_of(next.x) : 0);
+}
+
 void prepare(Setup& setup) {
   const Parameters& p = setup.parameters();
-  const auto a = std::make_shared<const Operand>(setup.send_sparse("a"));
+  setup.send_sparse("a");
+  const std::shared_ptr<const Operand> a = setup.shared("a");
   const Array& y = setup.send("y");
   const Wide u = format_of(y.type).roundoff;
   const std::size_t restart = p.has("restart") ? p.count("restart") : 20;
@@ -38,24 +49,30 @@ void prepare(Setup& setup) {
   };
   const Wide size = length_of(widened(y));
   const Wide unit = std::max<Wide>(p.real("residual") * size, residual_of(host.x)) +
-                    u * length_of(sparse_product(*a, x).magnitude);
-  const Wide forward =
-      size > 0 ? Wide(unit / size * length_of(x) + largest_finite(host.x - x)) : Wide(0);
-  Check check = within(host.converged ? x : zeros(x.size1(), 1), 16, forward);
-  check.residual_ratio = [residual_of, unit](const WideMatrix& /*reference*/, const Array& actual,
-                                             const Wide& underflow) {
-    return static_cast<double>(residual_of(widened(actual)) / (unit + underflow));
+                    4 * u * length_of(sparse_product(*a, x).magnitude);
+  constexpr double kLimit = 4;
+  const Format format = format_of(y.type);
+  const auto score = [=](const WideMatrix&, const Array& actual, const Arithmetic& arithmetic) {
+    const Wide underflow = arithmetic.flushes ? format.smallest_normal : format.smallest;
+    return Residual::Score{static_cast<double>(residual_of(widened(actual)) / (unit + underflow)),
+                           Limit::of(kLimit).in(arithmetic)};
   };
+  const Wide error = host.converged ? Wide(unit * inverse_norm(*a, y, x, settings)) : Wide(0);
+  Check check{host.converged ? x : zeros(x.size1(), 1), Residual{kLimit, error, 1, score}};
+  check.scale = [length = length_of(x)](std::size_t) { return length; };
+  const std::size_t budget = 3 * host.iterations + restart;
+  check.on_failure = fmt::format(
+      "the solver was allowed {} iterations, where the same method on the host needs {}", budget,
+      host.iterations);
   if (!host.converged) {
     check.inconclusive =
         fmt::format("the same method does not converge on the host within {} iterations",
                     p.count("iterations"));
-  } else if (size > 0 && !(2 * check.limit * unit < size)) {
+  } else if (size > 0 && !(2 * kLimit * unit < size)) {
     check.inconclusive = fmt::format(
         "the residual that {} can reach is as large as the right-hand side", name_of(y.type));
   }
-  setup.problem().request.parameters.values["iterations"] =
-      static_cast<std::int64_t>(3 * host.iterations + restart);
+  setup.problem().request.parameters.values["iterations"] = static_cast<std::int64_t>(budget);
   setup.result(y.extent, std::move(check));
 }
 
@@ -63,7 +80,7 @@ const Registration kRegistration([] {
   return Operation{
       "iterative",
       "the solution of a z = y for sparse a",
-      "true residual within 16 times what the same method reaches on the host",
+      "true residual within 4 times what the same method reaches on the host",
       real_types(),
       {Parameter::choice("method", "the Krylov method", {"cg", "bicgstab", "gmres"}),
        Parameter::choice("preconditioner", "from the left", {"none", "jacobi", "ilu0"}),

@@ -1,32 +1,42 @@
 #include <algorithm>
 
 #include "reference/problem.hpp"
+#include "reference/sums.hpp"
 
 namespace vclcheck::ops::norm {
 
-Check expected_norm(const Array& x, const std::string& kind) {
+Check expected_norm(const std::shared_ptr<const Operand>& operand, const std::string& kind) {
+  const Array& x = operand->values;
   const bool squares = kind == "l2" || kind == "frobenius";
-  Sums sums = Sums::zero(1, 1);
-  Wide largest = 0;
-  for (std::size_t i = 0; i < x.components(); ++i) {
-    sums.add(0, squares ? Wide(x[i] * x[i]) : Wide(abs(x[i])));
-    if (abs(x[i]) > largest || isnan(x[i])) largest = abs(x[i]);
+  if (kind == "inf") {
+    Wide largest = 0;
+    for (std::size_t i = 0; i < x.components(); ++i) {
+      if (abs(x[i]) > largest || isnan(x[i])) largest = abs(x[i]);
+    }
+    return same_values(one_by_one(largest));
   }
-  if (kind == "inf") return same_values(one_by_one(largest));
-  if (!squares) return summed(std::move(sums), x.type, x.components(), all_whole(x));
+  const Terms terms = [operand, squares](std::size_t /*sum*/, const auto& take) {
+    const Array& values = operand->values;
+    for (std::size_t i = 0; i < values.components(); ++i)
+      take(squares ? Wide(values[i] * values[i]) : Wide(abs(values[i])));
+  };
+  Sums sums = Sums::zero(1, 1);
+  terms(0, [&](const Wide& term) { sums.add(0, term); });
+  if (!squares) return summed(std::move(sums), x.type, {x.components(), all_whole(x), terms});
 
-  // The root halves the sum's relative error, and may itself be off by 3 ulp, which is 6 u.
+  // The root halves the sum's relative error, and may itself be off by 4 ulp, which is 8 u.
   const Wide sum = sums.value(0, 0);
   const bool exact_sum = all_whole(x) && sum * format_of(x.type).roundoff <= 1;
-  const double limit = exact_sum ? 8 : std::max(16.0, static_cast<double>(x.components()) / 2 + 8);
-  return within_roundoffs(one_by_one(sqrt(sum)), x.type, limit);
+  const Limit of_sum = exact_sum ? Limit{} : summation_limit(terms, 0, x.type);
+  return within_roundoffs(one_by_one(sqrt(sum)), x.type,
+                          {8 + of_sum.nearest / 2, 8 + of_sum.truncating / 2});
 }
 
 const Registration kRegistration([] {
   return Operation{
       "norm",
       "a norm of x, or the Frobenius norm of a",
-      "l1: sum. inf: exact. l2, frobenius: max(16, n/2 + 8) roundoffs, or 8 if the sum is exact",
+      "l1: sum. inf: exact. l2, frobenius: 8 roundoffs, plus half the limit of the sum",
       real_types(),
       {Parameter::choice("kind", "l2 for x and frobenius for a, if not given",
                          {"l1", "l2", "inf", "frobenius"})
@@ -36,8 +46,9 @@ const Registration kRegistration([] {
         return Signature{on_vector_or_matrix(c).operands, Shape::scalar()};
       },
       [](Setup& setup) {
+        setup.send(setup.first_name());
         setup.scalar_result(
-            expected_norm(setup.send(setup.first_name()), setup.parameters().text("kind")),
+            expected_norm(setup.shared(setup.first_name()), setup.parameters().text("kind")),
             setup.type());
       },
       [](Case& c) {

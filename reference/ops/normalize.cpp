@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "reference/algebra/summation.hpp"
 #include "reference/problem.hpp"
 
 namespace vclcheck::ops::normalize {
@@ -17,46 +18,50 @@ Check affine(const Array& x) {
   return within(std::move(values), 16, format_of(x.type).roundoff);
 }
 
-// A norm sums positive terms, so its relative error is at most n u, and half that under a root.
+// A norm sums positive terms, so the sum's limit is its relative error, and half that under a root.
 // Each quotient inherits it, along with the few u of the divide and the root.
 Check by_norm(const Array& x, const std::string& method) {
-  WideMatrix values = widened(x);
-  const std::size_t parts = components_in(x.type);
-  Wide norm = 0;
-  for (std::size_t i = 0; i < x.components(); i += parts) {
-    const Wide magnitude =
-        parts == 1 ? Wide(abs(x[i])) : Wide(sqrt(x[i] * x[i] + x[i + 1] * x[i + 1]));
-    norm = method == "max_abs"
-               ? std::max(norm, magnitude)
-               : Wide(norm + (method == "l1" ? magnitude : Wide(magnitude * magnitude)));
-  }
   const bool squares = method == "l2" || method == "frobenius";
-  const bool exact_sum =
-      method == "max_abs" || (all_whole(x) && norm * format_of(x.type).roundoff <= 1);
+  const Terms terms = [&](std::size_t /*sum*/, const auto& take) {
+    const std::size_t parts = components_in(x.type);
+    for (std::size_t i = 0; i < x.components(); i += parts) {
+      const Wide magnitude =
+          parts == 1 ? Wide(abs(x[i])) : Wide(sqrt(x[i] * x[i] + x[i + 1] * x[i + 1]));
+      take(squares ? Wide(magnitude * magnitude) : magnitude);
+    }
+  };
+  const bool largest = method == "max_abs";
+  Wide norm = 0;
+  terms(0, [&](const Wide& term) { norm = largest ? std::max(norm, term) : Wide(norm + term); });
+  const bool exact_sum = largest || (all_whole(x) && norm * format_of(x.type).roundoff <= 1);
+  const Limit of_sum = exact_sum ? Limit{} : summation_limit(terms, 0, x.type);
+  const double share = squares ? 0.5 : 1;
+  WideMatrix values = widened(x);
   if (norm != 0) values /= squares ? Wide(sqrt(norm)) : norm;
-  const double terms = exact_sum ? 0 : static_cast<double>(x.components()) / (squares ? 2 : 1);
-  return within_roundoffs(std::move(values), x.type, 16 + terms);
+  return within_roundoffs(std::move(values), x.type,
+                          {16 + share * of_sum.nearest, 32 + share * of_sum.truncating});
 }
 
 const Registration kRegistration([] {
-  return Operation{"normalize",
-                   "x or a, mapped onto [-1, 1] or divided by a norm; a constant (affine) or zero "
-                   "input gives zeros",
-                   "affine: 16 u. Norms: 16 roundoffs of each element, plus n for l1 and n/2 for "
-                   "l2 unless the sum is exact",
-                   {ScalarType::F32, ScalarType::F64, ScalarType::C32, ScalarType::C64},
-                   {Parameter::choice("method", "complex types take max_abs only",
-                                      {"affine", "max_abs", "l1", "l2", "frobenius"})},
-                   [](const Case& c) { return on_vector_or_matrix(c, Needs::Finite); },
-                   [](Setup& setup) {
-                     const Array& x = setup.send(setup.first_name());
-                     const std::string& method = setup.parameters().text("method");
-                     setup.result(x.extent, method == "affine" ? affine(x) : by_norm(x, method));
-                   },
-                   [](Case& c) {
-                     if (is_complex(c.type) && c.parameters.text("method") != "max_abs")
-                       throw CaseError("method", "complex values are normalized by max_abs only");
-                   }};
+  return Operation{
+      "normalize",
+      "x or a, mapped onto [-1, 1] or divided by a norm; a constant (affine) or zero "
+      "input gives zeros",
+      "affine: 16 u. Norms: 16 roundoffs of each element, plus the limit of the sum for "
+      "l1 and half of it for l2",
+      {ScalarType::F32, ScalarType::F64, ScalarType::C32, ScalarType::C64},
+      {Parameter::choice("method", "complex types take max_abs only",
+                         {"affine", "max_abs", "l1", "l2", "frobenius"})},
+      [](const Case& c) { return on_vector_or_matrix(c, Needs::Finite); },
+      [](Setup& setup) {
+        const Array& x = setup.send(setup.first_name());
+        const std::string& method = setup.parameters().text("method");
+        setup.result(x.extent, method == "affine" ? affine(x) : by_norm(x, method));
+      },
+      [](Case& c) {
+        if (is_complex(c.type) && c.parameters.text("method") != "max_abs")
+          throw CaseError("method", "complex values are normalized by max_abs only");
+      }};
 });
 
 }  // namespace vclcheck::ops::normalize

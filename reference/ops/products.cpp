@@ -1,17 +1,40 @@
 #include "reference/algebra/product.hpp"
 #include "reference/problem.hpp"
 
-// Dense products. Each element is a sum, with the bound that `summed` derives.
+// Dense products. Each element is a sum, with the bound that `summation_limit` derives.
 namespace vclcheck::ops::products {
 
+/// The terms of alpha a b + beta c, where c may be missing.
+Terms product_terms(const Wide& alpha, Array a, Array b, const Wide& beta,
+                    std::shared_ptr<const Operand> c) {
+  const auto factors = std::make_shared<const std::pair<Array, Array>>(std::move(a), std::move(b));
+  return [=, c = std::move(c)](std::size_t sum, const auto& take) {
+    const auto& [left, right] = *factors;
+    const std::size_t cols = right.extent.cols;
+    if (c && beta != 0) take(beta * c->values[sum]);
+    for (std::size_t k = 0; k < left.extent.cols; ++k)
+      take(alpha * left(sum / cols, k) * right(k, sum % cols));
+  };
+}
+
+/// alpha a b + beta c, where c may be missing.
+Check product_check(const Setup& setup, const Wide& alpha, Array a, Array b, const Wide& beta = 0,
+                    std::shared_ptr<const Operand> c = nullptr) {
+  Sums sums = scaled_product(alpha, a, b);
+  if (c) add_scaled(sums, beta, c->values);
+  const std::size_t terms = a.extent.cols;
+  return summed(std::move(sums), setup.type(),
+                {terms, setup.whole_inputs(),
+                 product_terms(alpha, std::move(a), std::move(b), beta, std::move(c))});
+}
+
 /// alpha a b + beta `old`, where `old` is the operand of that name if the case has it.
-void expect_product(Setup& setup, const Array& a, const Array& b, Extent extent, const char* old,
+void expect_product(Setup& setup, Array a, Array b, Extent extent, const char* old,
                     const Wide& beta, Poison poison) {
-  const Array* c = setup.has(old) ? &setup.input(old) : nullptr;
-  Check check = summed(scaled_and_added(product(a, b), setup.scalar("alpha"), beta, c),
-                       setup.type(), a.extent.cols, setup.whole_inputs());
-  if (c == nullptr) return setup.result(extent, std::move(check), poison);
-  setup.update("result", *c, std::move(check));
+  const auto c = setup.has(old) ? setup.shared(old) : nullptr;
+  Check check = product_check(setup, setup.scalar("alpha"), std::move(a), std::move(b), beta, c);
+  if (!c) return setup.result(extent, std::move(check), poison);
+  setup.update("result", c->values, std::move(check));
 }
 
 Array sent_and_transposed(Setup& setup, const std::string& name) {
@@ -94,25 +117,25 @@ const Registration kOuter([] {
 });
 
 const Registration kDot([] {
-  return Operation{
-      "dot",
-      "the inner product of x and y, or of x and each row of a at once",
-      "sum",
-      number_types(),
-      {scalars_parameter()},
-      [](const Case& c) {
-        if (!c.has("a")) return Signature{on_two_vectors().operands, Shape::scalar()};
-        return Signature{{{"x", Shape::vector("n")}, {"a", Shape::matrix("m", "n")}},
-                         Shape::vector("m")};
-      },
-      [](Setup& setup) {
-        const Array& x = setup.send("x");
-        const Array rows = setup.has("a") ? setup.send("a") : transposed(setup.send("y"));
-        Check check = summed(product(rows, x), x.type, x.extent.rows, setup.whole_inputs());
-        if (!setup.has("a")) return setup.scalar_result(std::move(check), x.type);
-        setup.result(Extent::vector(rows.extent.rows), std::move(check));
-      },
-      [](Case& c) { require_size(c, "m", 1, 1024); }};
+  return Operation{"dot",
+                   "the inner product of x and y, or of x and each row of a at once",
+                   "sum",
+                   number_types(),
+                   {scalars_parameter()},
+                   [](const Case& c) {
+                     if (!c.has("a")) return Signature{on_two_vectors().operands, Shape::scalar()};
+                     return Signature{{{"x", Shape::vector("n")}, {"a", Shape::matrix("m", "n")}},
+                                      Shape::vector("m")};
+                   },
+                   [](Setup& setup) {
+                     const Array& x = setup.send("x");
+                     const Array rows =
+                         setup.has("a") ? setup.send("a") : transposed(setup.send("y"));
+                     Check check = product_check(setup, 1, rows, x);
+                     if (!setup.has("a")) return setup.scalar_result(std::move(check), x.type);
+                     setup.result(Extent::vector(rows.extent.rows), std::move(check));
+                   },
+                   [](Case& c) { require_size(c, "m", 1, 1024); }};
 });
 
 }  // namespace vclcheck::ops::products

@@ -1,34 +1,45 @@
 #include <algorithm>
 
 #include "reference/problem.hpp"
+#include "reference/sums.hpp"
 
 namespace vclcheck::ops::reduce {
 
 /// Any of several equally large elements is a right answer.
-Check index_of_largest(const Array& x) {
+Check index_of_largest(const std::shared_ptr<const Operand>& operand) {
+  const Array& x = operand->values;
   std::size_t first = 0;
   for (std::size_t i = 0; i < x.components(); ++i) {
     if (abs(x[i]) > abs(x[first])) first = i;
   }
   Check check = same_values(one_by_one(first));
-  check.derive = [x, first](const Outputs& outputs) {
-    Array result = outputs.at("result");
-    const auto index = result.get<std::uint64_t>(0);
-    if (index < x.components() && abs(x[index]) == abs(x[first])) result.set(0, first);
-    return result;
+  check.also_right = [operand, first](std::size_t, const Wide& index, const Arithmetic&) {
+    const Array& values = operand->values;
+    return index >= 0 && index < values.components() &&
+           abs(values[static_cast<std::size_t>(index)]) == abs(values[first]);
   };
   return check;
+}
+
+/// Sum i is over the first `length` + i elements of x.
+Summands leading_elements(const Setup& setup, std::size_t length) {
+  const Array& x = setup.input("x");
+  return {x.components(), all_whole(x),
+          [operand = setup.shared("x"), length](std::size_t sum, const auto& take) {
+            for (std::size_t i = 0; i < length + sum; ++i) take(operand->values[i]);
+          }};
 }
 
 void prepare_reduction(Setup& setup) {
   const Array& x = setup.send("x");
   const std::string& kind = setup.parameters().text("kind");
-  if (kind == "argmax") return setup.scalar_result(index_of_largest(x), ScalarType::I64);
+  if (kind == "argmax")
+    return setup.scalar_result(index_of_largest(setup.shared("x")), ScalarType::I64);
   if (kind == "sum") {
     Sums sums = Sums::zero(1, 1);
     for (std::size_t i = 0; i < x.components(); ++i) sums.add(0, x[i]);
-    return setup.scalar_result(summed(std::move(sums), x.type, x.components(), all_whole(x)),
-                               x.type);
+    return setup.scalar_result(
+        summed(std::move(sums), x.type, leading_elements(setup, x.components())), x.type);
   }
   const WideMatrix values = widened(x);
   const auto [low, high] = std::minmax_element(values.data().begin(), values.data().end());
@@ -46,7 +57,7 @@ void prepare_scan(Setup& setup) {
     }
     sums.add(i, x[i - lag]);
   }
-  Check check = summed(std::move(sums), x.type, x.components(), all_whole(x));
+  Check check = summed(std::move(sums), x.type, leading_elements(setup, 1 - lag));
   if (setup.parameters().flag("in_place")) return setup.update("x", x, std::move(check));
   setup.send("x");
   setup.result(x.extent, std::move(check));

@@ -30,13 +30,22 @@ void prepare_with_dense(Setup& setup, const char* name, bool transpose) {
   const Operand& a = setup.send_sparse("a");
   const Array b = transpose ? transposed(setup.send(name)) : setup.send(name);
   const Extent extent{a.extent().rows, b.extent.cols, b.extent.is_matrix};
-  const Array* old = setup.has("y") ? &setup.input("y") : nullptr;
+  const auto old = setup.has("y") ? setup.shared("y") : nullptr;
+  const auto dense = std::make_shared<const WideMatrix>(widened(b));
+  Sums sums = sparse_product(a, *dense);
+  if (old) add_scaled(sums, 1, old->values);
+  const auto terms = [sparse = setup.shared("a"), dense, old](std::size_t sum, const auto& take) {
+    const Pattern& pattern = *sparse->pattern;
+    const std::size_t row = sum / dense->size2();
+    if (old) take(old->values[sum]);
+    for (std::size_t e = pattern.starts[row]; e < pattern.starts[row + 1]; ++e)
+      take(sparse->values[e] * (*dense)(pattern.columns[e], sum % dense->size2()));
+  };
   Check check =
-      summed(scaled_and_added(sparse_product(a, widened(b)), 1, old != nullptr ? 1 : 0, old),
-             setup.type(), longest_row(*a.pattern), setup.whole_inputs());
+      summed(std::move(sums), setup.type(), {longest_row(*a.pattern), setup.whole_inputs(), terms});
   setup.problem().request.parameters.values["update"] = old != nullptr;
-  if (old == nullptr) return setup.result(extent, std::move(check));
-  setup.update("result", *old, std::move(check));
+  if (!old) return setup.result(extent, std::move(check));
+  setup.update("result", old->values, std::move(check));
 }
 
 /// The device's entries in the order of `wanted`, then the sum of the magnitudes of all others.
@@ -72,8 +81,7 @@ Array entries_in(const Pattern& wanted, const Outputs& outputs, ScalarType type)
   return result;
 }
 
-void expect_sparse(Setup& setup, Pattern expected_pattern, Check check) {
-  const auto pattern = std::make_shared<const Pattern>(std::move(expected_pattern));
+void expect_sparse(Setup& setup, const std::shared_ptr<const Pattern>& pattern, Check check) {
   check.derive = [pattern, type = setup.type()](const Outputs& outputs) {
     return entries_in(*pattern, outputs, type);
   };
@@ -82,6 +90,20 @@ void expect_sparse(Setup& setup, Pattern expected_pattern, Check check) {
     return fmt::format("result[{}, {}]", pattern->row_of(e), pattern->columns[e]);
   };
   setup.check(std::move(check));
+}
+
+/// The terms of each entry of a b, whose pattern is `result`.
+Terms sparse_terms(const Setup& setup, const std::shared_ptr<const Pattern>& result) {
+  return [a = setup.shared("a"), b = setup.shared("b"), result](std::size_t sum, const auto& take) {
+    if (sum == result->columns.size()) return;
+    const std::size_t i = result->row_of(sum);
+    for (std::size_t e = a->pattern->starts[i]; e < a->pattern->starts[i + 1]; ++e) {
+      const std::size_t k = a->pattern->columns[e];
+      for (std::size_t f = b->pattern->starts[k]; f < b->pattern->starts[k + 1]; ++f) {
+        if (b->pattern->columns[f] == result->columns[sum]) take(a->values[e] * b->values[f]);
+      }
+    }
+  };
 }
 
 void prepare_sparse_times_sparse(Setup& setup) {
@@ -110,9 +132,11 @@ void prepare_sparse_times_sparse(Setup& setup) {
   Sums sums = Sums::zero(entries.size() + 1, 1);
   for (std::size_t e = 0; e < entries.size(); ++e)
     std::tie(sums.value(e, 0), sums.magnitude(e, 0)) = entries[e];
+  const auto result = std::make_shared<const Pattern>(std::move(pattern));
   expect_sparse(
-      setup, std::move(pattern),
-      summed(std::move(sums), setup.type(), longest_row(*a.pattern), setup.whole_inputs()));
+      setup, result,
+      summed(std::move(sums), setup.type(),
+             {longest_row(*a.pattern), setup.whole_inputs(), sparse_terms(setup, result)}));
 }
 
 const Registration kTimesVector([] {
@@ -179,7 +203,8 @@ const Registration kCopy([] {
                      WideMatrix values = zeros(a.values.components() + 1, 1);
                      for (std::size_t e = 0; e < a.values.components(); ++e)
                        values(e, 0) = a.values[e];
-                     expect_sparse(setup, *a.pattern, same_values(std::move(values)));
+                     expect_sparse(setup, std::make_shared<const Pattern>(*a.pattern),
+                                   same_values(std::move(values)));
                    },
                    refine};
 });

@@ -21,13 +21,11 @@ void prepare(Setup& setup) {
   }
 
   const Array& b = setup.input(setup.has("b") ? "b" : "y");
-  const Array probed = with_probe_column(b);
-  Solution solution{
-      widened(probed),
-      {},
-      row_times(WideRow(n, 1), n, [&](auto i, auto j) -> Wide { return abs(t(i, j)); }),
-      "",
-      {}};
+  Array probed = with_probe_column(b);
+  const WideRow ones(n, 1);
+  const Weights weights{row_times(ones, n, [&](auto i, auto j) -> Wide { return abs(t(i, j)); }),
+                        row_times(ones, n, [&](auto i, auto j) -> Wide { return abs(t(j, i)); })};
+  Solution solution{widened(probed), {}, weights, "", {}};
   if (singular) {
     solution.failure = "the triangle is singular";
   } else if (lower) {
@@ -36,7 +34,9 @@ void prepare(Setup& setup) {
     ublas::inplace_solve(widened(t), solution.x, ublas::upper_tag());
   }
   setup.count_flops(1, n, n, b.extent.cols);
-  setup.update("result", b, residual_check(t, probed, std::move(solution), b.extent.cols));
+  setup.update("result", b,
+               substitution_check(std::move(t), lower, std::move(probed), std::move(solution),
+                                  b.extent.cols));
 }
 
 const Registration kRegistration([] {
