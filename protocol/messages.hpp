@@ -34,9 +34,10 @@ struct DeviceInfo {
   bool f32_rounds_to_nearest = true;
   bool f32_infinities = true;
   std::string unchecked{};  ///< What of the hardware a run on this device leaves out.
+  bool int64 = true;        ///< The embedded profile may lack 64-bit integers.
 };
 
-/// A worker's first message: all its devices, or the one that it serves.
+/// A worker's first message: all its devices, or the one that it serves, or none if it cannot.
 struct Inventory {
   std::vector<DeviceInfo> devices;
   std::string note;  ///< Why there is no device.

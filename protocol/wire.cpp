@@ -16,7 +16,7 @@ void fields(Archive& io, Record& r) {
   if constexpr (std::is_same_v<T, DeviceInfo>) {
     io(r.id, r.backend, r.name, r.vendor, r.driver, r.card, r.viennacl, r.is_cpu, r.fp64,
        r.f32_denormals, r.memory_bytes, r.max_buffer_bytes, r.embedded_profile,
-       r.f32_rounds_to_nearest, r.f32_infinities, r.unchecked);
+       r.f32_rounds_to_nearest, r.f32_infinities, r.unchecked, r.int64);
   } else if constexpr (std::is_same_v<T, Inventory>) {
     io(r.devices, r.note, r.unusable);
   } else if constexpr (std::is_same_v<T, Axis>) {

@@ -21,12 +21,13 @@
 #define GROUP_INDEX blockIdx.x
 #define INDEX_IN_GROUP threadIdx.x
 #define GROUP_BARRIER() __syncthreads()
-#define ATOMIC_ADD(counter, amount) atomicAdd(counter, amount)
+#define GROUP_SIZE PREFERRED_GROUP_SIZE  // Every CUDA card has room for it.
 #define UNROLL _Pragma("unroll")
 
 namespace vclcheck::kernels {
 using U32 = std::uint32_t;
-using U64 = std::uint64_t;
+using std::size_t;
+using Unsigned = std::uint64_t;
 #include "backends/kernels/cholesky.h"
 #include "backends/kernels/cholesky_batch.h"
 #include "backends/kernels/equal.h"
@@ -47,7 +48,7 @@ T* native(DevicePointer<T> pointer) {
 
 template <typename Kernel, typename... Arguments>
 void launch(Kernel kernel, Grid grid, Arguments... arguments) {
-  kernel<<<static_cast<unsigned>(grid.groups), static_cast<unsigned>(grid.group_size)>>>(
+  kernel<<<static_cast<unsigned>(grid.groups()), static_cast<unsigned>(grid.group_size)>>>(
       native(arguments)...);
   const cudaError_t status = cudaGetLastError();
   if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorName(status));

@@ -34,9 +34,7 @@ KERNEL void invert_strided(GLOBAL Value* data, GLOBAL U32* indefinite, U32 batch
 }
 
 /* Array-of-structs storage, for Order > 0: a group moves its matrices as one coalesced block
-   through local memory. An odd pitch spreads the matrices over the memory banks. */
-#define TILE_ENTRIES (Order > 0 ? Order * Order : 1)
-#define TILE_PITCH (TILE_ENTRIES | 1)
+   through local memory. */
 #define TILE_SLOT(e) ((e) / TILE_ENTRIES * TILE_PITCH + (e) % TILE_ENTRIES)
 
 KERNEL void invert_tiled(GLOBAL Value* data, GLOBAL U32* indefinite, U32 batch) {

@@ -7,8 +7,11 @@
 #define CAPACITY (Order > 0 ? Order : 32)
 #define ORDER_OR(n) (Order > 0 ? Order : (n))
 
-/* Matrices per work group: their tile fits the 32 KiB of local memory that OpenCL guarantees. */
-#define GROUP_SIZE (Order > 7 ? 32 : 64)
+/* Matrices per work group, where the device allows it: their tile takes up to 32 KiB of local
+   memory. An odd pitch spreads the matrices over the memory banks. */
+#define PREFERRED_GROUP_SIZE (Order > 7 ? 32 : 64)
+#define TILE_ENTRIES (Order > 0 ? Order * Order : 1)
+#define TILE_PITCH (TILE_ENTRIES | 1)
 
 /* Index of an entry in the lower triangle, stored row by row. */
 #define PACKED(i, j) ((i) * ((i) + 1) / 2 + (j))

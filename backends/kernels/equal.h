@@ -1,8 +1,8 @@
-/* Integers are compared in float, which every device has. */
+/* Integers are compared in float, which every device has. Unsigned is at least as wide as they. */
 FUNCTION int integers_are_close(Value high, Value low, float epsilon) {
-  const U64 above = high > 0 ? (U64)high : 0;
-  const U64 below = low > 0 ? 0 : 0 - (U64)low;
-  const U64 gap = (U64)high - (U64)low;
+  const Unsigned above = high > 0 ? (Unsigned)high : 0;
+  const Unsigned below = low > 0 ? 0 : 0 - (Unsigned)low;
+  const Unsigned gap = (Unsigned)high - (Unsigned)low;
   return (float)gap <= epsilon * (float)(above > below ? above : below) ? 1 : 0;
 }
 
@@ -12,12 +12,12 @@ FUNCTION int reals_are_close(Value high, Value low, Value epsilon) {
   return high - low <= epsilon * (high > 0 - low ? high : 0 - low) ? 1 : 0;
 }
 
-/* Adds the number of differing elements to *count. Element (i, j) of a is
-   a[a_first + i * a_row + j * a_col]. */
+/* Each work item counts the differing elements among its share; OpenCL C 1.0 has no indivisible
+   addition. Element (i, j) of a is a[a_first + i * a_row + j * a_col]. */
 KERNEL void count_differences(GLOBAL const Value* a, U32 a_first, U32 a_row, U32 a_col,
                               GLOBAL const Value* b, U32 b_first, U32 b_row, U32 b_col, U32 rows,
                               U32 cols, U32 relative, Value epsilon, float integer_epsilon,
-                              GLOBAL U32* count) {
+                              GLOBAL U32* counts) {
   U32 differing = 0;
   for (U32 e = ITEM_INDEX; e < rows * cols; e += ITEM_COUNT) {
     const Value x = a[a_first + e / cols * a_row + e % cols * a_col];
@@ -31,5 +31,5 @@ KERNEL void count_differences(GLOBAL const Value* a, U32 a_first, U32 a_row, U32
     }
     if (same == 0) ++differing;
   }
-  if (differing > 0) ATOMIC_ADD(count, differing);
+  counts[ITEM_INDEX] = differing;
 }

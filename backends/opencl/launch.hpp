@@ -11,9 +11,18 @@
 
 namespace vclcheck::backend {
 
-/// Builds `source` for this element type and order, once.
-viennacl::ocl::kernel& own_kernel(const char* program, const char* source, const char* kernel,
-                                  const std::string& value_type, int order);
+/// One of vclcheck's kernels, for one element type and order.
+struct OwnKernel {
+  const char* program;
+  const char* source;
+  const char* name;
+  std::string value_type;
+  int order;
+};
+
+/// The kernel, set to cover `grid` with work-groups that the device and the kernel allow. Each
+/// variant is built once.
+viennacl::ocl::kernel& fitted(const OwnKernel& own, Grid grid);
 
 template <typename T>
 const T& native(const T& value) {
@@ -26,15 +35,13 @@ const viennacl::ocl::handle<cl_mem>& native(const DevicePointer<T>& pointer) {
 }
 
 template <typename... Arguments>
-void launch(viennacl::ocl::kernel& kernel, Grid grid, const Arguments&... arguments) {
-  kernel.local_work_size(0, grid.group_size);
-  kernel.global_work_size(0, grid.groups * grid.group_size);
-  viennacl::ocl::enqueue(kernel(native(arguments)...));
+void launch(const OwnKernel& own, Grid grid, const Arguments&... arguments) {
+  viennacl::ocl::enqueue(fitted(own, grid)(native(arguments)...));
 }
 
 }  // namespace vclcheck::backend
 
-#define VCLCHECK_LAUNCH(program, kernel, Value, order, grid, ...)                            \
-  backend::launch(backend::own_kernel(#program, kernel_sources::program, #kernel,            \
-                                      viennacl::ocl::type_to_string<Value>::apply(), order), \
+#define VCLCHECK_LAUNCH(program, kernel, Value, order, grid, ...)         \
+  backend::launch({#program, kernel_sources::program, #kernel,            \
+                   viennacl::ocl::type_to_string<Value>::apply(), order}, \
                   grid, __VA_ARGS__)

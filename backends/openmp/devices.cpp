@@ -52,6 +52,10 @@ DeviceInfo select(const std::string& id) {
 
 void synchronize() {}  // Host operations return when they are done.
 
+std::optional<std::string> limit_behind(const std::exception& /*error*/, ScalarType /*type*/) {
+  return std::nullopt;
+}
+
 bool owns(const viennacl::backend::mem_handle& memory) {
   return memory.get_active_handle_id() == viennacl::MAIN_MEMORY;
 }

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -16,12 +17,12 @@
 #define GLOBAL
 #define ITEM_INDEX static_cast<U32>(omp_get_thread_num())
 #define ITEM_COUNT static_cast<U32>(omp_get_num_threads())
-#define ATOMIC_ADD(counter, amount) __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED)
 #define UNROLL _Pragma("GCC unroll 10")
 
 namespace vclcheck::kernels {
 using U32 = std::uint32_t;
-using U64 = std::uint64_t;
+using Unsigned = std::uint64_t;
+using std::size_t;
 using std::sqrt;
 #include "backends/kernels/cholesky.h"
 #include "backends/kernels/equal.h"
@@ -42,8 +43,9 @@ T* native(DevicePointer<T> pointer) {
 
 /// Each thread is one work item.
 template <typename Kernel, typename... Arguments>
-void launch(Kernel kernel, Grid /*grid*/, Arguments... arguments) {
-#pragma omp parallel
+void launch(Kernel kernel, Grid grid, Arguments... arguments) {
+  const int threads = std::min(omp_get_max_threads(), static_cast<int>(grid.items));
+#pragma omp parallel num_threads(threads)
   kernel(native(arguments)...);
 }
 

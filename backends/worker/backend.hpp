@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <optional>
 #include <string>
 
 #include "protocol/messages.hpp"
@@ -19,6 +20,9 @@ DeviceInfo select(const std::string& id);
 
 /// Waits for the device, and throws any error that ViennaCL swallowed.
 void synchronize();
+
+/// The declared limit of the device that explains `error`, with the numbers, if there is one.
+std::optional<std::string> limit_behind(const std::exception& error, ScalarType type);
 
 /// Whether `memory` lies on the selected device.
 bool owns(const viennacl::backend::mem_handle& memory);

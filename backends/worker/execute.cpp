@@ -3,6 +3,7 @@
 #include <boost/core/demangle.hpp>
 #include <typeinfo>
 
+#include "backends/worker/backend.hpp"
 #include "backends/worker/job.hpp"
 
 namespace vclcheck {
@@ -25,7 +26,8 @@ Implementation::Implementation(const char* op, Function function) noexcept {
   implementations().emplace(op, function);
 }
 
-Response execute(Request request) {
+Response execute(Request request, const DeviceInfo& device) {
+  const ScalarType type = request.type;
   const auto failure = [](Outcome outcome, const std::string& message) {
     return Response{outcome, message, {}, {}, {}};
   };
@@ -34,11 +36,12 @@ Response execute(Request request) {
     if (found == implementations().end()) {
       return failure(Outcome::Error, "this worker has no operation '" + request.op + "'");
     }
-    return Job(std::move(request)).run(found->second);
+    return Job(std::move(request), device).run(found->second);
   } catch (const Unsupported& error) {
     return failure(Outcome::Unsupported, error.what());
   } catch (const std::exception& error) {
-    return failure(Outcome::Error, describe(error));
+    const std::optional<std::string> limit = backend::limit_behind(error, type);
+    return limit ? failure(Outcome::Unsupported, *limit) : failure(Outcome::Error, describe(error));
   } catch (const char* text) {  // Parts of ViennaCL throw strings.
     return failure(Outcome::Error, text);
   }

@@ -11,16 +11,12 @@
 #include <viennacl/forwards.h>
 #include <viennacl/backend/memory.hpp>
 
+#include "backends/worker/unsupported.hpp"
 #include "protocol/messages.hpp"
 
 namespace vclcheck {
 
 using DeviceMemory = viennacl::backend::mem_handle;
-
-/// ViennaCL lacks the operation on this backend: the case is skipped, with this text.
-struct Unsupported : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 class Job;
 
@@ -35,11 +31,12 @@ Bytes download(const DeviceMemory& memory);
 /// One request, with its buffers on the device.
 class Job {
  public:
-  explicit Job(Request request) : request_(std::move(request)) {}
+  Job(Request request, const DeviceInfo& device) : request_(std::move(request)), device_(device) {}
 
   /// Uploads, runs `operation` once and then for each timed run, and downloads.
   Response run(Implementation::Function operation) &&;
 
+  [[nodiscard]] const DeviceInfo& device() const { return device_; }
   [[nodiscard]] ScalarType type() const { return request_.type; }
   [[nodiscard]] const Parameters& parameters() const { return request_.parameters; }
   [[nodiscard]] bool has(const std::string& name) const { return memory_.count(name) != 0; }
@@ -104,6 +101,7 @@ class Job {
   void upload();
 
   Request request_;
+  const DeviceInfo& device_;
   std::map<std::string, DeviceMemory> memory_;
   std::vector<Buffer> emitted_;
   std::vector<Snapshot> snapshots_;

@@ -23,10 +23,17 @@ void announce(Stream& channel, Inventory inventory) {
 }
 
 void serve(Stream& channel, const std::string& device_id) {
-  announce(channel, {{backend::select(device_id)}, ""});
+  DeviceInfo device;
+  try {
+    device = backend::select(device_id);
+  } catch (const std::exception& refusal) {
+    const std::string why = refusal.what();  // ViennaCL's later lines ask for a bug report.
+    return announce(channel, {{}, why.substr(0, why.find('\n'))});
+  }
+  announce(channel, {{device}, ""});
   try {
     while (true) {
-      const Response response = execute(receive<Request>(channel));
+      const Response response = execute(receive<Request>(channel), device);
       // What the driver printed must arrive before the answer, to be filed with this case.
       std::cout.flush();
       static_cast<void>(std::fflush(nullptr));
@@ -40,8 +47,8 @@ int replay(const std::string& device_id, const std::string& path) {
   const Descriptor file(::open(path.c_str(), O_RDONLY));
   if (file.get() < 0) throw std::system_error(errno, std::generic_category(), path);
   DescriptorStream stream(file.get());
-  backend::select(device_id);
-  const Response response = execute(receive<Request>(stream));
+  const DeviceInfo device = backend::select(device_id);
+  const Response response = execute(receive<Request>(stream), device);
   const bool done = response.outcome == Outcome::Done;
   std::cout << (done ? "ran to the end; a worker does not judge" : response.message) << '\n';
   return done ? 0 : 1;

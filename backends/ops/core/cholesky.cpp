@@ -19,7 +19,7 @@ void invert_with_kernel(Job& job, const char* flags_name, int order) {
                                  place.row_step(), place.col_step(), order});
 #else
   const auto batch = static_cast<std::uint32_t>(place.rows.size);
-  const Grid grid{(place.rows.size + GROUP_SIZE - 1) / GROUP_SIZE, GROUP_SIZE};
+  const Grid grid{place.rows.size, PREFERRED_GROUP_SIZE, sizeof(T) * TILE_PITCH};
   if (place.row_major && Order > 0) {
     VCLCHECK_LAUNCH(cholesky, invert_tiled, T, Order, grid, data, flags, batch);
   } else {
