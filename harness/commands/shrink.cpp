@@ -2,6 +2,7 @@
 
 #include "harness/commands/commands.hpp"
 #include "harness/run/reproducer.hpp"
+#include "harness/run/same_defect.hpp"
 #include "harness/suite/case_id.hpp"
 #include "harness/support/console.hpp"
 #include "harness/support/disk.hpp"
@@ -14,20 +15,28 @@ NamedCase variant_of(const NamedCase& original, const Case& content) {
           original.table};
 }
 
+/// The OpenMP device, as a control for another one.
+std::optional<DeviceInfo> control_for(const DeviceInfo& device, Seconds timeout) {
+  if (device.backend == "openmp") return std::nullopt;
+  DeviceSelection selection;
+  selection.backends = {"openmp"};
+  selection.timeout_seconds = timeout.count();
+  const std::vector<DeviceInfo> hosts = discover_devices(selection).devices;
+  return hosts.empty() ? std::nullopt : std::optional(hosts.front());
+}
+
 void shrink_and_save(const Plan& plan, const NamedCase& original, Examination first,
                      const Device& device, const fs::path& out) {
   const fs::path folder = make_unique_folder(out, "shrunk");
   say("{} on {}: {}\n", name_of(first.result.status), device.info.id, original.id);
-  std::mutex card;
+  const SameDefect defect(plan, device.info, control_for(device.info, plan.timeout),
+                          PreparedCase(original, plan.seed), first.attempt);
   Examination last = std::move(first);
   const Case smallest = shrunk(original.content, [&](const Case& candidate) {
-    const NamedCase named = variant_of(original, candidate);
-    // A session of its own, so that hangs do not add up to a lost device.
-    Session session(device.info, plan.timeout, card);
     try {
-      Examination examination = examine(PreparedCase(named, plan.seed), session, plan.rules);
-      if (examination.result.status != last.result.status) return false;
-      last = std::move(examination);
+      std::optional<Examination> examination = defect.shown_by(variant_of(original, candidate));
+      if (!examination) return false;
+      last = std::move(*examination);
     } catch (const InputError&) {
       return false;
     }

@@ -133,9 +133,11 @@ class Shrinker {
   void simplify_parameters() {
     for (const Parameter& parameter : declared_parameters(best_)) {
       const std::string& name = parameter.name;
-      // These choose what is computed; another choice would be another failure.
-      const bool defines_case = name == "method" || name == "function" || name == "kind";
       const bool is_override = name.rfind("layout_", 0) == 0 || name == "spoil";
+      // Any other choice picks the algorithm or the format, and so other code with other defects.
+      const bool places_data =
+          is_override || name == "layout" || name == "view" || name == "scalars";
+      const bool defines_case = parameter.kind == Parameter::Kind::Choice && !places_data;
       if (!best_.parameters.has(name) || defines_case || (!parameter.fallback && !is_override) ||
           best_.parameters.values.at(name) == parameter.fallback || name == "batch") {
         continue;

@@ -1,5 +1,6 @@
 #include "harness/run/shrink.hpp"
 
+#include "harness/run/pitfalls.hpp"
 #include "harness/suite/case_id.hpp"
 #include "tests/unit/support.hpp"
 
@@ -31,6 +32,35 @@ TEST(Shrink, CropsGivenValuesFromBothEnds) {
   EXPECT_THAT(
       values(shrunk(case_of("op='copy'\na=[[1, 2, 3], [4, 99, 6], [7, 8, 9]]"), holds_the_culprit)),
       ElementsAre(99));
+}
+
+TEST(Shrink, KeepsTheFormatAndTheAlgorithm) {
+  const Case start = case_of(
+      "op='spmv'\nformat='ell'\nsource='ublas'\nview='slice'\nn=40\n"
+      "a={gen='sparse'}\nx={gen='uniform'}");
+  const Parameters end = shrunk(start, [](const Case& /*c*/) { return true; }).parameters;
+  EXPECT_EQ(end.text("format"), "ell");
+  EXPECT_EQ(end.text("source"), "ublas");
+  EXPECT_EQ(end.text("view"), "full");
+}
+
+TEST(Shrink, KnowsWhereTheDefectsOfViennaClBegin) {
+  const auto expect = [](const char* name, const char* backend, const std::string& both,
+                         const char* inside, const char* outside) {
+    EXPECT_THAT(pitfalls_of(case_of(both + inside), 1, backend), ElementsAre(name));
+    EXPECT_THAT(pitfalls_of(case_of(both + outside), 1, backend), ElementsAre()) << name;
+  };
+  const std::string coo = "op='spmm'\nformat='coo'\nb=[[3], [4]]\n";
+  expect("coo-first-row-of-one", "opencl", coo, "a=[[2, 0]]", "a=[[2, 1]]");
+  expect("coo-product-races", "openmp", coo + "a=[[2, 0]]\n", "", "layout='col'");
+  expect("fft-direct", "openmp", "op='fft'\nx={gen='uniform'}\n", "n=3", "n=4");
+  expect("qr-row-major", "cuda", "op='qr'\na={gen='general'}\n", "n=17", "n=16");
+  expect("sliced-ell-block-multiple", "openmp",
+         "op='spmv'\nformat='sliced_ell'\na={gen='identity'}\nx={gen='uniform'}\n", "n=32", "n=33");
+  expect("transpose-into-a-range", "opencl", "op='transpose'\nview='range'\n", "a=[[1, 2]]",
+         "a=[[1]]");
+  expect("ublas-trailing-empty-rows", "opencl", "op='spmv'\nsource='ublas'\nx=[1]\n",
+         "a=[[1], [0]]", "a=[[0], [1]]");
 }
 
 }  // namespace vclcheck::shrink_test

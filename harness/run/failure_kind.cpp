@@ -1,0 +1,28 @@
+#include "harness/run/failure_kind.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace vclcheck {
+
+FailureKind::FailureKind(const Attempt& attempt, const Problem& problem)
+    : status_(attempt.status), symptom_(attempt.symptom), cause_(attempt.cause) {
+  if (symptom_ == Status::Error) {
+    const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+    cause_.erase(std::remove_if(cause_.begin(), cause_.end(), is_digit), cause_.end());
+  }
+  if (!attempt.verdict) return;
+  // A dropped term is a small error in a long sum, and a large one in a short sum.
+  flaw_ = attempt.verdict->flaw;
+  if (flaw_ == Verdict::Flaw::Inaccurate) flaw_ = Verdict::Flaw::WrongValue;
+  for (std::size_t i = problem.checks.size(); i > 0; --i) {
+    if (problem.checks[i - 1].name == attempt.verdict->check) check_ = i - 1;
+  }
+}
+
+bool FailureKind::operator==(const FailureKind& other) const {
+  return std::tie(status_, symptom_, cause_, flaw_, check_) ==
+         std::tie(other.status_, other.symptom_, other.cause_, other.flaw_, other.check_);
+}
+
+}  // namespace vclcheck
