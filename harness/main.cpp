@@ -262,5 +262,6 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     vclcheck::complain(error.what());
   }
-  return vclcheck::interruption() != 0 ? 128 + vclcheck::interruption() : code;
+  vclcheck::leave_if_interrupted();
+  return code;
 }

@@ -3,6 +3,7 @@
 #include "harness/commands/commands.hpp"
 #include "harness/output/summary.hpp"
 #include "harness/results/result_json.hpp"
+#include "harness/run/shifts.hpp"
 #include "harness/support/console.hpp"
 #include "harness/support/disk.hpp"
 #include "harness/support/interruption.hpp"
@@ -86,11 +87,14 @@ ExitCode bench_cases(const Options& options) {
   for (const DeviceInfo& device : plan.devices) sessions.emplace_back(device, plan.timeout, card);
   Json results = Json::array();
   try {
-    for (const NamedCase& named : plan.cases) {
-      PreparedCase prepared(named, plan.seed);
-      for (std::size_t i = 0; i < sessions.size(); ++i) {
-        results.push_back(bench_case(prepared, sessions[i], i, plan, options.timed_runs, report));
+    for (const Shift& shift : in_shifts(plan.devices, plan.timeout)) {
+      for (const NamedCase& named : plan.cases) {
+        PreparedCase prepared(named, plan.seed);
+        for (const std::size_t i : shift) {
+          results.push_back(bench_case(prepared, sessions[i], i, plan, options.timed_runs, report));
+        }
       }
+      for (const std::size_t i : shift) sessions[i].discard_worker();
     }
   } catch (const Interrupted&) {
     report.complete = false;

@@ -1,10 +1,13 @@
 #include "harness/devices/session.hpp"
 
+#include "harness/support/interruptible.hpp"
+
 namespace vclcheck {
 namespace {
 
 constexpr int kMostTroubles = 3;
 constexpr std::size_t kRememberedCases = 10;
+constexpr std::size_t kMostRememberedBytes = std::size_t{16} << 20U;
 
 Status status_of(Verdict::Kind kind) {
   if (kind == Verdict::Kind::Pass) return Status::Pass;
@@ -21,6 +24,11 @@ Response Session::exchange(const Request& request) {
 void Session::start_worker() {
   worker_.emplace(device_.backend, std::vector<std::string>{"serve", device_.id});
   const Inventory served = worker_->inventory(timeout_);
+  if (served.devices.empty()) {
+    // A device that has worked may be recovering from a crash.
+    if (!canaries_rejected_) given_up_ = "a refusal to start: " + served.note;
+    throw WorkerFailure(Status::Error, served.note, worker_->take_output());
+  }
   if (served.devices.size() != 1 || served.devices[0].id != device_.id) {
     throw WorkerFailure(Status::Error, "the worker serves another device", worker_->take_output());
   }
@@ -42,26 +50,52 @@ void Session::check_canaries() {
   canaries_rejected_ = true;
 }
 
-Attempt Session::attempt(const std::string& case_id, const Problem& problem,
-                         const Problem* flushed) {
+bool Session::can_start() {
+  try {
+    start_worker();
+    return true;
+  } catch (const WorkerFailure&) {
+    discard_worker();
+    return false;
+  }
+}
+
+void Session::remember(const Trial& trial) {
+  history_.push_front(trial);
+  history_.resize(std::min(history_.size(), kRememberedCases));
+  std::size_t bytes = 0;
+  for (Trial& earlier : history_) {
+    if (!earlier.problem) break;
+    for (const Buffer& buffer : earlier.problem->request.buffers) bytes += buffer.bytes.size();
+    if (bytes > kMostRememberedBytes) earlier = {earlier.case_id, nullptr, nullptr};
+  }
+}
+
+void Session::evaluate(const Trial& trial, Response response, Attempt& attempt) const {
+  attempt.timing = response.timing;
+  attempt.reason = response.message;
+  if (response.outcome == Outcome::Error) attempt.status = Status::Error;
+  if (response.outcome != Outcome::Done) return;
+  attempt.verdict = interruptibly("judging " + trial.case_id, [trial, answer = std::move(response),
+                                                               device = device_]() mutable {
+    return judge(*trial.problem, std::move(answer), device, trial.flushed.get());
+  });
+  attempt.status = status_of(attempt.verdict->kind);
+  attempt.reason = attempt.verdict->reason;
+}
+
+Attempt Session::attempt(const Trial& trial) {
   Attempt attempt;
   attempt.predecessors = {history_.begin(), history_.end()};
   bool is_starting = !worker_;
   try {
     if (is_starting) start_worker();
     is_starting = false;
-    Response response = exchange(problem.request);
+    Response response = exchange(trial.problem->request);
     consecutive_troubles_ = 0;
-    history_.push_front(case_id);
-    history_.resize(std::min(history_.size(), kRememberedCases));
+    remember(trial);
     attempt.output = worker_.value().take_output();
-    attempt.timing = response.timing;
-    attempt.reason = response.message;
-    if (response.outcome == Outcome::Error) attempt.status = Status::Error;
-    if (response.outcome != Outcome::Done) return attempt;
-    attempt.verdict = judge(problem, std::move(response), device_, flushed);
-    attempt.status = status_of(attempt.verdict->kind);
-    attempt.reason = attempt.verdict->reason;
+    evaluate(trial, std::move(response), attempt);
   } catch (const WorkerFailure& failure) {
     attempt.status = failure.status;
     attempt.reason = std::string(is_starting ? "while starting, " : "") + failure.what();
@@ -73,6 +107,8 @@ Attempt Session::attempt(const std::string& case_id, const Problem& problem,
       consecutive_troubles_ = 0;
     }
   }
+  attempt.symptom = attempt.status;
+  if (!attempt.verdict) attempt.cause = attempt.reason;
   return attempt;
 }
 

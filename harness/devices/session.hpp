@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <mutex>
 
 #include "harness/devices/worker.hpp"
@@ -8,15 +9,27 @@
 
 namespace vclcheck {
 
+/// What a session needs to run a case.
+struct Trial {
+  std::string case_id;
+  std::shared_ptr<const Problem> problem;
+  std::shared_ptr<const Problem> flushed;  ///< As for `judge`; may be null.
+};
+
 /// One run of one problem, before reruns and known issues have their say.
 struct Attempt {
   Status status = Status::Skip;
   std::string reason;
+  // Reruns change the two above, and leave these.
+  Status symptom = Status::Skip;
+  std::string cause;  ///< Of a crash, a timeout or an error.
+
   std::string output;
   std::optional<Verdict> verdict;
   Timing timing;
-  /// The last cases that the same worker had run before, the latest first.
-  std::vector<std::string> predecessors;
+  /// The last cases that the same worker had run before, the latest first. Large ones have only
+  /// their id.
+  std::vector<Trial> predecessors;
 };
 
 /// One device, served by one worker at a time. Use it from one thread.
@@ -33,8 +46,10 @@ class Session {
     return device().id + " was given up after " + given_up_;
   }
 
-  /// Starts a worker if there is none; `flushed` is as for `judge`. Throws only Interrupted.
-  Attempt attempt(const std::string& case_id, const Problem& problem, const Problem* flushed);
+  /// Starts a worker if there is none. Throws only Interrupted.
+  Attempt attempt(const Trial& trial);
+  /// Starts a worker, and says whether it took the device. Throws only Interrupted.
+  bool can_start();
   /// For a worker that may have been damaged.
   void discard_worker();
   /// A known hang is no sign of a lost device.
@@ -44,13 +59,15 @@ class Session {
   void start_worker();
   Response exchange(const Request& request);
   void check_canaries();
+  void remember(const Trial& trial);
+  void evaluate(const Trial& trial, Response response, Attempt& attempt) const;
   void note_trouble();
 
   DeviceInfo device_;
   Seconds timeout_;
   std::mutex& card_;
   std::optional<Worker> worker_;
-  std::deque<std::string> history_;
+  std::deque<Trial> history_;
   bool canaries_rejected_ = false;
   int consecutive_troubles_ = 0;
   std::string given_up_;

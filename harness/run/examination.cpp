@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "harness/run/reruns.hpp"
 #include "reference/operation.hpp"
 
 namespace vclcheck {
@@ -29,62 +30,23 @@ std::optional<std::string> lack_of_memory(const std::vector<std::uint64_t>& buff
   return std::nullopt;
 }
 
-bool needs_fp64(const Case& c) {
+bool involves(const Case& c, ScalarType type) {
   const auto target = c.parameters.values.find("to");
-  return component_of(c.type) == ScalarType::F64 ||
-         (target != c.parameters.values.end() && text_of(target->second) == "f64");
+  return component_of(c.type) == type ||
+         (target != c.parameters.values.end() && text_of(target->second) == name_of(type));
 }
 
-Attempt attempt_once(const PreparedCase& prepared, Session& session) {
-  const Problem& problem = prepared.problem();
-  const bool may_flush = problem.has_f32_denormals && !session.device().f32_denormals;
-  return session.attempt(prepared.named().id, problem,
-                         may_flush ? &prepared.problem(Denormals::Flushed) : nullptr);
+Trial trial_of(const PreparedCase& prepared, const DeviceInfo& device) {
+  const bool may_flush = prepared.problem().has_f32_denormals && !device.f32_denormals;
+  return {prepared.named().id, prepared.shared_problem(Denormals::Kept),
+          may_flush ? prepared.shared_problem(Denormals::Flushed) : nullptr};
 }
 
-std::string history_of(const Attempt& attempt) {
-  if (attempt.predecessors.empty()) return "it was its worker's first case";
-  return fmt::format("before it the worker had run, the latest first: {}",
-                     fmt::join(attempt.predecessors, " "));
-}
-
-/// A wrong result stays wrong; a fresh worker only tells `fail` from `flaky`.
-void run_again(Attempt& wrong, const PreparedCase& prepared, Session& session, std::size_t times) {
-  session.discard_worker();
-  for (std::size_t i = 0; i < times && session.given_up().empty(); ++i) {
-    const Attempt again = attempt_once(prepared, session);
-    if (again.status == Status::Fail) continue;
-    if (is_red(again.status)) {
-      wrong.reason +=
-          fmt::format("; run again, it ended in {}: {}", name_of(again.status), again.reason);
-    } else {
-      wrong.status = Status::Flaky;
-      wrong.reason += "; it passed alone in a fresh worker; " + history_of(wrong);
-    }
-    return;
-  }
-}
-
-Attempt attempt_repeatedly(const PreparedCase& prepared, Session& session, const Rules& rules,
-                           const Expectation& expectation) {
-  Attempt attempt = attempt_once(prepared, session);
-  std::size_t runs = 1;
-  for (; runs < rules.repeat && !is_red(attempt.status) && attempt.status != Status::Skip; ++runs) {
-    attempt = attempt_once(prepared, session);
-  }
-  if (attempt.status == Status::Fail && runs > 1) {
-    attempt.status = Status::Flaky;
-    attempt.reason += fmt::format("; it went wrong only in run {} of {}", runs, rules.repeat);
-  } else if (attempt.status == Status::Fail && expectation.explaining(Status::Fail) == nullptr) {
-    run_again(attempt, prepared, session, std::max<std::size_t>(rules.repeat - 1, 1));
-  } else if (attempt.status == Status::Crash && !attempt.predecessors.empty()) {
-    attempt.reason += "; " + history_of(attempt);
-  }
-  return attempt;
-}
-
-void apply_known_issues(Result& result, const Expectation& expectation, Session& session) {
-  const KnownIssue* explanation = expectation.explaining(result.status);
+void apply_known_issues(Result& result, Status symptom, const Expectation& expectation,
+                        Session& session) {
+  // That a case's own result comes and goes does not excuse a crash that others caused.
+  const bool is_inherited = result.status == Status::Flaky && symptom != Status::Fail;
+  const KnownIssue* explanation = is_inherited ? nullptr : expectation.explaining(result.status);
   // An issue that can crash may damage its worker even when it passes; a mere wrong result does
   // not.
   const bool is_harmless = explanation != nullptr && result.status == Status::Fail;
@@ -137,7 +99,10 @@ void record(const Attempt& attempt, Result& result) {
 
 std::optional<std::string> reason_to_skip(const NamedCase& named, const DeviceInfo& device,
                                           const Rules& rules) {
-  if (needs_fp64(named.content) && !device.fp64) return "the device has no fp64";
+  if (involves(named.content, ScalarType::F64) && !device.fp64) return "the device has no fp64";
+  if (involves(named.content, ScalarType::I64) && !device.int64) {
+    return "the device has no 64-bit integers";
+  }
   if (const KnownIssue* issue = Expectation(rules.known_issues, named.id, device).forbidding()) {
     return "not run, as a known issue: " + issue->reason;
   }
@@ -163,9 +128,10 @@ Examination examine(const PreparedCase& prepared, Session& session, const Rules&
   }
   const auto start = std::chrono::steady_clock::now();
   const Expectation expectation(rules.known_issues, result.case_id, session.device());
-  examination.attempt = attempt_repeatedly(prepared, session, rules, expectation);
+  examination.attempt =
+      attempt_repeatedly(trial_of(prepared, session.device()), session, rules.repeat, expectation);
   record(examination.attempt, result);
-  apply_known_issues(result, expectation, session);
+  apply_known_issues(result, examination.attempt.symptom, expectation, session);
   result.seconds =
       std::round(Seconds(std::chrono::steady_clock::now() - start).count() * 1e5) / 1e5;
   return examination;

@@ -1,17 +1,22 @@
 #include "harness/run/prepared_case.hpp"
 
 #include "harness/support/errors.hpp"
+#include "harness/support/interruptible.hpp"
 #include "reference/layout.hpp"
 #include "reference/operation.hpp"
 
 namespace vclcheck {
 
-const Problem& PreparedCase::problem(Denormals denormals) const {
+std::shared_ptr<const Problem> PreparedCase::shared_problem(Denormals denormals) const {
   const std::lock_guard lock(mutex_);
   if (const auto known = problems_.find(denormals); known != problems_.end()) return known->second;
   const CaseTable& table = *named_.table;
   try {
-    return problems_.emplace(denormals, prepare(named_.content, seed_, denormals)).first->second;
+    auto made =
+        interruptibly("preparing " + named_.id, [c = named_.content, seed = seed_, denormals] {
+          return std::make_shared<Problem>(prepare(c, seed, denormals));
+        });
+    return problems_.emplace(denormals, std::move(made)).first->second;
   } catch (const CaseError& error) {
     throw InputError(table.file.path, table.line, error.key + ": " + error.what());
   } catch (const std::bad_alloc&) {

@@ -3,6 +3,8 @@
 #include "harness/output/summary.hpp"
 #include "harness/run/reproducer.hpp"
 #include "harness/support/console.hpp"
+#include "harness/support/interruption.hpp"
+#include "harness/support/progress.hpp"
 #include "protocol/device_id.hpp"
 
 namespace vclcheck {
@@ -32,8 +34,11 @@ void Recorder::save_reproducer(const PreparedCase& prepared, Examination& examin
   Result& result = examination.result;
   const fs::path folder = fs::absolute(folder_) / fmt::format("{:02}-{}", ++reproducers_,
                                                               slug(result.case_id).substr(0, 60));
-  write_reproducer(folder, prepared, examination, report_.devices[result.device]);
-  result.reproducer = folder;
+  try {
+    write_reproducer(folder, prepared, examination, report_.devices[result.device]);
+    result.reproducer = folder;
+  } catch (const Interrupted&) {  // The result is still recorded.
+  }
 }
 
 void Recorder::add(const PreparedCase& prepared, Examination examination) {
@@ -48,28 +53,22 @@ void Recorder::add(const PreparedCase& prepared, Examination examination) {
   // Nothing may follow half a line.
   if (write_failure_.empty()) try_writing([&] { journal_.add(result, report_); });
   if (is_red(result.status) || result.status == Status::Xpass) {
-    clear_progress();
-    say("{}", result_text(result, report_));
+    Progress::line().print_above([&] { say("{}", result_text(result, report_)); });
   }
   show_progress(report_.results.emplace_back(std::move(result)));
 }
 
 void Recorder::show_progress(const Result& result) {
   const auto now = std::chrono::steady_clock::now();
-  if (!on_terminal_ || now - progress_shown_ < std::chrono::milliseconds(100)) return;
+  if (now - progress_shown_ < std::chrono::milliseconds(100)) return;
   progress_shown_ = now;
-  clear_progress();
-  std::cerr << fmt::format("[{}/{}] {} red  {}", report_.results.size(), expected_results_,
-                           red_results_, result.case_id)
-                   .substr(0, 79);
-}
-
-void Recorder::clear_progress() const {
-  if (on_terminal_) std::cerr << "\r\x1B[K";
+  Progress::line().show(
+      fmt::format("[{}/{}] {} red  ", report_.results.size(), expected_results_, red_results_),
+      result.case_id);
 }
 
 Report Recorder::finish(const std::vector<std::string>& problems) {
-  clear_progress();
+  Progress::line().clear();
   report_.problems.insert(report_.problems.end(), problems.begin(), problems.end());
   report_.complete = report_.results.size() == expected_results_;
   if (write_failure_.empty()) try_writing([&] { journal_.finish(report_); });

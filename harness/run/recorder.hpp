@@ -25,7 +25,6 @@ class Recorder {
   void try_writing(Write write);
   void save_reproducer(const PreparedCase& prepared, Examination& examination);
   void show_progress(const Result& result);
-  void clear_progress() const;
 
   Report report_;
   fs::path folder_;
@@ -36,7 +35,6 @@ class Recorder {
   std::uint64_t reproducer_bytes_ = 0;
   std::size_t red_results_ = 0;
   std::string write_failure_;
-  bool on_terminal_ = ::isatty(STDERR_FILENO) != 0;
   std::chrono::steady_clock::time_point progress_shown_;
 };
 

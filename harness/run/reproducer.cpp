@@ -7,6 +7,7 @@
 #include "harness/suite/case_writer.hpp"
 #include "harness/support/disk.hpp"
 #include "harness/support/installation.hpp"
+#include "harness/support/interruptible.hpp"
 #include "harness/support/text.hpp"
 
 namespace vclcheck {
@@ -35,12 +36,15 @@ the right one is expected.npy. driver-output.txt holds what the driver printed, 
 
 void write_reproducer(const fs::path& folder, const PreparedCase& prepared,
                       const Examination& examination, const Device& device) {
+  const NamedCase& named = prepared.named();
+  const Inputs inputs =
+      interruptibly("saving " + named.id,
+                    [c = named.content, seed = prepared.seed()] { return make_inputs(c, seed); });
   std::error_code reported_by_the_first_write;
   fs::create_directories(folder, reported_by_the_first_write);
-  const NamedCase& named = prepared.named();
   const Result& result = examination.result;
   const DeviceInfo& info = device.info;
-  write_case(folder, named.table->name, named.content, make_inputs(named.content, prepared.seed()));
+  write_case(folder, named.table->name, named.content, inputs);
 
   const std::optional<Verdict>& verdict = examination.attempt.verdict;
   if (verdict) write_file(folder / "actual.npy", npy_content(verdict->actual));

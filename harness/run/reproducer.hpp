@@ -5,6 +5,7 @@
 namespace vclcheck {
 
 /// Fills a new `folder` with all that is needed to see the failure again on another machine.
+/// Throws Interrupted only before it has made the folder.
 void write_reproducer(const std::filesystem::path& folder, const PreparedCase& prepared,
                       const Examination& examination, const Device& device);
 

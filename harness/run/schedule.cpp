@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "harness/devices/discovery.hpp"
+#include "harness/run/shifts.hpp"
 #include "harness/support/interruption.hpp"
 #include "harness/support/text.hpp"
 
@@ -58,6 +59,10 @@ class Window {
     changed_.notify_all();
   }
 
+  bool has_stopped() {
+    return !wait([] { return true; });
+  }
+
  private:
   template <typename Ready>
   std::optional<std::unique_lock<std::mutex>> wait(Ready ready) {
@@ -78,21 +83,23 @@ class Window {
   bool stopped_ = false;
 };
 
+/// All cases, on the devices of one shift.
 class Schedule {
  public:
-  Schedule(const Plan& plan, const ResultSink& sink)
-      : plan_(plan), sink_(sink), window_(plan.devices.size()) {}
+  Schedule(const Plan& plan, const Shift& shift, const ResultSink& sink, RunEnd& end)
+      : plan_(plan), shift_(shift), sink_(sink), window_(shift.size()), end_(end) {}
 
-  RunEnd run() {
+  /// False if the run has stopped early.
+  bool run() {
     std::map<std::string, std::mutex> cards;
     std::vector<std::future<void>> threads;
-    for (std::size_t i = 0; i < plan_.devices.size(); ++i) {
-      threads.push_back(
-          start([this, i, &card = cards[card_of(plan_.devices[i])]] { serve_device(i, card); }));
+    for (std::size_t i = 0; i < shift_.size(); ++i) {
+      std::mutex& card = cards[card_of(plan_.devices[shift_[i]])];
+      threads.push_back(start([this, i, &card] { serve_device(i, card); }));
     }
     threads.push_back(start([this] { prepare_ahead(); }));
     for (std::future<void>& thread : threads) thread.get();
-    return end_;
+    return !window_.has_stopped();
   }
 
  private:
@@ -116,12 +123,11 @@ class Schedule {
       const std::uint64_t bytes = std::accumulate(buffers.begin(), buffers.end(), std::uint64_t{0});
       if (!window_.wait_for_room(bytes)) return;
       const auto prepared = std::make_shared<const PreparedCase>(named, plan_.seed);
-      const auto skips = [&](const DeviceInfo& device) {
-        return reason_to_skip(named, device, plan_.rules).has_value();
+      const auto skips = [&](std::size_t device) {
+        return reason_to_skip(named, plan_.devices[device], plan_.rules).has_value();
       };
       try {
-        if (given_up_ < plan_.devices.size() &&
-            !std::all_of(plan_.devices.begin(), plan_.devices.end(), skips))
+        if (given_up_ < shift_.size() && !std::all_of(shift_.begin(), shift_.end(), skips))
           static_cast<void>(prepared->problem());
         window_.add(prepared, bytes);
       } catch (const InputError& error) {
@@ -132,7 +138,7 @@ class Schedule {
   }
 
   void serve_device(std::size_t index, std::mutex& card) {
-    Session session(plan_.devices[index], plan_.timeout, card);
+    Session session(plan_.devices[shift_[index]], plan_.timeout, card);
     for (std::size_t done = 0; done < plan_.cases.size(); ++done, window_.finish(index)) {
       const std::shared_ptr<const PreparedCase> prepared = window_.take(index);
       if (!prepared) break;
@@ -140,7 +146,7 @@ class Schedule {
         const bool was_in_use = session.given_up().empty();
         Examination examination = examine(*prepared, session, plan_.rules);
         if (was_in_use && !session.given_up().empty()) ++given_up_;
-        examination.result.device = index;
+        examination.result.device = shift_[index];
         const std::lock_guard lock(mutex_);
         if (!sink_(*prepared, std::move(examination))) window_.stop();
       } catch (const InputError& error) {
@@ -156,17 +162,25 @@ class Schedule {
   }
 
   const Plan& plan_;
+  const Shift& shift_;
   const ResultSink& sink_;
   Window window_;
   std::mutex mutex_;
-  RunEnd end_;
+  RunEnd& end_;
   std::atomic<std::size_t> given_up_ = 0;
 };
 
 }  // namespace
 
 RunEnd run_plan(const Plan& plan, const ResultSink& sink) {
-  return plan.devices.empty() ? RunEnd() : Schedule(plan, sink).run();
+  RunEnd end;
+  try {
+    for (const Shift& shift : in_shifts(plan.devices, plan.timeout)) {
+      if (!Schedule(plan, shift, sink, end).run()) break;
+    }
+  } catch (const Interrupted&) {  // The caller reports what there is.
+  }
+  return end;
 }
 
 }  // namespace vclcheck

@@ -2,6 +2,8 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
+#include <iostream>
 
 namespace vclcheck {
 namespace {
@@ -25,6 +27,13 @@ void catch_interruptions() {
 
 int interruption() {
   return received_signal;
+}
+
+void leave_if_interrupted() {
+  if (interruption() == 0) return;
+  std::cout.flush();
+  // No static object may be destroyed under a thread that still computes.
+  std::_Exit(128 + interruption());
 }
 
 }  // namespace vclcheck

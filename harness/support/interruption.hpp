@@ -12,5 +12,7 @@ struct Interrupted : std::runtime_error {
 void catch_interruptions();
 /// The signal that asked the program to stop, or 0.
 int interruption();
+/// After such a signal, ends the process at once, without waiting for abandoned computations.
+void leave_if_interrupted();
 
 }  // namespace vclcheck

@@ -1,0 +1,116 @@
+#include "harness/run/reruns.hpp"
+
+#include <fmt/format.h>
+
+namespace vclcheck {
+namespace {
+
+std::string history_of(const Attempt& attempt) {
+  if (attempt.predecessors.empty()) return "it was its worker's first case";
+  std::string text = "before it the worker had run, the latest first:";
+  for (const Trial& predecessor : attempt.predecessors) text += " " + predecessor.case_id;
+  return text;
+}
+
+/// Whether a fresh worker goes wrong with the last `count` predecessors and then the case.
+bool recurs(const Trial& trial, const Attempt& first, std::size_t count, Session& session) {
+  session.discard_worker();
+  for (std::size_t i = count; i > 0; --i) {
+    // Damage need not show at the same place each time.
+    if (session.attempt(first.predecessors[i - 1]).status == Status::Crash) return true;
+    if (!session.given_up().empty()) return false;
+  }
+  return session.attempt(trial).status == first.symptom;
+}
+
+/// The oldest case of the shortest replay that brings the failure back, by bisection.
+std::optional<std::string> culprit_of(const Trial& trial, const Attempt& first, Session& session) {
+  std::size_t enough = 0;
+  while (enough < first.predecessors.size() && first.predecessors[enough].problem) ++enough;
+  if (enough == 0 || !recurs(trial, first, enough, session)) return std::nullopt;
+  for (std::size_t too_few = 0; too_few + 1 < enough;) {
+    const std::size_t middle = (too_few + enough) / 2;
+    (recurs(trial, first, middle, session) ? enough : too_few) = middle;
+  }
+  return first.predecessors[enough - 1].case_id;
+}
+
+/// For a case that does not go wrong like this alone.
+void blame_predecessors(Attempt& first, const Attempt& alone, const Trial& trial,
+                        Session& session) {
+  first.status = Status::Flaky;
+  first.reason += alone.status == Status::Pass
+                      ? "; it passed alone in a fresh worker"
+                      : fmt::format("; alone in a fresh worker it is {}", name_of(alone.status));
+  if (const std::optional<std::string> culprit = culprit_of(trial, first, session)) {
+    first.reason += fmt::format(
+        "; the likely culprit is {}: a replay goes wrong with it, and not without it", *culprit);
+  }
+  first.reason += "; " + history_of(first);
+}
+
+/// A wrong result stays wrong; a fresh worker only tells `fail` from `flaky`.
+void examine_wrong_result(Attempt& wrong, const Trial& trial, Session& session, std::size_t times) {
+  session.discard_worker();
+  for (std::size_t i = 0; i < times && session.given_up().empty(); ++i) {
+    const Attempt again = session.attempt(trial);
+    if (again.status == Status::Fail) continue;
+    if (is_red(again.status)) {
+      wrong.reason +=
+          fmt::format("; run again, it ended in {}: {}", name_of(again.status), again.reason);
+    } else {
+      blame_predecessors(wrong, again, trial, session);
+    }
+    return;
+  }
+}
+
+/// The last attempt, and its number.
+std::pair<Attempt, std::size_t> attempt_until_red(const Trial& trial, Session& session,
+                                                  std::size_t times) {
+  Attempt attempt = session.attempt(trial);
+  std::size_t runs = 1;
+  for (; runs < times && !is_red(attempt.status) && attempt.status != Status::Skip; ++runs) {
+    attempt = session.attempt(trial);
+  }
+  return {std::move(attempt), runs};
+}
+
+/// A broken heap or a leak strikes a later case than the one that caused it.
+void examine_breakdown(Attempt& first, const Trial& trial, Session& session, std::size_t times,
+                       const Expectation& expectation) {
+  session.discard_worker();
+  Attempt alone = attempt_until_red(trial, session, times).first;
+  if (!is_red(alone.status) || expectation.explaining(alone.status) != nullptr) {
+    return blame_predecessors(first, alone, trial, session);
+  }
+  alone.reason += alone.status == first.status
+                      ? "; it does so in a fresh worker too"
+                      : fmt::format("; in a used worker it had ended in {}: {}; {}",
+                                    name_of(first.status), first.reason, history_of(first));
+  first = std::move(alone);
+}
+
+}  // namespace
+
+Attempt attempt_repeatedly(const Trial& trial, Session& session, std::size_t repeat,
+                           const Expectation& expectation) {
+  auto [attempt, runs] = attempt_until_red(trial, session, repeat);
+  const Status status = attempt.status;
+  const bool is_expected = expectation.explaining(status) != nullptr;
+  const bool is_breakdown = status == Status::Crash || status == Status::Error;
+  const bool had_predecessors = !attempt.predecessors.empty();
+  if (status == Status::Fail && runs > 1) {
+    attempt.status = Status::Flaky;
+    attempt.reason += fmt::format("; it went wrong only in run {} of {}", runs, repeat);
+  } else if (status == Status::Fail && !is_expected) {
+    examine_wrong_result(attempt, trial, session, std::max<std::size_t>(repeat - 1, 1));
+  } else if (is_breakdown && had_predecessors && !is_expected) {
+    examine_breakdown(attempt, trial, session, repeat, expectation);
+  } else if ((status == Status::Crash || status == Status::Timeout) && had_predecessors) {
+    attempt.reason += "; " + history_of(attempt);
+  }
+  return std::move(attempt);
+}
+
+}  // namespace vclcheck
