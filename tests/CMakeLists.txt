@@ -41,13 +41,38 @@ if(NOT VCLCHECK_SANITIZE)
   vclcheck_add_script_tests(page slurm)
 endif()
 
-if(TARGET vclcheck-worker-opencl AND TARGET vclcheck-worker-openmp)
+vclcheck_add_script_tests(shrink)
+
+function(vclcheck_add_opencl_module name source)
+  add_library(${name} MODULE ${source})
+  target_link_libraries(${name} PRIVATE vclcheck_options OpenCL::OpenCL ${CMAKE_DL_LIBS})
+  target_compile_definitions(${name} PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  # The module's own C++ runtime must not replace the driver's.
+  target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL)
+endfunction()
+
+if(TARGET vclcheck-worker-opencl)
   find_package(OpenCL REQUIRED)
-  add_library(vclcheck_faults MODULE faults/layer.cpp)
-  target_link_libraries(vclcheck_faults PRIVATE vclcheck_options OpenCL::OpenCL ${CMAKE_DL_LIBS})
-  target_compile_definitions(vclcheck_faults PRIVATE CL_TARGET_OPENCL_VERSION=120)
-  # The layer's own C++ runtime must not replace the driver's.
-  target_link_options(vclcheck_faults PRIVATE LINKER:--exclude-libs,ALL)
+  vclcheck_add_opencl_module(vclcheck_faults faults/layer.cpp)
+  vclcheck_add_opencl_module(vclcheck_poser faults/poser.cpp)
+  vclcheck_add_opencl_module(vclcheck_broken_driver faults/broken_driver.cpp)
+  vclcheck_add_script_tests(other_devices)
+  set_tests_properties(program/other_devices PROPERTIES RESOURCE_LOCK vclcheck-cpu)
+endif()
+
+if(TARGET vclcheck-worker-cuda)
+  add_executable(fake_cuda_worker faults/fake_cuda.cpp
+    ../backends/cuda/devices.cpp ../backends/worker/main.cpp)
+  target_include_directories(fake_cuda_worker SYSTEM PRIVATE
+    "$<TARGET_PROPERTY:vclcheck-worker-cuda,INCLUDE_DIRECTORIES>")
+  target_compile_definitions(fake_cuda_worker PRIVATE
+    VIENNACL_WITH_CUDA VCLCHECK_VIENNACL_COPY="none")
+  target_link_libraries(fake_cuda_worker PRIVATE
+    vclcheck_protocol fmt::fmt-header-only ${CMAKE_DL_LIBS})
+  vclcheck_add_script_tests(cuda_cards)
+endif()
+
+if(TARGET vclcheck-worker-opencl AND TARGET vclcheck-worker-openmp)
   vclcheck_add_script_tests(real_devices install docs)
   add_test(NAME mutations/quick
     COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/faults/mutate.py" "${PROJECT_BINARY_DIR}" --quick)

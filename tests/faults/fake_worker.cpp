@@ -2,6 +2,7 @@
 //   FAKE_FAULTS   such as "3=crash,5=hang": what happens to an operand of that length
 //   FAKE_START    "list-" or "serve-", then such a fault; or "repairs-canary"
 //   FAKE_CARDS    one letter per device; devices with the same letter share a card
+//   FAKE_EXCLUSIVE   a card serves one worker at a time
 //   FAKE_UNUSABLE, FAKE_UNCHECKED   a platform that cannot be used; what each device leaves out
 //   FAKE_NAME, FAKE_DRIVER, FAKE_NO_FP64, FAKE_MEMORY, and FAKE_FOLDER for its notes
 
@@ -57,6 +58,7 @@ void disrupt(const std::string& fault, Stream& channel) {
     static_cast<void>(std::signal(SIGSEGV, SIG_DFL));
     static_cast<void>(std::raise(SIGSEGV));
   }
+  if (fault == "abort") std::abort();
   if (fault == "exit") std::_Exit(0);
   if (fault == "garbage") channel.write("this is no message at all", 25);
   if (fault == "hang") {
@@ -82,6 +84,19 @@ bool shares_time_properly(const std::string& fault, const DeviceInfo& device) {
   return true;
 }
 
+/// "leaves-FAULT" does no harm to its own case, and FAULT to the second case after it.
+std::string fault_for(std::size_t length, std::size_t served) {
+  static std::map<std::size_t, std::string> left;
+  if (left.count(served) != 0) return left[served];
+  const std::string faults = "," + setting("FAKE_FAULTS") + ",";
+  const std::string key = "," + std::to_string(length) + "=";
+  const std::size_t at = faults.find(key);
+  if (at == std::string::npos) return "";
+  std::string fault = faults.substr(at + key.size(), faults.find(',', at + 1) - at - key.size());
+  if (fault.rfind("leaves-", 0) == 0) left[served + 2] = fault.substr(fault.find('-') + 1);
+  return fault;
+}
+
 Response answer(Request request, const DeviceInfo& device, std::size_t served, Stream& channel) {
   Bytes& input = request.buffers.at(0).bytes;
   Bytes& result = request.buffers.at(1).bytes;
@@ -89,20 +104,16 @@ Response answer(Request request, const DeviceInfo& device, std::size_t served, S
   const Axis to = request.buffers[1].placement.rows;
   const std::size_t size = size_of(request.type);
   const bool is_canary = request.parameters.values.empty();
-  const std::string faults = "," + setting("FAKE_FAULTS") + ",";
-  const std::string key = "," + std::to_string(from.size) + "=";
-  const std::size_t at = is_canary ? std::string::npos : faults.find(key);
-  const std::string fault =
-      at == std::string::npos
-          ? ""
-          : faults.substr(at + key.size(), faults.find(',', at + 1) - at - key.size());
+  const std::string fault = is_canary ? "" : fault_for(from.size, served);
 
   disrupt(fault, channel);
   if (fault == "error" || !shares_time_properly(fault, device))
     return {Outcome::Error, "CL_OUT_OF_RESOURCES", {}, {}, {}};
+  if (fault == "other-error") return {Outcome::Error, "CL_INVALID_VALUE", {}, {}, {}};
   if (fault != "dropped")
     std::memcpy(&result[to.start * size], &input[from.start * size], from.size * size);
-  if (fault == "wrong" || (fault == "wrong-after-others" && served > 0) ||
+  if (fault == "wrong" || fault == "wrong-on-" + device.backend ||
+      (fault == "wrong-after-others" && served > 0) ||
       (fault == "wrong-on-fifth-run" && served == 4)) {
     result[to.start * size] ^= std::byte{1};
   }
@@ -133,6 +144,13 @@ void run(const std::vector<std::string>& arguments) {
   }
   const DeviceInfo& device =
       devices.at(std::stoul(arguments.at(2).substr(arguments[2].rfind('-') + 1)) - 1);
+  Descriptor context;
+  if (!setting("FAKE_EXCLUSIVE").empty()) {
+    context =
+        Descriptor(::open(note_path("context-" + device.card).c_str(), O_CREAT | O_RDWR, 0600));
+    if (::flock(context.get(), LOCK_EX | LOCK_NB) != 0)
+      return send(channel, Inventory{{}, "the card is busy"});
+  }
   send(channel, Inventory{{device}, ""});
   for (std::size_t served = 0;;) {
     auto request = receive<Request>(channel);

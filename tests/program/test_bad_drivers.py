@@ -56,6 +56,30 @@ class BadDrivers(ProgramTest):
         self.assert_statuses(results, "pass pass flaky")
         self.assertIn("t/c/f32.n2.x-uniform t/c/f32.n1.x-uniform", results[2]["reason"])
 
+    def test_damage_that_strikes_a_later_case_stays_red_and_names_the_culprit(self):
+        self.write("k.toml", '[[issue]]\ncase="*.n6.*"\nstatus=["fail", "flaky"]\nreason="a race"\n')
+        for fault, symptom, arguments in [("crash", "SIGSEGV", ["--known-issues", "k.toml"]), ("error", "CL_OUT_OF_RESOURCES", []), ("wrong", "result[0] is", [])]:
+            results = self.run_sizes([1, 2, 4, 5, 6, 7], *arguments, code=1, FAKE_FAULTS=f"4=leaves-{fault}")
+            self.assert_statuses(results, "pass pass pass pass flaky pass")
+            for words in (symptom, "passed alone", "culprit is t/c/f32.n4.x-uniform:", "first: t/c/f32.n5.x-uniform t/c/f32.n4"):
+                self.assertIn(words, results[4]["reason"])
+
+    def test_a_case_that_inherits_a_crash_shows_its_own_fault(self):
+        results = self.run_sizes([1, 2, 4], code=1, FAKE_FAULTS="1=leaves-crash,4=wrong")
+        self.assert_statuses(results, "pass pass fail")
+        self.assertIn("SIGSEGV", results[2]["reason"])
+        self.write("k.toml", '[[issue]]\ncase="*.n4.*"\nstatus="fail"\nreason="why"\n')
+        self.assert_statuses(self.run_sizes([1, 2, 4], "--known-issues", "k.toml", code=1, FAKE_FAULTS="1=leaves-crash,4=wrong"), "pass pass flaky")
+
+    def test_devices_on_an_exclusive_card_work_in_shifts(self):
+        cards = {"FAKE_CARDS": "aaab", "FAKE_EXCLUSIVE": "1"}
+        results = self.run_sizes(range(1, 200), **cards)
+        self.assertEqual(([result["status"] for result in results], self.report["complete"]), (["pass"] * 4 * 199, True))
+        self.assertEqual(len({(result["device"], result["case"]) for result in results}), 4 * 199)
+        self.assertEqual(len((self.folder / "pids").read_text().split()), 1 + 3 + 2 + 4)  # Listing, two trials, the run.
+        self.assertEqual(self.vclcheck("bench", self.write("t.toml", roundtrips([1, 2])), **cards).count(" pass "), 8)
+        self.assert_statuses(self.run_sizes([1], "--fail-fast", code=1, FAKE_FAULTS="1=wrong", FAKE_CARDS="aa", FAKE_EXCLUSIVE="1"), "fail")
+
     def test_repeat_finds_an_intermittent_fault(self):
         self.run_sizes([4], FAKE_FAULTS="4=wrong-on-fifth-run")
         self.assert_statuses(self.run_sizes([4], "--repeat", "10", code=1, FAKE_FAULTS="4=wrong-on-fifth-run"), "flaky")

@@ -1,10 +1,15 @@
 """Signals, full disks and runs that share a folder."""
 
+import os
+import pty
 import signal
 import subprocess
+import time
 from xml.etree import ElementTree
 
 from support import PROGRAM, ProgramTest, roundtrips, wait_until
+
+SLOW_REFERENCE = '[[case]]\nname="slow"\nop="inverse"\ntype="f64"\nn=4096\na={gen="uniform"}\n'
 
 
 class Interruptions(ProgramTest):
@@ -27,6 +32,25 @@ class Interruptions(ProgramTest):
             report = self.read_json("r.json")
             self.assertEqual((report["complete"], [r["status"] for r in report["results"]]), (False, ["pass", "pass"]))
             self.assertIn("incomplete", ElementTree.parse(self.folder / "r.xml").find(".//error").get("message"))
+            self.assertEqual(self.living_workers(), [])
+
+    def test_a_long_preparation_is_shown_and_does_not_delay_a_signal(self):
+        self.write("t.toml", roundtrips([1]) + SLOW_REFERENCE)
+        for command, number, connect in [("run", signal.SIGINT, pty.openpty), ("run", signal.SIGTERM, os.pipe), ("bench", signal.SIGINT, os.pipe)]:
+            ours, theirs = connect()
+            self.addCleanup(os.close, ours)
+            process = subprocess.Popen([PROGRAM, command, "t.toml", "--json", "r.json"], cwd=self.folder, env=self.env, stdout=subprocess.DEVNULL, stderr=theirs)
+            self.addCleanup(process.kill)
+            os.close(theirs)
+            shown = b""
+            while b"preparing t/slow/f64" not in shown:
+                self.assertIsNone(process.poll(), shown)
+                shown += os.read(ours, 1000)
+            time.sleep(0.5)  # The first case runs meanwhile.
+            process.send_signal(number)
+            self.assertEqual(process.wait(2), 128 + number)
+            report = self.read_json("r.json")
+            self.assertEqual((report["complete"], [r["status"] for r in report["results"]]), (False, ["pass"]))
             self.assertEqual(self.living_workers(), [])
 
     def test_kill_9_loses_only_the_case_in_flight(self):

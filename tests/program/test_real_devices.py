@@ -34,6 +34,14 @@ class RealDevices(ProgramTest):
             self.vclcheck("run", folder, *POCL, code=1, **fault)
             self.vclcheck("run", folder, *POCL)
 
+    def test_a_fault_in_the_coo_product_does_not_shrink_into_a_defect_of_viennacl(self):
+        fault = fault_environment(BUILD, FAULTS["coo-drops-the-carry"] | {"kernel": ""})
+        self.write("c.toml", '[[case]]\nname="c"\nop="spmm"\ntype="f32"\nformat="coo"\nm=2\nk=600\nn=1\n'
+                             'a={gen="constant", value=1}\nb={gen="constant", value=1}\n')
+        folder = re.search("reproducer: (.*)", self.vclcheck("shrink", "c.toml", *POCL, **fault))[1]
+        self.vclcheck("run", folder, *POCL, code=1, **fault)
+        self.vclcheck("run", folder, *POCL)
+
     def test_a_kernel_that_does_not_build_is_an_error_with_the_log(self):
         fault = fault_environment(BUILD, {"find": "K_size_t = K;", "replace": "K_size_t = undeclared_thing;"})
         self.write("g.toml", GEMM + '[[case]]\nname="next"\nop="norm"\ntype="f32"\nx=[3, 4]\nexpect=5')

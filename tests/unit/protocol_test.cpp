@@ -31,6 +31,17 @@ TEST(Protocol, ARequestArrivesAsItWasSent) {
   }
 }
 
+TEST(Protocol, AnInventorySaysWhatIsMissing) {
+  Inventory sent{std::vector<DeviceInfo>(1), "", {"a broken platform"}};
+  sent.devices[0].int64 = sent.devices[0].f32_infinities = false;
+  MemoryStream stream;
+  send(stream, sent);
+  const auto received = receive<Inventory>(stream);
+  EXPECT_EQ(received.unusable, sent.unusable);
+  EXPECT_FALSE(received.devices.at(0).int64);
+  EXPECT_FALSE(received.devices.at(0).f32_infinities);
+}
+
 TEST(Protocol, ADamagedMessageIsRefusedOrConsistent) {
   Random random(2);
   int refused = 0;

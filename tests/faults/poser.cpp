@@ -1,0 +1,181 @@
+// A layer in front of the OpenCL loader (LD_PRELOAD) that makes PoCL pose as another device, and
+// holds the program to the limits that it declares. The environment says which:
+//   POSE_GPU            the name of a GPU
+//   POSE_ADDRESS        how it tells its address: "khr", "amd", "amd+uuid" or "amd+pci-in-uuid".
+//   The
+//                       devices of POCL_DEVICES differ only in their PCI domain, and with "khr" not
+//                       at all
+//   POSE_EXCLUSIVE      a lock file: only one process can have a context
+//   POSE_OLD_EMBEDDED   OpenCL C 1.1 in the embedded profile, with no more than it demands
+//   POSE_KERNEL_ITEMS   the largest work-group of any kernel
+//   POSE_LOCAL_BYTES    the size of local memory
+//   POSE_REFUSAL        refuses legal launches too
+
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <numeric>
+#include <optional>
+#include <string>
+
+namespace {
+
+std::string setting(const std::string& key) {
+  const char* value = std::getenv(("POSE_" + key).c_str());
+  return value != nullptr ? value : "";
+}
+
+bool poses(const std::string& key) {
+  return !setting(key).empty();
+}
+
+template <typename Function>
+Function* next(const char* name) {
+  return reinterpret_cast<Function*>(::dlsym(RTLD_NEXT, name));
+}
+
+template <typename T>
+std::string bytes_of(const T& value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+std::string text(const std::string& value) {
+  return value + '\0';
+}
+
+cl_int answer(const std::string& bytes, size_t room, void* value, size_t* size) {
+  if (size != nullptr) *size = bytes.size();
+  if (value == nullptr) return CL_SUCCESS;
+  if (room < bytes.size()) return CL_INVALID_VALUE;
+  std::memcpy(value, bytes.data(), bytes.size());
+  return CL_SUCCESS;
+}
+
+cl_uint position_of(cl_device_id device) {
+  cl_platform_id platform = nullptr;
+  clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
+  std::array<cl_device_id, 8> all{};
+  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, all.size(), all.data(), nullptr);
+  return static_cast<cl_uint>(std::find(all.begin(), all.end(), device) - all.begin());
+}
+
+std::optional<std::string> as_gpu(cl_device_id device, cl_device_info what) {
+  using Words = std::array<cl_uint, 4>;
+  constexpr cl_uint kBus = 0xC1;
+  const std::string address = setting("ADDRESS");
+  switch (what) {
+    case CL_DEVICE_NAME:
+      return text(setting("GPU"));
+    case CL_DEVICE_TYPE:
+      return bytes_of(cl_device_type{CL_DEVICE_TYPE_GPU});
+    case CL_DEVICE_EXTENSIONS:
+      if (address == "khr") return text("cl_khr_pci_bus_info");
+      return text(address == "amd" ? "cl_amd_device_attribute_query"
+                                   : "cl_amd_device_attribute_query cl_khr_device_uuid");
+    case 0x410F:  // CL_DEVICE_PCI_BUS_INFO_KHR
+      return bytes_of(Words{0, kBus, 0, 0});
+    case 0x4037:  // CL_DEVICE_TOPOLOGY_AMD
+      return bytes_of(std::array<cl_uint, 6>{1, 0, 0, 0, 0, kBus << 8U});
+    case 0x106A:  // CL_DEVICE_UUID_KHR
+      return bytes_of(Words{position_of(device), address == "amd+uuid" ? 0xABCDU : kBus, 0, 0});
+    default:
+      return std::nullopt;
+  }
+}
+
+std::optional<std::string> posed(cl_device_id device, cl_device_info what) {
+  if (poses("LOCAL_BYTES") && what == CL_DEVICE_LOCAL_MEM_SIZE) {
+    return bytes_of(cl_ulong{std::stoul(setting("LOCAL_BYTES"))});
+  }
+  if (poses("OLD_EMBEDDED")) {
+    if (what == CL_DEVICE_PROFILE) return text("EMBEDDED_PROFILE");
+    if (what == CL_DEVICE_EXTENSIONS) return text("");
+    if (what == CL_DEVICE_SINGLE_FP_CONFIG)
+      return bytes_of(cl_device_fp_config{CL_FP_ROUND_TO_ZERO});
+  }
+  return poses("GPU") ? as_gpu(device, what) : std::nullopt;
+}
+
+constexpr const char* kNotInOldEmbedded = R"(
+#define long no_64_bit_integers
+#define ulong no_64_bit_integers
+#define atomic_add no_atomics
+#define atom_add no_atomics
+#define _Pragma no_pragma_operator
+)";
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, void* value,
+                       size_t* size) {
+  if (const auto bytes = posed(device, what)) return answer(*bytes, room, value, size);
+  return next<decltype(clGetDeviceInfo)>(__func__)(device, what, room, value, size);
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                cl_kernel_work_group_info what, size_t room, void* value,
+                                size_t* size) {
+  if (poses("KERNEL_ITEMS") && what == CL_KERNEL_WORK_GROUP_SIZE) {
+    return answer(bytes_of(size_t{std::stoul(setting("KERNEL_ITEMS"))}), room, value, size);
+  }
+  return next<decltype(clGetKernelWorkGroupInfo)>(__func__)(kernel, device, what, room, value,
+                                                            size);
+}
+
+cl_context clCreateContext(const cl_context_properties* properties, cl_uint count,
+                           const cl_device_id* devices,
+                           void (*notify)(const char*, const void*, size_t, void*), void* data,
+                           cl_int* error) {
+  // The lock lasts as long as the process.
+  if (poses("EXCLUSIVE") &&
+      ::flock(::open(setting("EXCLUSIVE").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600),
+              LOCK_EX | LOCK_NB) != 0) {
+    *error = CL_INVALID_DEVICE;
+    return nullptr;
+  }
+  return next<decltype(clCreateContext)>(__func__)(properties, count, devices, notify, data, error);
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** strings,
+                                     const size_t* lengths, cl_int* error) {
+  std::string source = poses("OLD_EMBEDDED") ? kNotInOldEmbedded : "";
+  for (cl_uint i = 0; i < count; ++i) {
+    source +=
+        lengths != nullptr && lengths[i] > 0 ? std::string(strings[i], lengths[i]) : strings[i];
+  }
+  const char* whole = source.c_str();
+  return next<decltype(clCreateProgramWithSource)>(__func__)(context, 1, &whole, nullptr, error);
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
+                      const char* options, void (*notify)(cl_program, void*), void* data) {
+  return next<decltype(clBuildProgram)>(__func__)(
+      program, count, devices, poses("OLD_EMBEDDED") ? "-cl-std=CL1.1" : options, notify, data);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t* offset, const size_t* global, const size_t* local,
+                              cl_uint waits, const cl_event* events, cl_event* event) {
+  const size_t items = std::accumulate(local, local + dimensions, size_t{1}, std::multiplies<>());
+  if (poses("REFUSAL") || (poses("KERNEL_ITEMS") && items > std::stoul(setting("KERNEL_ITEMS")))) {
+    return CL_INVALID_WORK_GROUP_SIZE;
+  }
+  cl_ulong bytes = 0;
+  clGetKernelWorkGroupInfo(kernel, nullptr, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes,
+                           nullptr);
+  if (poses("LOCAL_BYTES") && bytes > std::stoul(setting("LOCAL_BYTES")))
+    return CL_OUT_OF_RESOURCES;
+  return next<decltype(clEnqueueNDRangeKernel)>(__func__)(queue, kernel, dimensions, offset, global,
+                                                          local, waits, events, event);
+}
+
+// NOLINTEND(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)

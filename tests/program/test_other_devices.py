@@ -1,0 +1,108 @@
+"""The real OpenCL worker on PoCL, which poses as other devices, and beside broken drivers."""
+
+import fcntl
+import shutil
+
+from support import BUILD, ProgramTest, roundtrips
+
+POCL = ("--device", "opencl-pocl-cpu")
+TWO = {"POCL_DEVICES": "pthread pthread"}
+
+
+def case(name, op, settings, types='"f32"'):
+    return f'[[case]]\nname="{name}"\nop="{op}"\ntype={types}\n' + settings.replace("; ", "\n") + "\n"
+
+
+def equal(types='"f32"'):
+    return case("equal", "equal", 'mode="relative"; epsilon=0.5; n=20001; x={gen="integers"}; y={gen="integers"}', types)
+
+
+CHOLESKY = case("cholesky", "inverse", 'method="cholesky"; storage=["aos", "soa"]; n=4; batch=131; a={gen="spd"}')
+DOT = case("dot", "dot", 'n=1000; x={gen="integers"}; y={gen="integers"}')
+GEMM = case("gemm", "gemm", 'n=[8, 9]; a={gen="integers"}; b={gen="integers"}')
+
+
+class OtherDevices(ProgramTest):
+    fake_backends = ()
+
+    def setUp(self):
+        super().setUp()
+        # LD_PRELOAD splits at spaces, so the folder goes on the search path.
+        search_path = ":".join(filter(None, [str(BUILD / "tests"), self.env.get("LD_LIBRARY_PATH")]))
+        self.env |= {"LD_PRELOAD": "libvclcheck_poser.so", "LD_LIBRARY_PATH": search_path, "OCL_ICD_VENDORS": f"{self.folder}/vendors/"}
+        (self.folder / "vendors").mkdir()
+        shutil.copy("/etc/OpenCL/vendors/pocl.icd", self.folder / "vendors")
+
+    def run_cases(self, cases, **options):
+        return self.results(self.write("t.toml", cases), "--backend", "opencl", **options)
+
+    def devices(self, **options):
+        self.output = self.vclcheck("devices", "--backend", "opencl", "--json", "d.json", **options)
+        return self.read_json("d.json")["devices"]
+
+    def test_own_kernels_fit_the_device_and_what_viennacl_cannot_launch_is_a_skip(self):
+        results = self.run_cases(equal() + CHOLESKY + DOT + GEMM, POCL_MAX_WORK_GROUP_SIZE="24", POSE_GPU="Small")
+        self.assert_statuses(results, "pass pass pass skip skip skip")
+        self.assertRegex(results[3]["reason"], r"the kernel \w+ needs work-groups of 128 items, and the device allows 24")
+        for product in results[4:]:
+            self.assertRegex(product["reason"], r"needs work-groups of \d+ items, and the device allows 24")
+
+    def test_a_product_beyond_the_limits_is_a_skip_each_time(self):
+        results = self.run_cases(GEMM, code=77, POCL_MAX_WORK_GROUP_SIZE="32")
+        self.assertEqual([result["reason"] for result in results],
+                         ["ViennaCL's matrix product needs work-groups of 64 items, and the device allows 32"] * 2)
+
+    def test_the_limits_of_a_kernel_and_of_local_memory_count_too(self):
+        for pose, reason in [({"POSE_KERNEL_ITEMS": "16"}, "128 items, and the driver allows this kernel 16"),
+                             ({"POSE_LOCAL_BYTES": "400"}, "bytes of local memory, and the device has 400")]:
+            results = self.run_cases(equal() + CHOLESKY + DOT, POSE_GPU="Small", **pose)
+            self.assert_statuses(results, "pass pass pass skip")
+            self.assertIn(reason, results[3]["reason"])
+
+    def test_a_driver_that_refuses_a_legal_launch_is_red(self):
+        self.assert_statuses(self.run_cases(equal() + DOT, code=1, POSE_REFUSAL="1"), "error error")
+
+    def test_own_kernels_need_only_opencl_c_1_1_and_no_64_bit_integers(self):
+        extremes = case("extremes", "equal", 'mode="relative"; epsilon=1.5; x=[-2147483648, 5]; y=[2147483647, -1]; expect=1', '"i32"')
+        magnitudes = case("magnitudes", "normalize", 'method="max_abs"; n=9; x={gen="uniform"}', '"c32"')
+        convert = case("convert", "convert", 'to=["i32", "i64"]; x=[1]')
+        results = self.run_cases(equal('["f32", "i64"]') + extremes + CHOLESKY + magnitudes + convert, POSE_OLD_EMBEDDED="1")
+        self.assert_statuses(results, "pass skip pass pass pass pass skip skip")
+        for result in results:
+            self.assertEqual(result["status"] == "skip", "64-bit integers" in result["reason"])
+
+    def test_amd_cards_in_different_pci_domains_have_their_own_ids_and_locks(self):
+        zeros = "0" * 16
+        for address, cards in [("amd+pci-in-uuid", ["0000-c1-00", "0001-c1-00"]), ("amd", ["0000-c1-00", "0000-c1-00-2"]),
+                               ("amd+uuid", [f"00000000cdab0000{zeros}", f"01000000cdab0000{zeros}"])]:
+            pose = {"POSE_GPU": "gfx942", "POSE_ADDRESS": address}
+            self.assertEqual([(d["id"], d["card"]) for d in self.devices(**pose, **TWO)], [(f"opencl-pocl-gfx942-{c}", c) for c in cards])
+            self.assertEqual([d["id"] for d in self.devices(**pose)], ["opencl-pocl-gfx942-0000-c1-00"])
+
+    def test_two_devices_on_an_exclusive_card_both_run_and_a_busy_one_costs_one_error(self):
+        pose = {"POSE_GPU": "Exclusive", "POSE_ADDRESS": "khr", "POSE_EXCLUSIVE": str(self.folder / "context")}
+        self.assert_statuses(self.run_cases(roundtrips([1, 2]), **pose, **TWO), "pass pass pass pass")
+        with open(pose["POSE_EXCLUSIVE"]) as other_user:
+            fcntl.flock(other_user, fcntl.LOCK_EX)
+            self.assert_statuses(self.run_cases(roundtrips([1, 2]), code=1, **pose), "error skip")
+        self.assertIn("CL_INVALID_DEVICE", self.report["problems"][0])
+
+    def test_a_broken_driver_is_named_and_hides_no_other(self):
+        self.write("vendors/gpu.icd", "libvclcheck_broken_driver.so\n")
+        for fault, message in [
+            ("no-platform", r"gpu.icd offers no platform: .* CL_PLATFORM_NOT_FOUND_KHR \(-1001\)"),
+            ("no-device", r"platform 'Broken GPUs' has no device: .* CL_DEVICE_NOT_FOUND \(-1\)"),
+            ("no-memory", r"platform 'Broken GPUs' has no device: .* CL_OUT_OF_HOST_MEMORY \(-6\)"),
+            ("mute-device", r"device 1 of platform 'Broken GPUs': .* CL_OUT_OF_RESOURCES \(-5\)"),
+        ]:
+            self.assertEqual([device["id"] for device in self.devices(BROKEN_DRIVER=fault)], [POCL[1]])
+            self.assertRegex(self.output, message)
+
+    def test_an_icd_file_that_leads_nowhere_is_named(self):
+        for library, message in [("libgone.so.1", "cannot be loaded: libgone.so.1"), ("libm.so.6", "is no ICD"), ("", "names no library")]:
+            self.write("vendors/gpu.icd", library)
+            self.assertEqual([device["id"] for device in self.devices()], [POCL[1]])
+            self.assertIn(f"gpu.icd {message}", self.output)
+            self.assertNotIn("pocl.icd", self.output)
+        self.devices(OCL_ICD_VENDORS=str(self.folder / "vendors/pocl.icd"))
+        self.assertNotIn(".icd", self.output)
