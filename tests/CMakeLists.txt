@@ -76,7 +76,7 @@ if(TARGET vclcheck-worker-cuda)
 endif()
 
 if(TARGET vclcheck-worker-opencl AND TARGET vclcheck-worker-openmp)
-  vclcheck_add_script_tests(real_devices install docs)
+  vclcheck_add_script_tests(lost_precision real_devices install docs)
   add_test(NAME mutations/quick
     COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/faults/mutate.py" "${PROJECT_BINARY_DIR}" --quick)
   set_tests_properties(mutations/quick PROPERTIES LABELS unit)

@@ -1,77 +1,6 @@
-#include "reference/judge.hpp"
-
-#include "reference/layout.hpp"
-#include "tests/unit/support.hpp"
+#include "tests/unit/judging.hpp"
 
 namespace vclcheck::judge_test {
-
-using Kind = Verdict::Kind;
-using Values = std::vector<double>;
-
-constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
-
-DeviceInfo exact_device() {
-  DeviceInfo device;
-  device.f32_denormals = true;
-  return device;
-}
-
-/// What a device returns that writes `values` into the first check's buffer, and zero flags.
-Response response_with(const Problem& problem, const Values& values) {
-  Response response{Outcome::Done, "", problem.request.buffers, {}, {}};
-  for (Buffer& buffer : response.buffers) {
-    if (problem.writable.count(buffer.name) == 0) continue;
-    const Values written = buffer.name == problem.checks.front().name ? values : Values();
-    buffer = embed(buffer.name, array_of(buffer.type, extract(buffer).extent, written),
-                   buffer.placement);
-  }
-  return response;
-}
-
-Verdict verdict_on(const std::string& body, const Values& values) {
-  const Problem problem = prepare(case_of(body), 1);
-  return judge(problem, response_with(problem, values), exact_device());
-}
-
-TEST(Judge, EveryComparisonPassesTheRightAnswerAndFailsEachKindOfWrongOne) {
-  const std::vector<std::pair<std::string, Values>> examples{
-      {"op='roundtrip'\nx=[-1.5, 2]", {-1.5, 2}},
-      {"op='inverse'\na=[[-4, 1], [-2, 1]]", {-0.5, 0.5, -1, 2}},
-      {"op='inverse'\nmethod='cholesky'\na=[[2, 1], [1, 1]]", {1, -1, -1, 2}},
-      {"op='solve'\na=[[2, 1], [1, 3]]\ny=[0, 5]", {-1, 2}},
-      {"op='lu'\na=[[-4, 1], [-2, 1]]", {-4, 1, 0.5, 0.5}},
-      {"op='triangular_solve'\na=[[2, 9], [1, 4]]\ny=[-2, 7]", {-1, 2}},
-      {"op='iterative'\na=[[2, 1], [1, 3]]\ny=[0, 5]", {-1, 2}},
-      {"op='gemm'\na=[[1, 2]]\nb=[[-3, 4], [-5, 6]]", {-13, 16}},
-      {"op='gemm'\na=[[0.5, 2]]\nb=[[-3, 4], [-5, 6]]", {-11.5, 14}},
-      {"op='spmv'\na=[[0.5, 0], [0, 2]]\nx=[-3, 4]", {-1.5, 8}},
-      {"op='normalize'\nx=[1, 2, 5]", {-1, -0.5, 1}},
-      {"op='normalize'\nmethod='l2'\nx=[-3, 4]", {-0.6, 0.8}},
-      {"op='elementwise'\nfunction='divide'\nx=[-1, 3]\ny=[3, 4]", {-1.0 / 3, 0.75}},
-      {"op='reduce'\nkind='min'\nx=[-2, 3]", {-2}},
-      {"op='norm'\nx=[3, -4]", {5}},
-      {"op='fft'\nx=[1, 2]", {3, 0, -1, 0}}};
-  for (const auto& [body, right] : examples) {
-    for (const NamedCase& named : cases_of(body)) {
-      SCOPED_TRACE(body + named.id);
-      const Problem problem = prepare(named.content, 1);
-      const auto kind_with = [&, values = right](std::size_t index, double factor) {
-        Values changed = values;
-        changed[index] *= factor;
-        return judge(problem, response_with(problem, changed), exact_device()).kind;
-      };
-      EXPECT_EQ(kind_with(0, 1), Kind::Pass);
-      for (std::size_t i = 0; i < right.size(); ++i) {
-        // NaN, infinity, the wrong sign, another value of the same sign, and a slight error.
-        for (const double factor : {kNan, HUGE_VAL, -1.0, 200.0, 1.01}) {
-          EXPECT_EQ(kind_with(i, factor),
-                    right[i] == 0 && std::isfinite(factor) ? Kind::Pass : Kind::Fail)
-              << i << " " << factor;
-        }
-      }
-    }
-  }
-}
 
 TEST(Judge, AFailureNamesTheWorstElementBothValuesTheErrorAndTheLimit) {
   const Verdict verdict = verdict_on("op='gemm'\ntype='f32'\na=[[0.5]]\nb=[[2, 8]]", {1, 5});
@@ -86,12 +15,6 @@ TEST(Judge, TheLimitIsInRoundoffsOfTheCasesType) {
   EXPECT_EQ(verdict_on(sum, {1 + 16 * 0x1p-53}).kind, Kind::Pass);
   EXPECT_EQ(verdict_on(sum, {1 + 18 * 0x1p-53}).kind, Kind::Fail);
   EXPECT_EQ(verdict_on("op='dot'\ntype='f64'\nx=[1]\ny=[1]", {1 + 0x1p-52}).kind, Kind::Fail);
-}
-
-TEST(Judge, ACountOfDifferencesIsExact) {
-  const std::string body = "op='equal'\nx=[1, nan, -3]\ny=[1, nan, -4]";
-  EXPECT_EQ(verdict_on(body, {2}).kind, Kind::Pass);
-  EXPECT_EQ(verdict_on(body, {1}).kind, Kind::Fail);
 }
 
 TEST(Judge, WhereTheReferenceIsNotFiniteTheDeviceMustBeOfTheSameKind) {
@@ -113,7 +36,7 @@ TEST(Judge, ASingularMatrixIsInconclusiveButItsGuardsAndExpectStillCount) {
   EXPECT_EQ(verdict_on(body, {1, 2, 3, 4}).kind, Kind::Inconclusive);
   EXPECT_EQ(verdict_on(body + "expect=[[0, 0], [0, 0]]", {1, 2, 3, 4}).kind, Kind::Fail);
   const Problem problem = prepare(case_of(body), 1);
-  Response response = response_with(problem, {1, 2, 3, 4});
+  Response response = response_with(problem, Values{1, 2, 3, 4});
   response.buffers.back().bytes[0] ^= std::byte{1};
   const Verdict verdict = judge(problem, response, exact_device());
   EXPECT_EQ(verdict.kind, Kind::Fail);
@@ -130,13 +53,91 @@ TEST(Judge, AToleranceReplacesTheLimit) {
   EXPECT_EQ(verdict_on(body + "tolerance={rel=1e9}", {kNan}).kind, Kind::Fail);
 }
 
+TEST(Judge, ARatioExcusesNoElementOfAnExactCheck) {
+  const std::string tolerance = "\ntolerance={ratio=1}";
+  EXPECT_EQ(verdict_on("op='norm'\nkind='inf'\nx=[1, nan, 2]" + tolerance, {2}).kind, Kind::Fail);
+  EXPECT_EQ(verdict_on("op='roundtrip'\nx=[1, 2]" + tolerance, {1, 3}).kind, Kind::Fail);
+  EXPECT_EQ(verdict_on("op='roundtrip'\nx=[1, 2]" + tolerance, {1, 2}).kind, Kind::Pass);
+}
+
+TEST(Judge, AToleranceAndTheFiguresCoverEveryOutput) {
+  const std::string body = "op='rotate'\ntype='f32'\nalpha=0.5\nx=[2]\ny=[2]\n";
+  const Answer slightly_off{{"x", {1}}, {"y", {1 + 0x1p-22}}};
+  const Verdict verdict = verdict_on_all(body, slightly_off);
+  EXPECT_EQ(verdict.kind, Kind::Pass);
+  EXPECT_EQ(verdict.measurement.rel_error, 0x1p-22);
+  EXPECT_THAT(verdict.measurement.ratio, DoubleNear(4, 1e-9));
+  EXPECT_EQ(verdict_on_all(body + "tolerance={ulp=1}", slightly_off).kind, Kind::Fail);
+  EXPECT_EQ(verdict_on_all(body + "tolerance={rel=0.02}", {{"x", {1}}, {"y", {1.01}}}).kind,
+            Kind::Pass);
+}
+
+TEST(Judge, EveryVerdictSaysHowManyDigitsItGuarantees) {
+  const std::string dot = "op='dot'\ntype='f32'\ny=[1, 1]\n";
+  EXPECT_THAT(verdict_on(dot + "x=[0.5, 1]", {1.5}).digits, DoubleNear(20 * std::log10(2), 1e-6));
+  EXPECT_EQ(verdict_on(dot + "x=[2, 1]", {3}).digits, HUGE_VAL);
+  EXPECT_THAT(verdict_on(dot + "x=[2, 1]\ntolerance={rel=0.01}", {3}).digits, DoubleNear(2, 1e-9));
+}
+
+TEST(Judge, UnderOneDigitIsInconclusiveButAResultOutsideTheBoundStillFails) {
+  const std::string cancels = "op='dot'\ntype='f32'\ny=[1, 1]\nx=[40000.5, -40000]";
+  EXPECT_EQ(verdict_on(cancels, {0.5}).kind, Kind::Inconclusive);
+  EXPECT_EQ(verdict_on(cancels, {kNan}).kind, Kind::Fail);
+  EXPECT_EQ(verdict_on("op='scale'\nx=[1]\ntolerance={rel=0.5}", {1}).kind, Kind::Inconclusive);
+  const std::string gemm = "op='gemm'\ntype='f32'\nn=2\nb={gen='uniform', near='underflow'}\n";
+  for (const char* a : {"near='underflow'", "scale=1e-60", "low=1e-60, high=2e-60"}) {
+    EXPECT_EQ(verdict_on(gemm + "a={gen='uniform', " + a + "}", {0, 0, 0, 0}).kind,
+              Kind::Inconclusive)
+        << a;
+  }
+  EXPECT_EQ(verdict_on(gemm + "a={gen='constant', value=0}", {0, 0, 0, 0}).kind, Kind::Pass);
+}
+
+TEST(Judge, ExpectIsHeldAgainstWhatTheDeviceReturned) {
+  const std::string tie = "op='reduce'\nkind='argmax'\nx=[1, 5, 5]\n";
+  EXPECT_EQ(verdict_on(tie, {2}).kind, Kind::Pass);
+  EXPECT_EQ(verdict_on(tie + "expect=2", {2}).kind, Kind::Pass);
+  EXPECT_EQ(verdict_on(tie + "expect=1", {2}).flaw, Verdict::Flaw::Unexpected);
+}
+
+TEST(Judge, ExpectInheritsNoBoundThatAdmitsAPlainlyDifferentValue) {
+  const std::string sum = "op='reduce'\ntype='f32'\nn=400000\nx={gen='constant', value=0.1}\n";
+  EXPECT_EQ(verdict_on(sum, {40200}).kind, Kind::Pass);
+  EXPECT_EQ(verdict_on(sum + "expect=40000", {40001}).kind, Kind::Pass);
+  EXPECT_EQ(verdict_on(sum + "expect=40200", {40001}).kind, Kind::Fail);
+}
+
+TEST(Judge, ABadMatrixOfABatchWaivesOnlyItself) {
+  const std::string body =
+      "op='inverse'\nmethod='cholesky'\ntype='f32'\nbatch=2\na=[[1, 1], [1, 1.0000001], [2, 0], "
+      "[0, 4]]";
+  const Verdict verdict = verdict_on(body, {kNan, 0, 0, 0, 0.5, 0, 0, 0.25});
+  EXPECT_EQ(verdict.kind, Kind::Pass);
+  EXPECT_THAT(verdict.reason, HasSubstr("matrix 0 of the batch is too ill-conditioned"));
+  EXPECT_EQ(verdict_on(body, {kNan, 0, 0, 0, 0.5, 0, 0, 0.26}).kind, Kind::Fail);
+}
+
+TEST(Judge, ASolversFailureNamesItsBudget) {
+  EXPECT_THAT(verdict_on("op='iterative'\na=[[2, 0], [0, 2]]\ny=[1, 1]", {0, 0}).reason,
+              HasSubstr("was allowed 23 iterations, where the same method on the host needs 1"));
+}
+
+TEST(Judge, AFailureHasAKind) {
+  const std::string body = "op='scale'\nx=[1]";
+  EXPECT_EQ(verdict_on(body, {1.001}).flaw, Verdict::Flaw::Inaccurate);
+  EXPECT_EQ(verdict_on(body, {2}).flaw, Verdict::Flaw::WrongValue);
+  EXPECT_EQ(verdict_on(body, {kNan}).flaw, Verdict::Flaw::NotFinite);
+}
+
 TEST(Judge, OnlyADeviceWithoutDenormalsMayFlushThem) {
   const Case c = case_of("op='scale'\ntype='f32'\nalpha=1e20\nx=[1e-40]");
   const Problem problem = prepare(c, 1);
   const Problem flushed = prepare(c, 1, Denormals::Flushed);
-  EXPECT_EQ(judge(problem, response_with(problem, {0}), exact_device()).kind, Kind::Fail);
-  EXPECT_EQ(judge(problem, response_with(problem, {0}), DeviceInfo(), &flushed).kind, Kind::Pass);
-  EXPECT_EQ(judge(problem, response_with(problem, {1}), DeviceInfo(), &flushed).kind, Kind::Fail);
+  EXPECT_EQ(judge(problem, response_with(problem, Values{0}), exact_device()).kind, Kind::Fail);
+  EXPECT_EQ(judge(problem, response_with(problem, Values{0}), DeviceInfo(), &flushed).kind,
+            Kind::Pass);
+  EXPECT_EQ(judge(problem, response_with(problem, Values{1}), DeviceInfo(), &flushed).kind,
+            Kind::Fail);
 }
 
 TEST(Judge, AnIndefiniteMatrixIsReportedWithItsIndex) {

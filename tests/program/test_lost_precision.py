@@ -1,0 +1,34 @@
+"""The shipped cases against a wrapper around the real workers that loses precision."""
+
+import re
+
+from support import BUILD, ProgramTest
+
+# Results that a factor cannot change: counts, indices and orders; no value at all; only zeros,
+# infinities and NaN.
+NO_FLOAT_RESULT = r"op=(equal|compare)\b|kind-argmax|to-[iu]\d|\.n0\b|no_keep"
+ONLY_ZEROS = r"normalize/(constant|zero)/|/f\d\d\.n1\.x-uniform$|n1\.kind-exclusive|zero-times-special"
+
+
+class LostPrecision(ProgramTest):
+    fake_backends = ()
+
+    def run_lossy(self, mode, *arguments):
+        (self.folder / "lossy").mkdir()
+        (self.folder / "lossy/vclcheck-worker-openmp").symlink_to(BUILD / "tests/lossy_worker")
+        # A failure that is expected is not run again in a fresh worker, which saves minutes.
+        self.write("all-fail", '[[issue]]\ncase="*"\nstatus="fail"\nreason="on purpose"')
+        return self.results(*arguments, "--backend", "openmp", "--known-issues", "all-fail", LOSSY_MODE=mode,
+                            VCLCHECK_WORKER_DIR=str(self.folder / "lossy"), LOSSY_WORKER_DIR=str(BUILD / "libexec/vclcheck"))
+
+    def test_results_times_1_001_turn_every_floating_point_case_red(self):
+        results = [r for r in self.run_lossy("scale") if r["type"][0] in "fc" and not r["case"].startswith("defects/")]
+        survivors = [r["case"] for r in results if r["status"] not in ("xfail", "skip")
+                     and not re.search(NO_FLOAT_RESULT, f"op={r['op']} {r['case']}") and not re.search(ONLY_ZEROS, r["case"])]
+        self.assertEqual(survivors, [])
+        self.assertGreater(len(results), 3000)
+
+    def test_inputs_that_lost_13_bits_turn_products_of_every_length_red(self):
+        results = self.run_lossy("coarse", "--filter", "*precision*")
+        self.assertEqual([r["case"] for r in results if r["status"] != "xfail"], [])
+        self.assertEqual({r["op"] for r in results}, {"dot", "gemm", "gemv", "spmv"})

@@ -1,0 +1,98 @@
+#include "tests/unit/judging.hpp"
+
+namespace vclcheck::operations_test {
+
+/// Small cases of every operation, with answers that are worked out on paper.
+std::vector<std::pair<std::string, Answer>> examples() {
+  const auto result = [](Values values) { return Answer{{"result", std::move(values)}}; };
+  const auto sparse = [](Values values) {
+    return Answer{{"result.starts", {0, 1, 2}},
+                  {"result.columns", {1, 1}},
+                  {"result.values", std::move(values)}};
+  };
+  return {
+      {"op='assign'\npattern='halves'\nx=[1, 2]", {{"x", {2, 2}}}},
+      {"op='axpy'\nalpha=0.5\nx=[1, -3]\ny=[2, 4]", {{"y", {2.5, 2.5}}}},
+      {"op='compare'\nx=[1, 2]\ny=[1, 3]", result({-1})},
+      {"op='convert'\nto='i32'\nx=[-1.5, 7]", result({-1, 7})},
+      {"op='copy'\nx=[1, -2]", {{"uploaded", {1, -2}}, {"copied", {1, -2}}, {"result", {1, -2}}}},
+      {"op='diagonal'\nx=[3, -2]", result({3, 0, 0, -2})},
+      {"op='dot'\nx=[0.5, 2]\ny=[3, 4]", result({9.5})},
+      {"op='eigenvalues'\na=[[34, 12], [12, 41]]",
+       {{"values", {25, 50}}, {"vectors", {0.8, 0.6, -0.6, 0.8}}}},
+      {"op='elementwise'\nfunction='divide'\nx=[-1, 3]\ny=[3, 4]", result({-1.0 / 3, 0.75})},
+      {"op='equal'\nx=[1, nan, -3]\ny=[1, nan, -4]", result({2})},
+      {"op='extract'\npart='column'\nindex=1\na=[[1, 2], [3, 4]]", result({2, 4})},
+      {"op='fft'\nx=[1, 2]", result({3, 0, -1, 0})},
+      {"op='fill'\nalpha=-7\nx=[1, 2]", {{"x", {-7, -7}}}},
+      {"op='gemm'\na=[[1, 2]]\nb=[[-3, 4], [-5, 6]]", result({-13, 16})},
+      {"op='gemm'\na=[[0.5, 2]]\nb=[[-3, 4], [-5, 6]]", result({-11.5, 14})},
+      {"op='gemv'\nbeta=2\na=[[0.5, 2], [1, 1]]\nx=[1, 3]\ny=[1, -1]", result({8.5, 2})},
+      {"op='inverse'\na=[[-4, 1], [-2, 1]]", result({-0.5, 0.5, -1, 2})},
+      {"op='inverse'\nmethod='cholesky'\na=[[2, 1], [1, 1]]",
+       {{"a", {1, -1, -1, 2}}, {"indefinite", {0}}}},
+      {"op='iterative'\nresidual=1e-5\na=[[2, 1], [1, 3]]\ny=[0, 5]", result({-1, 2})},
+      {"op='lu'\na=[[-4, 1], [-2, 1]]", result({-4, 1, 0.5, 0.5})},
+      {"op='norm'\nx=[3, -4]", result({5})},
+      {"op='normalize'\nx=[1, 2, 5]", result({-1, -0.5, 1})},
+      {"op='normalize'\nmethod='l2'\nx=[-3, 4]", result({-0.6, 0.8})},
+      {"op='outer'\nx=[0.5, 2]\ny=[3]", result({1.5, 6})},
+      {"op='qr'\na=[[3], [4]]", {{"factors", {-5, 0.5}}, {"betas", {1.6}}}},
+      {"op='reduce'\nkind='min'\nx=[-2, 3]", result({-2})},
+      {"op='reduce'\nkind='argmax'\nx=[-2, 3]", result({1})},
+      {"op='resize'\nto=3\nx=[1, 2]", result({1, 2, 0})},
+      {"op='rotate'\nalpha=0.5\nbeta=2\nx=[1]\ny=[3]", {{"x", {6.5}}, {"y", {-0.5}}}},
+      {"op='roundtrip'\nx=[-1.5, 2]", result({-1.5, 2})},
+      {"op='scale'\nalpha=0.5\nx=[3, -1]", result({1.5, -0.5})},
+      {"op='scan'\nx=[0.5, 2]", result({0.5, 2.5})},
+      {"op='solve'\na=[[2, 1], [1, 3]]\ny=[0, 5]", result({-1, 2})},
+      {"op='sparse_copy'\na=[[0, 2], [0, 3]]", sparse({2, 3})},
+      {"op='spgemm'\na=[[0.5, 0], [0, 2]]\nb=[[0, 3], [0, 4]]", sparse({1.5, 8})},
+      {"op='spmm'\na=[[0.5, 0], [0, 2]]\nb=[[-3], [4]]", result({-1.5, 8})},
+      {"op='spmv'\na=[[0.5, 0], [0, 2]]\nx=[-3, 4]", result({-1.5, 8})},
+      {"op='svd'\na=[[3], [4]]",
+       {{"sigma", {5, 0}}, {"left", {0.6, -0.8, 0.8, 0.6}}, {"right", {1}}}},
+      {"op='swap'\nx=[1]\ny=[2]", {{"x", {2}}, {"y", {1}}}},
+      {"op='transpose'\na=[[1, 2], [3, 4]]", result({1, 3, 2, 4})},
+      {"op='traverse'\norder='reverse'\nx=[1, 2]", result({2, 1})},
+      {"op='triangular_solve'\na=[[2, 9], [1, 4]]\ny=[-2, 7]", result({-1, 2})}};
+}
+
+/// NaN, infinity, the wrong sign, another value of the same sign, and a slight error.
+Values wrong_values(double right, bool whole) {
+  if (whole) return {right + 1};
+  if (right == 0) return {kNan, HUGE_VAL, 0.01};
+  return {kNan, HUGE_VAL, -right, 200 * right, 1.001 * right};
+}
+
+void expect_each_wrong_value_to_fail(const Problem& problem, const Answer& right) {
+  for (const Buffer& buffer : response_with(problem, right).buffers) {
+    const auto found = right.find(buffer.name);
+    for (std::size_t i = 0; found != right.end() && i < found->second.size(); ++i) {
+      for (const double value : wrong_values(found->second[i], is_integer(buffer.type))) {
+        Answer wrong = right;
+        wrong[buffer.name][i] = value;
+        EXPECT_EQ(judge(problem, response_with(problem, wrong), exact_device()).kind, Kind::Fail)
+            << buffer.name << "[" << i << "] = " << value;
+      }
+    }
+  }
+}
+
+TEST(Operations, EachPassesTheRightAnswerAndFailsAnyWrongValueInAnyOutput) {
+  std::set<std::string> covered;
+  for (const auto& [body, right] : examples()) {
+    for (const NamedCase& named : cases_of(body)) {
+      SCOPED_TRACE(body + named.id);
+      const Problem problem = prepare(named.content, 1);
+      const Verdict verdict = judge(problem, response_with(problem, right), exact_device());
+      EXPECT_EQ(verdict.kind, Kind::Pass) << verdict.reason;
+      EXPECT_GT(verdict.digits, 3);
+      expect_each_wrong_value_to_fail(problem, right);
+      covered.insert(named.content.operation->name);
+    }
+  }
+  for (const auto& entry : operations()) EXPECT_EQ(covered.count(entry.first), 1U) << entry.first;
+}
+
+}  // namespace vclcheck::operations_test
