@@ -59,10 +59,10 @@ cl_int answer(const std::string& bytes, size_t room, void* value, size_t* size) 
 }
 
 cl_uint position_of(cl_device_id device) {
-  cl_platform_id platform = nullptr;
-  clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
+  std::array<cl_platform_id, 1> platform{};
+  clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, platform.data(), nullptr);
   std::array<cl_device_id, 8> all{};
-  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, all.size(), all.data(), nullptr);
+  clGetDeviceIDs(platform[0], CL_DEVICE_TYPE_ALL, all.size(), all.data(), nullptr);
   return static_cast<cl_uint>(std::find(all.begin(), all.end(), device) - all.begin());
 }
 

@@ -44,13 +44,8 @@ class OtherDevices(ProgramTest):
         results = self.run_cases(equal() + CHOLESKY + DOT + GEMM, POCL_MAX_WORK_GROUP_SIZE="24", POSE_GPU="Small")
         self.assert_statuses(results, "pass pass pass skip skip skip")
         self.assertRegex(results[3]["reason"], r"the kernel \w+ needs work-groups of 128 items, and the device allows 24")
-        for product in results[4:]:
-            self.assertRegex(product["reason"], r"needs work-groups of \d+ items, and the device allows 24")
-
-    def test_a_product_beyond_the_limits_is_a_skip_each_time(self):
-        results = self.run_cases(GEMM, code=77, POCL_MAX_WORK_GROUP_SIZE="32")
-        self.assertEqual([result["reason"] for result in results],
-                         ["ViennaCL's matrix product needs work-groups of 64 items, and the device allows 32"] * 2)
+        self.assertEqual([result["reason"] for result in results[4:]],
+                         ["ViennaCL's matrix product needs work-groups of 64 items, and the device allows 24"] * 2)
 
     def test_the_limits_of_a_kernel_and_of_local_memory_count_too(self):
         for pose, reason in [({"POSE_KERNEL_ITEMS": "16"}, "128 items, and the driver allows this kernel 16"),
@@ -70,6 +65,12 @@ class OtherDevices(ProgramTest):
         self.assert_statuses(results, "pass skip pass pass pass pass skip skip")
         for result in results:
             self.assertEqual(result["status"] == "skip", "64-bit integers" in result["reason"])
+
+    def test_a_device_declares_its_arithmetic(self):
+        keys = ("embedded_profile", "f32_rounds_to_nearest", "f32_infinities")
+        for pose, expected in [({}, [False, True, True]), ({"POSE_OLD_EMBEDDED": "1"}, [True, False, False])]:
+            [device] = self.devices(**pose)
+            self.assertEqual([device[key] for key in keys], expected)
 
     def test_amd_cards_in_different_pci_domains_have_their_own_ids_and_locks(self):
         zeros = "0" * 16

@@ -34,10 +34,9 @@ class RealDevices(ProgramTest):
             self.vclcheck("run", folder, *POCL, code=1, **fault)
             self.vclcheck("run", folder, *POCL)
 
-    def test_a_fault_in_the_coo_product_does_not_shrink_into_a_defect_of_viennacl(self):
-        fault = fault_environment(BUILD, FAULTS["coo-drops-the-carry"] | {"kernel": ""})
-        self.write("c.toml", '[[case]]\nname="c"\nop="spmm"\ntype="f32"\nformat="coo"\nm=2\nk=600\nn=1\n'
-                             'a={gen="constant", value=1}\nb={gen="constant", value=1}\n')
+    def test_a_fault_in_a_column_major_qr_does_not_shrink_into_the_row_major_defect(self):
+        fault = fault_environment(BUILD, {"find": "K_size_t = K;", "replace": "K_size_t = K - 1;"})
+        self.write("c.toml", '[[case]]\nname="c"\nop="qr"\ntype="f32"\nlayout="col"\nn=20\na={gen="general"}\n')
         folder = re.search("reproducer: (.*)", self.vclcheck("shrink", "c.toml", *POCL, **fault))[1]
         self.vclcheck("run", folder, *POCL, code=1, **fault)
         self.vclcheck("run", folder, *POCL)
