@@ -16,6 +16,7 @@ struct Extremes {
   double differing = 0;
   Wide size = 0;
   Wide unit = 0;  ///< Over the scale, if there is one.
+  bool checked = false;
 
   void add(const Extremes& more) {
     if (more.ratio > ratio || (more.ratio == ratio && more.error > error)) {
@@ -26,6 +27,7 @@ struct Extremes {
     differing += more.differing;
     size = std::max(size, more.size);
     unit = std::max(unit, more.unit);
+    checked = checked || more.checked;
   }
 };
 
@@ -48,7 +50,7 @@ Extremes of_component(const Comparison& c, std::size_t i) {
     if (ratio != 0 && !isfinite(actual)) gap = HUGE_VAL;
   }
   if (c.scale && unit > 0) unit = c.scale(i) > 0 ? Wide(unit / c.scale(i)) : Wide(0);
-  return {ratio, i, gap, ratio > 0 ? 1.0 : 0.0, finite ? Wide(abs(wanted)) : Wide(0), unit};
+  return {ratio, i, gap, ratio > 0 ? 1.0 : 0.0, finite ? Wide(abs(wanted)) : Wide(0), unit, true};
 }
 
 Extremes extremes_of(const Comparison& c) {
@@ -76,7 +78,9 @@ Measurement Comparison::run() const {
   const Wide size = found.size > 0 ? found.size : Wide(1);
   result.rel_error = static_cast<double>(found.error / size);
   result.admitted = static_cast<double>(limit * found.unit / (scale ? Wide(1) : size));
-  if (actual.components() > 0) result.expected = wanted.data()[result.worst];
+  if (actual.components() == 0) return result;
+  result.expected = wanted.data()[result.worst];
+  if (!found.checked) result.admitted = HUGE_VAL;
   return result;
 }
 

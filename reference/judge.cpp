@@ -7,6 +7,8 @@
 namespace vclcheck {
 namespace {
 
+constexpr const char* kNoInfinities = "the device has no infinities and NaN in float";
+
 std::string value_text(const Wide& value, ScalarType type) {
   if (is_integer(type) && abs(value) < 9.2e18 && value == trunc(value)) {
     return std::to_string(static_cast<std::int64_t>(value));
@@ -94,7 +96,7 @@ class CheckJudge {
     no_bound_ = check.inconclusive;
     if (problem.has_non_finite_inputs && !std::holds_alternative<Bits>(check.rule) &&
         arithmetic_of(device, problem.request.type).lacks_infinities) {
-      no_bound_ = "the device has no infinities and NaN in float";
+      no_bound_ = kNoInfinities;
     }
   }
 
@@ -130,6 +132,8 @@ class CheckJudge {
 
   [[nodiscard]] std::string why_no_digit() const {
     if (tolerance_) return "the tolerance guarantees less than one digit";
+    if (arithmetic_.lacks_infinities && std::isinf(verdict_.measurement.admitted))
+      return kNoInfinities;
     const Format format = format_of(type_);
     const bool tiny = largest_finite(check_.reference) < format.smallest_normal / format.roundoff;
     return fmt::format("{} in {} leaves less than one digit that the bound can guarantee",

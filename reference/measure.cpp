@@ -111,7 +111,8 @@ void raise_limit(Measurement& m, double limit) {
 
 /// A result of zero has no digits of its own, so they are counted against the size of its terms.
 void count_digits_of_zero(Measurement& m, const Check& check, const Format& format) {
-  if (m.admitted > 0 && !check.scale && largest_finite(check.reference) == 0)
+  if (m.admitted > 0 && std::isfinite(m.admitted) && !check.scale &&
+      largest_finite(check.reference) == 0)
     m.admitted = m.limit * static_cast<double>(format.roundoff);
 }
 

@@ -80,7 +80,7 @@ if(TARGET vclcheck-worker-opencl AND TARGET vclcheck-worker-openmp)
   add_test(NAME mutations/quick
     COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/faults/mutate.py" "${PROJECT_BINARY_DIR}" --quick)
   set_tests_properties(mutations/quick PROPERTIES LABELS unit)
-  set_tests_properties(mutations/quick program/real_devices program/install program/docs
+  set_tests_properties(mutations/quick program/lost_precision program/real_devices program/install program/docs
     PROPERTIES RESOURCE_LOCK vclcheck-cpu)
 endif()
 

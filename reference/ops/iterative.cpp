@@ -49,8 +49,8 @@ void prepare(Setup& setup) {
   };
   const Wide size = length_of(widened(y));
   const Wide unit = std::max<Wide>(p.real("residual") * size, residual_of(host.x)) +
-                    4 * u * length_of(sparse_product(*a, x).magnitude);
-  constexpr double kLimit = 4;
+                    2 * u * length_of(sparse_product(*a, x).magnitude);
+  constexpr double kLimit = 8;
   const Format format = format_of(y.type);
   const auto score = [=](const WideMatrix&, const Array& actual, const Arithmetic& arithmetic) {
     const Wide underflow = arithmetic.flushes ? format.smallest_normal : format.smallest;
@@ -80,7 +80,7 @@ const Registration kRegistration([] {
   return Operation{
       "iterative",
       "the solution of a z = y for sparse a",
-      "true residual within 4 times what the same method reaches on the host",
+      "true residual within 8 times what the same method reaches on the host",
       real_types(),
       {Parameter::choice("method", "the Krylov method", {"cg", "bicgstab", "gmres"}),
        Parameter::choice("preconditioner", "from the left", {"none", "jacobi", "ilu0"}),

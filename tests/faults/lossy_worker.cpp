@@ -67,7 +67,10 @@ void relay(const std::vector<std::string>& arguments, bool scales) {
   send(channel, real.inventory(Seconds(600)));
   while (arguments.at(1) == "serve") {
     const auto request = receive<Request>(channel);
-    send(channel, scales ? with_scaled_results(real, request) : with_coarse_inputs(real, request));
+    // Coarse inputs would repair the canaries, which have no parameters.
+    const bool coarsens = !scales && !request.parameters.values.empty();
+    send(channel,
+         coarsens ? with_coarse_inputs(real, request) : with_scaled_results(real, request));
   }
 }
 

@@ -7,11 +7,12 @@ from support import BUILD, ProgramTest
 # Results that a factor cannot change: counts, indices and orders; no value at all; only zeros,
 # infinities and NaN.
 NO_FLOAT_RESULT = r"op=(equal|compare)\b|kind-argmax|to-[iu]\d|\.n0\b|no_keep"
-ONLY_ZEROS = r"normalize/(constant|zero)/|/f\d\d\.n1\.x-uniform$|n1\.kind-exclusive|zero-times-special"
+ONLY_ZEROS = r"normalize/(constant|zero)/|normalize/sizes/f\d\d\.n1\.x|n1\.kind-exclusive|zero-times-special"
 
 
 class LostPrecision(ProgramTest):
     fake_backends = ()
+    maxDiff = None
 
     def run_lossy(self, mode, *arguments):
         (self.folder / "lossy").mkdir()

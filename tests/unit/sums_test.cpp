@@ -88,7 +88,7 @@ TEST(Sums, LongSumsAndSolversFailWhenSlightlyOff) {
            {"op='norm'\nkind='l1'\nn=200000\nx={gen='uniform'}", 1.001},
            {"op='norm'\nkind='l2'\nn=200000\nx={gen='uniform'}", 1.001},
            {"op='normalize'\nmethod='l1'\nn=20000\nx={gen='uniform'}", 1.001},
-           {"op='inverse'\nn=37\na={gen='general'}", 1.001},
+           {"op='inverse'\npivot='none'\nn=60\na={gen='spd'}", 1.001},
            {"op='iterative'\nn=100\na={gen='laplacian'}\ny={gen='uniform'}", 1.001}}) {
     EXPECT_EQ(kind_when_scaled(body, 1), Kind::Pass) << body;
     EXPECT_EQ(kind_when_scaled(body, factor), Kind::Fail) << body;
