@@ -24,6 +24,7 @@ struct Problem {
   std::uint64_t input_hash = 0;
   bool has_non_finite_inputs = false;
   bool has_f32_denormals = false;
+  std::vector<std::uint64_t> converted_bytes;  ///< Buffers that the device makes of the operands.
   // The work, for benchmarks. Operations that are bound by memory count no flops.
   double flops = 0;
   double bytes_moved = 0;

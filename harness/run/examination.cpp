@@ -118,7 +118,7 @@ Examination examine(const PreparedCase& prepared, Session& session, const Rules&
   if (!skipped) {
     const Problem& problem = prepared.problem();
     result.input_hash = fmt::format("{:016x}", problem.input_hash);
-    std::vector<std::uint64_t> buffers;
+    std::vector<std::uint64_t> buffers = problem.converted_bytes;
     for (const Buffer& buffer : problem.request.buffers) buffers.push_back(buffer.bytes.size());
     skipped = lack_of_memory(buffers, session.device());
   }

@@ -44,6 +44,9 @@ std::vector<Generator> matrix_generators();
 std::vector<Generator> named_generators();
 std::vector<Generator> sparse_generators();
 
+/// Whether a sparse generator is asked for a row with no zero.
+bool has_full_row(const Generated& source);
+
 const std::map<std::string, Generator>& generators();
 
 /// `scale` and `near`, which every generator takes.

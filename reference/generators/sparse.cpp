@@ -80,6 +80,11 @@ Operand laplacian_matrix(const Order& order) {
 
 }  // namespace
 
+bool has_full_row(const Generated& source) {
+  const auto found = source.parameters.values.find("long_row");
+  return found != source.parameters.values.end() && found->second == Value(true);
+}
+
 std::vector<Generator> sparse_generators() {
   using Kind = Generator::Makes;
   const Parameter per_row =

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "reference/algebra/product.hpp"
+#include "reference/generators/generator.hpp"
 #include "reference/problem.hpp"
 
 // Each element of a product is a sum with as many terms as the longest row has entries.
@@ -22,12 +23,50 @@ Parameter source_parameter() {
   return Parameter::choice("source", "the host type that a is uploaded from", {"map", "ublas"});
 }
 
+/// How many rows the format fills up to one length: all in ELL, and one slice in sliced ELL.
+std::size_t rows_of_one_length(const Parameters& p) {
+  constexpr std::size_t kTallestSlice = 256;
+  const std::string format = p.has("format") ? p.text("format") : "csr";
+  if (format == "ell") return p.count("m");
+  return format == "sliced_ell" ? kTallestSlice : 1;
+}
+
+std::size_t within_limit(std::size_t stored) {
+  if (stored <= kMaxElements) return stored;
+  throw CaseError("format", fmt::format("fills short rows up to the longest, which makes {} "
+                                        "entries; the limit is {}. csr and hyb do not",
+                                        stored, kMaxElements));
+}
+
+std::size_t stored_entries(const Pattern& pattern, const Parameters& p) {
+  const std::size_t height = rows_of_one_length(p);
+  std::size_t stored = 0;
+  for (std::size_t top = 0; top < pattern.extent.rows; top += height) {
+    std::size_t longest = 0;
+    for (std::size_t i = top; i < std::min(top + height, pattern.extent.rows); ++i)
+      longest = std::max<std::size_t>(longest, pattern.starts[i + 1] - pattern.starts[i]);
+    stored += longest * height;
+  }
+  return within_limit(stored);
+}
+
 void refine(Case& c) {
   for (const char* name : {"m", "n", "k"}) require_size(c, name, 1, kMaxSparseOrder);
+  if (rows_of_one_length(c.parameters) == 1) return;
+  // What is evident now is refused before anything is generated.
+  if (const auto* literal = std::get_if<Literal>(&c.sources.at("a"))) {
+    if (const auto operand = literal->load(); operand->pattern)
+      stored_entries(*operand->pattern, c.parameters);
+  } else if (has_full_row(std::get<Generated>(c.sources.at("a")))) {
+    within_limit(rows_of_one_length(c.parameters) * c.parameters.count(c.has("b") ? "k" : "n"));
+  }
 }
 
 void prepare_with_dense(Setup& setup, const char* name, bool transpose) {
   const Operand& a = setup.send_sparse("a");
+  const std::size_t stored = stored_entries(*a.pattern, setup.parameters());
+  setup.problem().converted_bytes = {stored * size_of(setup.type()),
+                                     stored * sizeof(std::uint32_t)};
   const Array b = transpose ? transposed(setup.send(name)) : setup.send(name);
   const Extent extent{a.extent().rows, b.extent.cols, b.extent.is_matrix};
   const auto old = setup.has("y") ? setup.shared("y") : nullptr;

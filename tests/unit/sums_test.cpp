@@ -142,4 +142,13 @@ TEST(Sums, ASubstitutionWhoseRoundingsGoOneWayPasses) {
   EXPECT_EQ(verdict_on(body, Values(128, 1.9001)).kind, Kind::Fail);
 }
 
+TEST(Limits, TheZerosThatEllAddsCountAsEntries) {
+  const std::string body =
+      "op='spmv'\nn=20000\na={gen='sparse', long_row=true}\nx={gen='uniform'}\nformat=";
+  EXPECT_THAT([&] { cases_of(body + "'ell'"); },
+              testing::ThrowsMessage<std::exception>(HasSubstr("makes 400000000 entries")));
+  EXPECT_GT(prepare(case_of(body + "'sliced_ell'"), 1).converted_bytes.at(0), 20000U * 256 * 4);
+  EXPECT_LT(prepare(case_of(body + "'csr'"), 1).converted_bytes.at(0), 20000U * 6 * 4);
+}
+
 }  // namespace vclcheck::sums_test
