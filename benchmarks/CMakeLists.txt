@@ -1,15 +1,19 @@
+add_library(vclcheck_timing INTERFACE)
+vclcheck_offer_headers(vclcheck_timing INTERFACE benchmarks)
+target_link_libraries(vclcheck_timing INTERFACE vclcheck_options)
+
 add_executable(bench_reference reference.cpp)
-target_link_libraries(bench_reference PRIVATE vclcheck_harness)
+target_link_libraries(bench_reference PRIVATE vclcheck_timing vclcheck_harness)
 
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 add_executable(bench_eigen eigen.cpp)
-target_link_libraries(bench_eigen PRIVATE vclcheck_options Eigen3::Eigen OpenMP::OpenMP_CXX)
+target_link_libraries(bench_eigen PRIVATE vclcheck_timing Eigen3::Eigen OpenMP::OpenMP_CXX)
 # The baseline gets the best that this processor offers.
 target_compile_options(bench_eigen PRIVATE -O3 -march=native)
 
 if(TARGET vclcheck-worker-cuda)
   find_package(CUDAToolkit REQUIRED)
   add_executable(bench_cublas cublas.cpp)
-  target_link_libraries(bench_cublas PRIVATE vclcheck_options CUDA::cublas CUDA::cudart_static)
+  target_link_libraries(bench_cublas PRIVATE vclcheck_timing CUDA::cublas CUDA::cudart_static)
 endif()

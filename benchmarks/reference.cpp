@@ -5,10 +5,10 @@
 #include "benchmarks/timing.hpp"
 #include "harness/suite/suite.hpp"
 #include "reference/algebra/solve.hpp"
+#include "reference/cases/operation.hpp"
 #include "reference/fast/parallel.hpp"
-#include "reference/judge.hpp"
-#include "reference/layout.hpp"
-#include "reference/operation.hpp"
+#include "reference/judge/judge.hpp"
+#include "reference/packing.hpp"
 
 namespace vclcheck {
 namespace {
@@ -28,18 +28,20 @@ void measure_case(const Case& c) {
   WideMatrix exact;
   const double plain = plain_seconds(c, exact);
   const Problem first = prepare(c, 1);
-  Response answer{Outcome::Done, "", first.request.buffers, {}, {}};
+  Response answer{Outcome::Done, "", pack(first, {}).buffers, {}, {}};
   Buffer& result = answer.buffers.back();
   result = embed(result.name, rounded(exact, c.type, extract(result).extent), result.placement);
 
   Response response;
-  const double fast = median_seconds(
-      [&] { response = answer; },
-      [&] {
-        if (judge(prepare(c, 1), std::move(response), {}).kind != Verdict::Kind::Pass) {
-          throw std::logic_error("the plain result did not pass");
-        }
-      });
+  const double fast =
+      median_seconds([&] { response = answer; },
+                     [&] {
+                       const Problem problem = prepare(c, 1);
+                       if (judge(problem, pack(problem, {}), std::move(response), {}).kind !=
+                           Verdict::Kind::Pass) {
+                         throw std::logic_error("the plain result did not pass");
+                       }
+                     });
   const Wide distance =
       largest_finite(first.checks.front().reference - exact) / largest_finite(exact);
   fmt::print("{} {} {}\n", plain, fast, static_cast<double>(distance));

@@ -5,7 +5,6 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 add_library(vclcheck_options INTERFACE)
-target_include_directories(vclcheck_options INTERFACE "${PROJECT_SOURCE_DIR}")
 # An unoptimised reference is too slow to use, also inside a project that sets no build type.
 target_compile_options(vclcheck_options INTERFACE
   "$<$<CONFIG:>:-O2;-DNDEBUG>"
@@ -24,6 +23,19 @@ else()
   # The programs run on nodes with an older C++ runtime, and beside drivers that bring their own.
   target_link_options(vclcheck_options INTERFACE -static-libstdc++ -static-libgcc)
 endif()
+
+# Enforces the include rules: the source tree is on no include path. A target sees the folders that
+# it offers itself, and those of the targets that it links.
+function(vclcheck_offer_headers target scope)
+  foreach(folder IN LISTS ARGN)
+    string(MAKE_C_IDENTIFIER "${folder}" name)
+    set(root "${PROJECT_BINARY_DIR}/include/${name}")
+    get_filename_component(parent "${root}/${folder}" DIRECTORY)
+    file(MAKE_DIRECTORY "${parent}")
+    file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${root}/${folder}" SYMBOLIC)
+    target_include_directories(${target} ${scope} "${root}")
+  endforeach()
+endfunction()
 
 # Compiles each folder of a target as one unit, so that its heavy headers are parsed once.
 function(vclcheck_group_by_folder target)

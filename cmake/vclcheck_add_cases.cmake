@@ -1,6 +1,6 @@
 # vclcheck_add_cases(<file or folder>... [PREFIX <text>] [KNOWN_ISSUES <file>...])
 #
-# Registers one test for each case file and device. They are found whenever ctest starts.
+# Registers one test for each case file, library and device. They are found whenever ctest starts.
 function(vclcheck_add_cases)
   cmake_parse_arguments(PARSE_ARGV 0 given "" "PREFIX" "KNOWN_ISSUES")
   if(NOT given_UNPARSED_ARGUMENTS)

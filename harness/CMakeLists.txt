@@ -19,6 +19,7 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(vclcheck_harness OBJECT ${sources})
 vclcheck_group_by_folder(vclcheck_harness)
 target_link_libraries(vclcheck_harness PUBLIC vclcheck_reference nlohmann_json::nlohmann_json)
+vclcheck_offer_headers(vclcheck_harness PUBLIC harness)
 target_include_directories(vclcheck_harness SYSTEM
   PUBLIC "${TOMLPLUSPLUS_INCLUDE_DIR}" PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 target_compile_definitions(vclcheck_harness PUBLIC VCLCHECK_VERSION="${PROJECT_VERSION}")

@@ -34,12 +34,15 @@ Shard shard_from(std::string_view text) {
   return {whole_number("--shard", text.substr(0, slash), 1, count), count};
 }
 
+double checked_timeout(double seconds) {
+  if (seconds > 0 && seconds < 1e9) return seconds;
+  throw InputError("--timeout must be a positive number of seconds");
+}
+
 /// One subcommand. Options that several commands offer come in groups.
 class Command {
  public:
-  using Action = ExitCode (*)(const Options&);
-
-  Command(CLI::App& app, Options& options) : app_(app), o_(options) {}
+  explicit Command(CLI::App& app) : app_(app) {}
 
   template <typename T>
   Command& option(const std::string& name, T& value, const std::string& type,
@@ -70,182 +73,202 @@ class Command {
     return *this;
   }
 
-  Command& paths() {
+  Command& hidden(const std::string& name) {
+    app_.get_option(name)->group("");
+    return *this;
+  }
+
+  Command& with_commas(const std::string& name) {
+    app_.get_option(name)->delimiter(',');
+    return *this;
+  }
+
+  Command& paths(std::vector<fs::path>& value) {
     app_.add_option(
-            "PATH", o_.cases.paths,
+            "PATH", value,
             "Case files or folders; without any, the shipped cases less those labelled large")
         ->type_name("");
     return *this;
   }
 
-  Command& cases() {
+  Command& cases(CaseSelection& s) {
     app_.add_option_function<std::string>(
-            "--shard", [&o = o_](const std::string& text) { o.cases.shard = shard_from(text); },
+            "--shard", [&s](const std::string& text) { s.shard = shard_from(text); },
             "Only part I of N, counted from 1")
         ->type_name("I/N");
-    app_.add_option("--file-id", o_.cases.file_id)->group("");
-    return paths()
-        .option("--filter", o_.cases.filters, "GLOB",
-                "Only cases whose id matches; may be repeated")
-        .option("--label", o_.cases.labels, "L", "Only cases with this label; may be repeated")
-        .option("--exclude-label", o_.cases.excluded_labels, "L", "No cases with this label");
+    option("--file-id", s.file_id, "ID", "").hidden("--file-id");
+    return paths(s.paths)
+        .option("--filter", s.filters, "GLOB", "Only cases whose id matches; may be repeated")
+        .option("--label", s.labels, "L", "Only cases with this label; may be repeated")
+        .option("--exclude-label", s.excluded_labels, "L", "No cases with this label");
   }
 
-  Command& devices() {
-    DeviceSelection& d = o_.devices;
-    option("--backend", d.backends, "B", "Only this backend; may be repeated");
-    option("--device", d.globs, "GLOB", "Only devices whose id or name matches; may be repeated");
-    option("--require", d.required, "WHAT",
-           "A backend: fail if it has no device. gpu: if all devices, or all of a required "
-           "backend, are CPUs. f64: if a device lacks fp64");
-    option("--expect-devices", d.expected, "[BACKEND=]N", "Fail if there are fewer devices");
-    option("--timeout", d.timeout_seconds, "SECONDS",
-           fmt::format("For one case on the device, with kernel compilation (default {})",
-                       d.timeout_seconds));
-    for (const char* list : {"--backend", "--require", "--expect-devices"})
-      app_.get_option(list)->delimiter(',');
+  Command& targets(TargetSelection& s) {
+    option("--library", s.libraries, "L",
+           fmt::format("{}; may be repeated (default {})", library_usage(), kDefaultLibrary));
+    option("--backend", s.backends, "B", "Only this backend; may be repeated");
+    option("--device", s.globs, "GLOB", "Only devices whose id or name matches; may be repeated");
+    option(
+        "--require", s.required, "WHAT",
+        "A backend or library: fail if it has no device. gpu: if all devices, or all of a required "
+        "backend, are CPUs. f64: if a device lacks fp64");
+    option("--expect-devices", s.expected, "[BACKEND=]N", "Fail if there are fewer devices");
+    app_.add_option_function<double>(
+            "--timeout", [&s](double seconds) { s.timeout_seconds = checked_timeout(seconds); },
+            fmt::format("For one case on the device, with kernel compilation (default {})",
+                        s.timeout_seconds))
+        ->type_name("SECONDS");
     app_.get_option("--backend")
         ->check(CLI::IsMember(std::vector<std::string>(kBackends.begin(), kBackends.end())));
-    return *this;
+    return with_commas("--backend").with_commas("--require").with_commas("--expect-devices");
   }
 
-  Command& seed() {
-    return number("--seed", o_.seed, 0, UINT64_MAX, "Seed of the generated inputs");
+  Command& seed(std::uint64_t& value) {
+    return number("--seed", value, 0, UINT64_MAX, "Seed of the generated inputs");
   }
-  Command& repeat() {
-    return number("--repeat", o_.repeat, 1, 1'000'000,
+  Command& repeat(std::size_t& value) {
+    return number("--repeat", value, 1, 1'000'000,
                   "Runs of each case, to find intermittent faults");
   }
-  Command& out() {
-    return option("--out", o_.out, "DIR",
-                  "Where results and reproducers go (default vclcheck-out)");
+  Command& out(fs::path& value) {
+    return option("--out", value, "DIR",
+                  fmt::format("Where results and reproducers go (default {})", value.string()));
   }
-  Command& json() { return option("--json", o_.reports.json, "FILE", "Write JSON"); }
-  Command& html() {
-    return option("--html", o_.reports.html, "FILE", "Write a self-contained page");
+  Command& json(ReportFiles& files) { return option("--json", files.json, "FILE", "Write JSON"); }
+  Command& html(ReportFiles& files) {
+    return option("--html", files.html, "FILE", "Write a self-contained page");
   }
-  Command& reports() {
-    return json().html().option("--junit", o_.reports.junit, "FILE", "Write JUnit XML");
-  }
-
-  Command& known_issues() {
-    return option("--known-issues", o_.known_issues, "FILE",
-                  "Further known issues; may be repeated")
-        .flag("--no-known-issues", o_.no_known_issues, "Ignore all known issues")
-        .flag("--strict-xpass", o_.strict_xpass, "Fail if a known issue passes");
+  Command& reports(ReportFiles& files) {
+    return json(files).html(files).option("--junit", files.junit, "FILE", "Write JUnit XML");
   }
 
-  Command& one_test() {
-    app_.add_flag("--one-test", o_.is_one_test)->group("");
-    return *this;
+  Command& known_issues(KnownIssueOptions& o) {
+    return option("--known-issues", o.files, "FILE", "Further known issues; may be repeated")
+        .flag("--no-known-issues", o.ignored, "Ignore all known issues")
+        .flag("--strict-xpass", o.strict_xpass, "Fail if a known issue passes");
   }
 
-  Command& measurements() {
-    return flag("--measurements", o_.measurements, "Print the errors as CTest measurements");
+  Command& plan(PlanOptions& o) {
+    return targets(o.targets).seed(o.seed).repeat(o.repeat).known_issues(o.known_issues);
+  }
+
+  Command& measurements(bool& value) {
+    return flag("--measurements", value, "Print the errors as CTest measurements");
   }
 
  private:
   CLI::App& app_;
-  Options& o_;
 };
 
-void declare_commands(CLI::App& app, Options& o, Command::Action& chosen) {
-  const auto add = [&](CLI::App& parent, const char* name, Command::Action action,
-                       const char* help) {
-    return Command(
-        *parent.add_subcommand(name, help)->callback([&chosen, action] { chosen = action; }), o);
-  };
-  add(app, "devices", list_devices, "List the devices, and why a backend has none")
-      .devices()
-      .json();
-  add(app, "ops", list_operations, "List the operations and generators with their parameters")
-      .flag("--markdown", o.markdown, "As the manual's tables");
-  add(app, "list", list_cases, "Check and expand case files; needs no device").cases();
-  add(app, "run", run_cases, "Run cases on devices")
-      .cases()
-      .devices()
-      .seed()
-      .repeat()
-      .known_issues()
-      .out()
-      .reports()
-      .measurements()
-      .one_test()
-      .flag("--fail-fast", o.fail_fast, "Stop at the first red result")
-      .number("--max-reproducers", o.max_reproducers, 0, 1'000'000,
-              "The most failures that leave a folder");
-  add(app, "try", try_files, "Show how many digits float and double get right for your matrix")
-      .required("OP", o.op, "inverse A, solve A B, gemm A B or gemv A X")
-      .required("FILE", o.files, ".mtx, .npy, .csv or .txt")
-      .devices()
-      .reports();
-  add(app, "shrink", shrink_case,
-      "Reduce the first failing case to the smallest one that still fails")
-      .cases()
-      .devices()
-      .seed()
-      .repeat()
-      .out();
-  add(app, "bench", bench_cases, "Time the cases that pass")
-      .cases()
-      .devices()
-      .seed()
-      .known_issues()
-      .json()
-      .number("--runs", o.timed_runs, 1, 100'000, "Timed runs of each case");
-  add(app, "report", merge_reports, "Merge result files")
-      .required("FILE", o.files, "Result files, or folders of them")
-      .reports();
-  add(app, "compare", compare_runs, "Show what changed; exits with 1 on a regression")
-      .required("OLD_NEW", o.files, "The old and the new results: files or folders", 2)
-      .json()
-      .html();
+using Action = std::function<ExitCode()>;
 
-  CLI::App& ctest = *app.add_subcommand("ctest", "Work with CTest")->require_subcommand(1);
-  add(ctest, "init", ctest_init, "Make ctest work in the current folder").paths().out();
-  add(ctest, "discover", ctest_discover, "Print the tests as CMake code; called when ctest starts")
-      .paths()
-      .devices()
-      .seed()
-      .repeat()
-      .known_issues()
-      .out()
-      .measurements()
-      .flag("--large", o.large, "Include the cases labelled large")
-      .option("--prefix", o.test_prefix, "TEXT", "Starts every test's name");
-  add(ctest, "say", ctest_say, "The body of a test that fails or is skipped")
-      .required("MESSAGE", o.message, "Why")
-      .flag("--skipped", o.skipped, "Exit with 77")
-      .option("--unusable", o.unusable_backend, "B",
-              "It names an unusable platform of this backend")
-      .out();
-  add(ctest, "require-gpu", ctest_require_gpu, "The body of the test that fails unless a GPU ran")
-      .out();
-  add(ctest, "summary", ctest_summary, "Print the tables; called when ctest ends").out();
+/// Adds commands to `parent`. The one that the command line names ends up in `chosen`.
+struct Commands {
+  CLI::App& parent;
+  Action& chosen;
+
+  /// `declare` binds the command's options to their members.
+  template <typename Options, typename Declare>
+  void add(const char* name, ExitCode (*act)(const Options&), const char* help,
+           Declare declare) const {
+    const auto options = std::make_shared<Options>();
+    Command command(*parent.add_subcommand(name, help)->callback([&action = chosen, act, options] {
+      action = [act, options] { return act(*options); };
+    }));
+    declare(command, *options);
+  }
+};
+
+void declare_commands(const Commands& commands) {
+  commands.add("devices", list_devices, "List the devices, and why a backend or library has none",
+               [](Command& c, DevicesOptions& o) { c.targets(o.targets).json(o.reports); });
+  commands.add("ops", list_operations, "List the operations and generators with their parameters",
+               [](Command& c, OpsOptions& o) {
+                 c.flag("--markdown", o.markdown, "As the manual's tables");
+               });
+  commands.add("list", list_cases, "Check and expand case files; needs no device",
+               [](Command& c, CaseSelection& o) { c.cases(o); });
+  commands.add("run", run_cases, "Run cases on devices", [](Command& c, RunOptions& o) {
+    c.cases(o.cases).plan(o.plan).out(o.out).reports(o.reports).measurements(o.measurements);
+    c.flag("--one-test", o.is_one_test, "").hidden("--one-test");
+    c.flag("--fail-fast", o.fail_fast, "Stop at the first red result");
+    c.number("--max-reproducers", o.max_reproducers, 0, 1'000'000,
+             "The most failures that leave a folder");
+  });
+  commands.add("try", try_files, "Show how many digits float and double get right for your matrix",
+               [](Command& c, TryOptions& o) {
+                 c.required("OP", o.op, "inverse A, solve A B, gemm A B or gemv A X");
+                 c.required("FILE", o.files, ".mtx, .npy, .csv or .txt");
+                 c.targets(o.targets).reports(o.reports);
+               });
+  commands.add("shrink", shrink_case,
+               "Reduce the first failing case to the smallest one that still fails",
+               [](Command& c, ShrinkOptions& o) {
+                 c.cases(o.cases).targets(o.plan.targets).seed(o.plan.seed);
+                 c.repeat(o.plan.repeat).out(o.out);
+               });
+  commands.add("bench", bench_cases, "Time the cases that pass", [](Command& c, BenchOptions& o) {
+    c.cases(o.cases).targets(o.plan.targets).seed(o.plan.seed).known_issues(o.plan.known_issues);
+    c.json(o.reports).html(o.reports);
+    c.number("--runs", o.timed_runs, 1, 100'000, "Timed runs of each case");
+  });
+  commands.add("report", merge_reports, "Merge result files", [](Command& c, ReportOptions& o) {
+    c.required("FILE", o.files, "Result files, or folders of them").reports(o.reports);
+  });
+  commands.add("compare", compare_runs, "Show what changed; exits with 1 on a regression",
+               [](Command& c, ReportOptions& o) {
+                 c.required("OLD_NEW", o.files, "The old and the new results: files or folders", 2);
+                 c.json(o.reports).html(o.reports);
+               });
+}
+
+void declare_ctest_commands(const Commands& commands) {
+  commands.add("init", ctest_init, "Make ctest work in the current folder",
+               [](Command& c, CtestInitOptions& o) { c.paths(o.paths).out(o.out); });
+  commands.add(
+      "discover", ctest_discover, "Print the tests as CMake code; called when ctest starts",
+      [](Command& c, CtestDiscoverOptions& o) {
+        c.paths(o.paths).plan(o.plan).out(o.out).measurements(o.measurements);
+        c.option("--libraries", o.further_libraries, "L,...", "Add the tests of these libraries")
+            .with_commas("--libraries");
+        c.flag("--large", o.large, "Include the cases labelled large");
+        c.option("--prefix", o.prefix, "TEXT", "Starts every test's name");
+      });
+  commands.add(
+      "say", ctest_say, "The body of a test that fails or is skipped",
+      [](Command& c, CtestSayOptions& o) {
+        c.required("MESSAGE", o.message, "Why").flag("--skipped", o.skipped, "Exit with 77");
+        c.option("--unusable", o.unusable_backend, "B",
+                 "It names an unusable platform of this backend");
+        c.option("--absent", o.absent_library, "L", "It says why this library cannot run");
+        c.out(o.out);
+      });
+  const auto only_out = [](Command& c, CtestEndOptions& o) { c.out(o.out); };
+  commands.add("require-gpu", ctest_require_gpu, "The body of the test that fails unless a GPU ran",
+               only_out);
+  commands.add("summary", ctest_summary, "Print the tables; called when ctest ends", only_out);
 }
 
 int run_program(int argc, char** argv) {
   CLI::App app("Checks that a device and its driver compute linear algebra correctly.", "vclcheck");
   app.set_version_flag("--version", "vclcheck " VCLCHECK_VERSION);
   app.require_subcommand(0, 1);
-  Options options;
-  Command::Action chosen = nullptr;
-  declare_commands(app, options, chosen);
+  Action chosen;
+  declare_commands({app, chosen});
+  declare_ctest_commands(
+      {*app.add_subcommand("ctest", "Work with CTest")->require_subcommand(1), chosen});
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : static_cast<int>(ExitCode::BadInput);
   }
   if (chosen == nullptr) throw InputError("a command is missing\n" + app.help());
-  const double timeout = options.devices.timeout_seconds;
-  if (!(timeout > 0 && timeout < 1e9))
-    throw InputError("--timeout must be a positive number of seconds");
   // Commands with nothing to finish are best ended by the signal itself.
-  if (chosen == run_cases || chosen == bench_cases) catch_interruptions();
+  if (app.got_subcommand("run") || app.got_subcommand("bench")) catch_interruptions();
   fast::keep_freed_memory();
   // For the workers. On a busy machine, OpenMP threads that spin starve each other into timeouts.
   ::setenv("OMP_WAIT_POLICY", "passive", 0);
-  const ExitCode code = chosen(options);
+  const ExitCode code = chosen();
   if (!std::cout.flush() && errno != EPIPE)
     throw InputError("the standard output cannot be written");
   return static_cast<int>(code);

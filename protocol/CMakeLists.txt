@@ -1,2 +1,3 @@
-add_library(vclcheck_protocol STATIC device_id.cpp wire.cpp)
+add_library(vclcheck_protocol STATIC device_id.cpp target.cpp wire.cpp)
 target_link_libraries(vclcheck_protocol PUBLIC vclcheck_options)
+vclcheck_offer_headers(vclcheck_protocol PUBLIC protocol)

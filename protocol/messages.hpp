@@ -7,7 +7,7 @@
 
 #include "protocol/parameters.hpp"
 #include "protocol/placement.hpp"
-#include "protocol/scalar_type.hpp"
+#include "protocol/target.hpp"
 
 namespace vclcheck {
 
@@ -16,33 +16,15 @@ using Bytes = std::vector<std::byte>;
 /// The file descriptor on which a worker talks; its stdout and stderr belong to the driver.
 inline constexpr int kChannelDescriptor = 3;
 
-struct DeviceInfo {
-  std::string id;
-  std::string backend;
-  std::string name;
-  std::string vendor;
-  std::string driver;
-  std::string card;      ///< Names the hardware: equal for one GPU under CUDA and OpenCL.
-  std::string viennacl;  ///< The copy of ViennaCL that the worker was built with.
-  bool is_cpu = false;
-  bool fp64 = false;
-  bool f32_denormals = false;
-  std::uint64_t memory_bytes = 0;
-  std::uint64_t max_buffer_bytes = 0;
-  // OpenCL's embedded profile has wider limits, and may lack the next two in float.
-  bool embedded_profile = false;
-  bool f32_rounds_to_nearest = true;
-  bool f32_infinities = true;
-  std::string unchecked{};  ///< What of the hardware a run on this device leaves out.
-  bool int64 = true;        ///< The embedded profile may lack 64-bit integers.
-};
-
 /// A worker's first message: all its devices, or the one that it serves, or none if it cannot.
 struct Inventory {
   std::vector<DeviceInfo> devices;
   std::string note;  ///< Why there is no device.
   /// Drivers and cards that are installed but cannot be used, each by name and with its status.
   std::vector<std::string> unusable{};
+  Library library{};
+  /// Why the library cannot be loaded, with the package that has it. There is then no device.
+  std::string missing{};
 };
 
 /// A whole parent buffer, with the operand's place in it.
@@ -54,14 +36,13 @@ struct Buffer {
 };
 
 struct Request {
-  std::string op;
-  ScalarType type = ScalarType::F32;
-  Parameters parameters;
+  Call call;
   std::vector<Buffer> buffers;
   std::uint64_t timed_runs = 0;
 };
 
-/// Memory whose format only ViennaCL knows, as it was around an operation that may not change it.
+/// Memory whose format only the library knows, as it was around an operation that may not change
+/// it.
 struct Snapshot {
   std::string name;
   Bytes before;

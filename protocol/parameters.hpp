@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <cstdint>
 #include <map>
 #include <stdexcept>
@@ -8,7 +9,9 @@
 
 namespace vclcheck {
 
-using Value = std::variant<bool, std::int64_t, double, std::string>;
+using Scalar = std::complex<double>;
+/// A scalar with no imaginary part is a double.
+using Value = std::variant<bool, std::int64_t, double, std::string, Scalar>;
 
 /// The named settings of one case or generator, already checked against their declarations.
 struct Parameters {
@@ -26,8 +29,12 @@ struct Parameters {
   [[nodiscard]] const std::string& text(const std::string& name) const {
     return get<std::string>(name);
   }
+  [[nodiscard]] Scalar scalar(const std::string& name) const {
+    const auto found = values.find(name);
+    const bool is_real = found == values.end() || std::holds_alternative<double>(found->second);
+    return is_real ? real(name) : get<Scalar>(name);
+  }
 
- private:
   template <typename T>
   [[nodiscard]] const T& get(const std::string& name) const {
     const auto found = values.find(name);

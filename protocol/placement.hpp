@@ -19,7 +19,7 @@ struct Axis {
   [[nodiscard]] std::size_t position(std::size_t index) const { return start + index * stride; }
 };
 
-/// Where an operand's elements lie in its buffer. A vector is a single column.
+/// Where an operand's elements lie in its buffer, counted in elements. A vector is a single column.
 struct Placement {
   /// Guard elements behind the parent, which catch a write past the end of a full operand.
   static constexpr std::size_t kTail = 256;
@@ -29,19 +29,39 @@ struct Placement {
   bool is_matrix = false;
   bool row_major = true;
   View view = View::Full;
+  /// A vector whose first element lies last, as the BLAS read one with a negative increment.
+  bool backward = false;
+  /// The buffer has no tail, and must end where memory that cannot be read begins.
+  bool fenced = false;
+  std::size_t batch = 1;  ///< So many parents follow each other, `padded_count` apart.
 
+  /// Of one matrix of a batch, as is `padded_count`.
   [[nodiscard]] std::size_t count() const { return rows.size * cols.size; }
   [[nodiscard]] std::size_t padded_count() const { return rows.padded * cols.padded; }
-  [[nodiscard]] std::size_t stored_count() const { return padded_count() + kTail; }
+  [[nodiscard]] std::size_t stored_count() const {
+    return batch * padded_count() + (fenced ? 0 : kTail);
+  }
 
   [[nodiscard]] std::size_t parent_offset(std::size_t row, std::size_t col) const {
     return row_major ? row * cols.padded + col : row + col * rows.padded;
   }
   [[nodiscard]] std::size_t offset(std::size_t row, std::size_t col) const {
-    return parent_offset(rows.position(row), cols.position(col));
+    return parent_offset(rows.position(backward ? rows.size - 1 - row : row), cols.position(col));
   }
-  [[nodiscard]] std::size_t row_step() const { return offset(1, 0) - offset(0, 0); }
-  [[nodiscard]] std::size_t col_step() const { return offset(0, 1) - offset(0, 0); }
+  /// The lowest offset, which is where the BLAS want their pointer.
+  [[nodiscard]] std::size_t first() const { return parent_offset(rows.start, cols.start); }
+  [[nodiscard]] std::size_t row_step() const { return parent_offset(rows.stride, 0); }
+  [[nodiscard]] std::size_t col_step() const { return parent_offset(0, cols.stride); }
+
+  /// Of a vector.
+  [[nodiscard]] std::ptrdiff_t increment() const {
+    return static_cast<std::ptrdiff_t>(rows.stride) * (backward ? -1 : 1);
+  }
+  /// Of a matrix whose rows, or columns if it is column-major, are contiguous. At least 1.
+  [[nodiscard]] std::size_t leading_dimension() const {
+    const std::size_t step = row_major ? row_step() : col_step();
+    return step > 0 ? step : 1;
+  }
 };
 
 }  // namespace vclcheck

@@ -4,58 +4,81 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <stdexcept>
+#include <string>
 #include <string_view>
 
 namespace vclcheck {
 
-enum class ScalarType : std::uint8_t { F32, F64, I32, I64, U32, C32, C64 };
+enum class ScalarType : std::uint8_t { F32, F64, I32, I64, U32, C32, C64, F16, BF16 };
 
-inline constexpr std::array<std::string_view, 7> kScalarTypeNames{"f32", "f64", "i32", "i64",
-                                                                  "u32", "c32", "c64"};
+struct ScalarTraits {
+  std::string_view name;
+  std::size_t size;
+  ScalarType component;  ///< The type of a complex value's two parts; any other type itself.
+  int digits;            ///< Binary digits of a component, without its sign.
+  int max_exponent;      ///< Finite values are below 2 to this power. Zero for integers.
+};
 
-constexpr std::string_view name_of(ScalarType type) {
-  return kScalarTypeNames.at(static_cast<std::size_t>(type));
+inline constexpr std::array<ScalarTraits, 9> kScalarTraits{{{"f32", 4, ScalarType::F32, 24, 128},
+                                                            {"f64", 8, ScalarType::F64, 53, 1024},
+                                                            {"i32", 4, ScalarType::I32, 31, 0},
+                                                            {"i64", 8, ScalarType::I64, 63, 0},
+                                                            {"u32", 4, ScalarType::U32, 32, 0},
+                                                            {"c32", 8, ScalarType::F32, 24, 128},
+                                                            {"c64", 16, ScalarType::F64, 53, 1024},
+                                                            {"f16", 2, ScalarType::F16, 11, 16},
+                                                            {"bf16", 2, ScalarType::BF16, 8, 128}}};
+
+constexpr const ScalarTraits& traits_of(ScalarType type) {
+  return kScalarTraits.at(static_cast<std::size_t>(type));
 }
 
+inline constexpr auto kScalarTypeNames = [] {
+  std::array<std::string_view, kScalarTraits.size()> names{};
+  for (std::size_t i = 0; i < names.size(); ++i) names.at(i) = kScalarTraits.at(i).name;
+  return names;
+}();
+
 constexpr std::optional<ScalarType> scalar_type_named(std::string_view name) {
-  for (std::size_t i = 0; i < kScalarTypeNames.size(); ++i) {
-    if (kScalarTypeNames.at(i) == name) return static_cast<ScalarType>(i);
+  for (std::size_t i = 0; i < kScalarTraits.size(); ++i) {
+    if (kScalarTraits.at(i).name == name) return static_cast<ScalarType>(i);
   }
   return std::nullopt;
 }
 
-constexpr bool is_complex(ScalarType type) {
-  return type == ScalarType::C32 || type == ScalarType::C64;
+constexpr std::string_view name_of(ScalarType type) {
+  return traits_of(type).name;
 }
-
-constexpr bool is_integer(ScalarType type) {
-  return type == ScalarType::I32 || type == ScalarType::I64 || type == ScalarType::U32;
+constexpr std::size_t size_of(ScalarType type) {
+  return traits_of(type).size;
 }
-
-/// The type of a complex value's two parts; any other type itself.
 constexpr ScalarType component_of(ScalarType type) {
-  if (type == ScalarType::C32) return ScalarType::F32;
-  return type == ScalarType::C64 ? ScalarType::F64 : type;
+  return traits_of(type).component;
 }
-
+constexpr bool is_complex(ScalarType type) {
+  return component_of(type) != type;
+}
+constexpr bool is_integer(ScalarType type) {
+  return traits_of(type).max_exponent == 0;
+}
+/// f16 and bf16, for which C++ has no type; see short_float.hpp.
+constexpr bool is_short(ScalarType type) {
+  return size_of(type) == 2;
+}
 constexpr std::size_t components_in(ScalarType type) {
   return is_complex(type) ? 2 : 1;
-}
-
-constexpr std::size_t size_of(ScalarType type) {
-  const ScalarType component = component_of(type);
-  const bool wide = component == ScalarType::F64 || component == ScalarType::I64;
-  return (wide ? 8 : 4) * components_in(type);
 }
 
 /// Calls `visitor` with a zero of the C++ type of `type`'s components, which must be f32 or f64.
 template <typename Visitor>
 decltype(auto) visit_real(ScalarType type, Visitor&& visitor) {
   if (component_of(type) == ScalarType::F32) return visitor(float{});
-  return visitor(double{});
+  if (component_of(type) == ScalarType::F64) return visitor(double{});
+  throw std::logic_error("this code does not serve " + std::string(name_of(type)));
 }
 
-/// Calls `visitor` with a zero of the C++ type of `type`'s components.
+/// Likewise for those and the integer types.
 template <typename Visitor>
 decltype(auto) visit_number(ScalarType type, Visitor&& visitor) {
   if (type == ScalarType::I32) return visitor(std::int32_t{});

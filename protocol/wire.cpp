@@ -3,30 +3,45 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "protocol/contract.hpp"
+
 namespace vclcheck {
 namespace {
 
 // Harness and worker share a machine, so values travel in its byte order.
-constexpr std::uint64_t kMagic = 0x3130'4b48'434c'4356;  // "VCLCHK01"
+constexpr std::uint64_t kMagic = 0x3230'4b48'434c'4356;  // "VCLCHK02"
+/// Of the requests in reproducers of format 1.
+constexpr std::uint64_t kFirstMagic = 0x3130'4b48'434c'4356;
 
 /// Lists each record's fields once, for both directions.
 template <typename Archive, typename Record>
 void fields(Archive& io, Record& r) {
   using T = std::remove_const_t<Record>;
   if constexpr (std::is_same_v<T, DeviceInfo>) {
-    io(r.id, r.backend, r.name, r.vendor, r.driver, r.card, r.viennacl, r.is_cpu, r.fp64,
-       r.f32_denormals, r.memory_bytes, r.max_buffer_bytes, r.embedded_profile,
-       r.f32_rounds_to_nearest, r.f32_infinities, r.unchecked, r.int64);
+    io(r.id, r.backend, r.name, r.vendor, r.driver, r.card, r.is_cpu, r.fp64, r.f32_denormals,
+       r.memory_bytes, r.max_buffer_bytes, r.embedded_profile, r.f32_rounds_to_nearest,
+       r.f32_infinities, r.unchecked, r.int64);
   } else if constexpr (std::is_same_v<T, Inventory>) {
-    io(r.devices, r.note, r.unusable);
+    io(r.devices, r.note, r.unusable, r.library, r.missing);
+  } else if constexpr (std::is_same_v<T, Library>) {
+    io(r.name, r.setting, r.version, r.habits, r.offers);
+  } else if constexpr (std::is_same_v<T, Habits>) {
+    io(r.pivots, r.accumulates_in_f32, r.accumulator_truncates, r.spectral_threshold);
+  } else if constexpr (std::is_same_v<T, Offer>) {
+    io(r.op, r.types, r.conditions, r.layout, r.obstacle);
+  } else if constexpr (std::is_same_v<T, Condition>) {
+    io(r.parameter, r.values, r.least, r.most, r.multiple_of);
+  } else if constexpr (std::is_same_v<T, LayoutRules>) {
+    io(r.padding, r.strided_matrices, r.column_major, r.backward_vectors, r.fences);
   } else if constexpr (std::is_same_v<T, Axis>) {
     io(r.size, r.start, r.stride, r.parent, r.padded);
   } else if constexpr (std::is_same_v<T, Placement>) {
     io(r.rows, r.cols, r.is_matrix, r.row_major, r.view);
+    if (!io.is_first_format()) io(r.backward, r.fenced, r.batch);
   } else if constexpr (std::is_same_v<T, Buffer>) {
     io(r.name, r.type, r.placement, r.bytes);
   } else if constexpr (std::is_same_v<T, Request>) {
-    io(r.op, r.type, r.parameters, r.buffers, r.timed_runs);
+    io(r.call.op, r.call.type, r.call.parameters, r.buffers, r.timed_runs);
   } else if constexpr (std::is_same_v<T, Snapshot>) {
     io(r.name, r.before, r.after);
   } else if constexpr (std::is_same_v<T, Timing>) {
@@ -42,11 +57,16 @@ constexpr bool kIsSequence = std::is_same_v<T, std::string>;
 template <typename T>
 constexpr bool kIsSequence<std::vector<T>> = true;
 
+/// Items that need no checking, and so travel in one piece.
+template <typename T>
+constexpr bool kIsPlain = std::is_arithmetic_v<T> || std::is_same_v<T, std::byte>;
+
 class Encoder {
  public:
   /// Without a stream it only counts.
   explicit Encoder(Stream* stream) : stream_(stream) {}
   [[nodiscard]] std::uint64_t size() const { return size_; }
+  static bool is_first_format() { return false; }
 
   template <typename... T>
   void operator()(const T&... values) {
@@ -78,17 +98,19 @@ class Encoder {
       raw(&value, sizeof value);
     } else if constexpr (kIsSequence<T>) {
       put(std::uint64_t{value.size()});
-      if constexpr (std::is_scalar_v<typename T::value_type>) {
+      if constexpr (kIsPlain<typename T::value_type>) {
         raw(value.data(), value.size() * sizeof(typename T::value_type));
       } else {
         for (const auto& item : value) put(item);
       }
     } else if constexpr (std::is_same_v<T, Parameters>) {
       put(std::uint64_t{value.values.size()});
-      for (const auto& [name, setting] : value.values) {
-        (*this)(name, static_cast<std::uint8_t>(setting.index()));
-        std::visit(*this, setting);
-      }
+      for (const auto& [name, setting] : value.values) (*this)(name, setting);
+    } else if constexpr (std::is_same_v<T, Value>) {
+      put(static_cast<std::uint8_t>(value.index()));
+      std::visit(*this, value);
+    } else if constexpr (std::is_same_v<T, Scalar>) {
+      (*this)(value.real(), value.imag());
     } else {
       fields(*this, value);
     }
@@ -102,7 +124,9 @@ class Encoder {
 
 class Decoder {
  public:
-  Decoder(Stream& stream, std::uint64_t size) : stream_(stream), left_(size) {}
+  Decoder(Stream& stream, std::uint64_t size, bool first_format)
+      : stream_(stream), left_(size), first_format_(first_format) {}
+  [[nodiscard]] bool is_first_format() const { return first_format_; }
   [[nodiscard]] bool finished() const { return left_ == 0; }
 
   template <typename... T>
@@ -132,33 +156,46 @@ class Decoder {
   }
 
   void get(bool& value) { choice(value, true); }
-  void get(ScalarType& value) { choice(value, ScalarType::C64); }
+  void get(ScalarType& value) { choice(value, ScalarType::BF16); }
   void get(View& value) { choice(value, View::Corner); }
   void get(Outcome& value) { choice(value, Outcome::Error); }
 
+  void get(Scalar& value) { value = {next<double>(), next<double>()}; }
+
+  void get(Value& value) {
+    const std::array<Value, 5> alternatives{false, std::int64_t{}, 0.0, std::string{}, Scalar{}};
+    std::uint8_t index = 0;
+    choice<std::uint8_t>(index, alternatives.size() - 1);
+    value = alternatives.at(index);
+    std::visit(*this, value);
+  }
+
   void get(Parameters& parameters) {
     for (auto count = next<std::uint64_t>(); count > 0; --count) {
-      Value& value = parameters.values[next<std::string>()];
-      const std::array<Value, 4> alternatives{false, std::int64_t{}, 0.0, std::string{}};
-      std::uint8_t index = 0;
-      choice<std::uint8_t>(index, alternatives.size() - 1);
-      value = alternatives.at(index);
-      std::visit(*this, value);
+      get(parameters.values[next<std::string>()]);
     }
+  }
+
+  void get(Condition& condition) {
+    fields(*this, condition);
+    if (condition.multiple_of < 1) throw ProtocolError("an impossible condition");
   }
 
   void get(Buffer& buffer) {
     fields(*this, buffer);
     const Placement& place = buffer.placement;
     const std::size_t stored = buffer.bytes.size() / size_of(buffer.type);
-    if (!fits(place.rows) || !fits(place.cols) || stored != place.stored_count() ||
+    const bool batch_fits =
+        place.batch > 0 && place.batch <= kLongest && place.padded_count() <= stored / place.batch;
+    if (!fits(place.rows) || !fits(place.cols) || !batch_fits || stored != place.stored_count() ||
         buffer.bytes.size() % size_of(buffer.type) != 0) {
       throw ProtocolError("an operand does not fit its buffer");
     }
   }
 
+  static constexpr std::size_t kLongest = std::size_t{1} << 31U;  // Products cannot wrap around.
+
   static bool fits(const Axis& axis) {
-    constexpr std::size_t kLongest = std::size_t{1} << 31U;  // Products cannot wrap around.
     return std::max({axis.size, axis.start, axis.stride, axis.padded}) <= kLongest &&
            axis.parent <= axis.padded &&
            (axis.size == 0 || axis.position(axis.size - 1) < axis.parent);
@@ -171,7 +208,7 @@ class Decoder {
     } else if constexpr (kIsSequence<T>) {
       using Item = typename T::value_type;
       const auto count = next<std::uint64_t>();
-      if constexpr (std::is_scalar_v<Item>) {
+      if constexpr (kIsPlain<Item>) {
         if (count > left_ / sizeof(Item)) throw ProtocolError("a list is longer than its message");
         value.resize(count);
         raw(value.data(), count * sizeof(Item));
@@ -185,7 +222,22 @@ class Decoder {
 
   Stream& stream_;
   std::uint64_t left_;
+  bool first_format_;
 };
+
+/// The first format left a worker to guess from the buffers, and from a flag for updates.
+void name_given_operands(Request& request) {
+  auto& values = request.call.parameters.values;
+  for (const Buffer& buffer : request.buffers) {
+    const bool stands_for_b =
+        buffer.name == "result" && request.call.op.find("solve") != std::string::npos;
+    const std::string operand =
+        buffer.name == "uploaded" ? "a" : (stands_for_b ? "b" : buffer.name);
+    if (buffer.placement.is_matrix) values[contract::given(operand)] = true;
+  }
+  if (const auto update = values.find("update"); update != values.end())
+    values[contract::given(request.call.op == "outer" ? "a" : "y")] = update->second;
+}
 
 }  // namespace
 
@@ -214,12 +266,18 @@ Message receive(Stream& stream, std::uint64_t max_bytes) {
   std::array<std::uint64_t, 2> header{};
   stream.read(header.data(), sizeof header);
   const auto [magic, size] = header;
-  if (magic != kMagic) throw ProtocolError("not a message of this version of vclcheck");
+  constexpr bool kIsRequest = std::is_same_v<Message, Request>;
+  const bool first_format = kIsRequest && magic == kFirstMagic;
+  if (magic != kMagic && !first_format)
+    throw ProtocolError("not a message of this version of vclcheck");
   if (size > max_bytes) throw ProtocolError("a message is too large");
-  Decoder decoder(stream, size);
+  Decoder decoder(stream, size, first_format);
   Message message;
   decoder(message);
   if (!decoder.finished()) throw ProtocolError("a message is longer than its fields");
+  if constexpr (kIsRequest) {
+    if (first_format) name_given_operands(message);
+  }
   return message;
 }
 

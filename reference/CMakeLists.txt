@@ -1,5 +1,5 @@
 # An object library, because operations enter themselves through static objects.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp algebra/*.cpp generators/*.cpp ops/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp algebra/*.cpp cases/*.cpp generators/*.cpp judge/*.cpp ops/*.cpp)
 add_library(vclcheck_reference OBJECT ${sources})
 vclcheck_group_by_folder(vclcheck_reference)
 target_link_libraries(vclcheck_reference PUBLIC vclcheck_protocol vclcheck_fast Boost::headers
@@ -11,11 +11,13 @@ target_compile_options(vclcheck_reference PRIVATE -ffp-contract=off)
 
 add_library(vclcheck_fast STATIC fast/eliminate.cpp fast/multiply.cpp fast/parallel.cpp)
 target_link_libraries(vclcheck_fast PUBLIC vclcheck_options Threads::Threads)
+vclcheck_offer_headers(vclcheck_fast PUBLIC reference)
 target_compile_options(vclcheck_fast PRIVATE -O3)
 
 function(vclcheck_add_tiles name)
   add_library(vclcheck_${name} OBJECT fast/tiles.cpp)
   target_link_libraries(vclcheck_${name} PRIVATE vclcheck_options)
+  vclcheck_offer_headers(vclcheck_${name} PRIVATE reference)
   target_compile_definitions(vclcheck_${name} PRIVATE VCLCHECK_TILES=${name})
   target_compile_options(vclcheck_${name} PRIVATE -O3 -ffp-contract=fast ${ARGN})
   target_sources(vclcheck_fast PRIVATE $<TARGET_OBJECTS:vclcheck_${name}>)

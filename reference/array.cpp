@@ -8,6 +8,7 @@ namespace {
 template <typename Predicate>
 bool all_components(const Array& array, Predicate holds) {
   if (is_integer(array.type)) return true;
+  if (is_short(array.type)) return all_components(in_type(array, ScalarType::F32), holds);
   return visit_real(array.type, [&](auto zero) {
     for (std::size_t i = 0; i < array.components(); ++i) {
       if (!holds(array.get<decltype(zero)>(i))) return false;
@@ -33,6 +34,18 @@ Array transposed(const Array& matrix) {
   const std::size_t cols = matrix.extent.cols;
   return gather(matrix, Extent::matrix(cols, matrix.extent.rows),
                 [cols](std::size_t i, std::size_t j) { return j * cols + i; });
+}
+
+Array matrix_of(const Array& all, std::size_t index, std::size_t batch) {
+  Array one(all.type, Extent::matrix(all.extent.rows / batch, all.extent.cols));
+  std::copy_n(all.bytes.data() + index * one.bytes.size(), one.bytes.size(), one.bytes.data());
+  return one;
+}
+
+Array in_type(const Array& array, ScalarType type) {
+  Array result(type, array.extent);
+  for (std::size_t i = 0; i < array.components(); ++i) result.set(i, array[i]);
+  return result;
 }
 
 Array reshaped(Array array, Extent extent) {

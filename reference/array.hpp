@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "protocol/messages.hpp"
+#include "protocol/short_float.hpp"
 #include "reference/wide.hpp"
 
 namespace vclcheck {
@@ -53,6 +54,7 @@ struct Array {
   }
 
   [[nodiscard]] Wide operator[](std::size_t index) const {
+    if (is_short(type)) return short_value(get<std::uint16_t>(index), type);
     return visit_number(type, [&](auto zero) { return Wide(get<decltype(zero)>(index)); });
   }
   [[nodiscard]] Wide operator()(std::size_t row, std::size_t col) const {
@@ -60,6 +62,7 @@ struct Array {
   }
   /// Rounds to the array's type, whose range an integer must lie in.
   void set(std::size_t index, const Wide& value) {
+    if (is_short(type)) return put(index, short_bits(static_cast<double>(value), type));
     visit_number(type, [&](auto zero) { put(index, static_cast<decltype(zero)>(value)); });
   }
 };
@@ -67,11 +70,7 @@ struct Array {
 template <typename T>
 Array array_of(ScalarType type, Extent extent, const std::vector<T>& components) {
   Array array(type, extent);
-  visit_number(type, [&](auto zero) {
-    for (std::size_t i = 0; i < components.size(); ++i) {
-      array.put(i, static_cast<decltype(zero)>(components[i]));
-    }
-  });
+  for (std::size_t i = 0; i < components.size(); ++i) array.set(i, components[i]);
   return array;
 }
 
@@ -90,6 +89,10 @@ Array gather(const Array& from, Extent extent, Source source) {
 }
 
 Array transposed(const Array& matrix);
+/// Matrix `index` of `batch` that lie one below the other.
+Array matrix_of(const Array& all, std::size_t index, std::size_t batch);
+/// Rounded to a type with as many components.
+Array in_type(const Array& array, ScalarType type);
 Array reshaped(Array array, Extent extent);
 WideMatrix widened(const Array& array);
 /// Integers beyond the type's range become its nearest value.

@@ -7,14 +7,12 @@
 namespace vclcheck {
 namespace {
 
-constexpr std::size_t kViennaclPadding = 128;
-
-Axis place_axis(std::size_t size, View view, std::size_t variety) {
+Axis place_axis(std::size_t size, View view, std::size_t variety, bool may_stride) {
   Axis axis{size, 0, 1, size, 0};
   if (view == View::Range || view == View::Slice) axis.start = 1 + variety % 5;
-  if (view == View::Slice) axis.stride = 2 + variety % 2;
+  if (view == View::Slice && may_stride) axis.stride = 2 + variety % 2;
   if (view != View::Full) axis.parent = axis.position(size) + 2 + variety % 3;
-  axis.padded = (axis.parent + kViennaclPadding - 1) / kViennaclPadding * kViennaclPadding;
+  axis.padded = axis.parent;
   return axis;
 }
 
@@ -23,33 +21,32 @@ template <typename Visit>
 void for_each_run(const Placement& p, ScalarType type, Visit visit) {
   if (p.count() == 0) return;
   const std::size_t size = size_of(type);
-  if (p.cols.size == 1 && p.row_step() == 1)
-    return visit(p.offset(0, 0) * size, 0, p.count() * size);
-  const std::size_t run = p.col_step() == 1 ? p.cols.size : 1;
-  for (std::size_t i = 0; i < p.rows.size; ++i) {
-    for (std::size_t j = 0; j < p.cols.size; j += run) {
-      visit(p.offset(i, j) * size, (i * p.cols.size + j) * size, run * size);
+  const bool in_one_piece = p.cols.size == 1 && p.row_step() == 1 && !p.backward;
+  const std::size_t run = in_one_piece ? p.count() : (p.col_step() == 1 ? p.cols.size : 1);
+  for (std::size_t matrix = 0; matrix < p.batch; ++matrix) {
+    for (std::size_t i = 0; i < (in_one_piece ? 1 : p.rows.size); ++i) {
+      for (std::size_t j = 0; j < p.cols.size; j += run) {
+        visit((matrix * p.padded_count() + p.offset(i, j)) * size,
+              (matrix * p.count() + i * p.cols.size + j) * size, run * size);
+      }
     }
   }
 }
 
 // Finite, so that multiplying a guard by zero is harmless, and far from the usual data.
-void write_guard(Buffer& buffer, std::size_t element) {
-  const std::size_t parts = components_in(buffer.type);
-  visit_number(buffer.type, [&](auto zero) {
-    using T = decltype(zero);
-    for (std::size_t i = element * parts; i < (element + 1) * parts; ++i) {
-      const auto value =
-          static_cast<T>((70001 + static_cast<std::int64_t>(i % 997)) * (i % 3 == 0 ? -1 : 1));
-      std::memcpy(&buffer.bytes[i * sizeof(T)], &value, sizeof(T));
-    }
-  });
+void write_guards(Array& stored, std::size_t first, std::size_t count) {
+  const std::size_t parts = components_in(stored.type);
+  const std::int64_t base = stored.type == ScalarType::F16 ? 7001 : 70001;
+  for (std::size_t i = first * parts; i < (first + count) * parts; ++i) {
+    const bool negative = i % 3 == 0 && stored.type != ScalarType::U32;
+    stored.set(i, (base + static_cast<std::int64_t>(i % 997)) * (negative ? -1 : 1));
+  }
 }
 
 std::string describe_offset(const Placement& p, std::size_t offset) {
-  if (offset >= p.padded_count()) {
-    return fmt::format("element {} past the end of its buffer", offset - p.padded_count());
-  }
+  const std::size_t end = p.batch * p.padded_count();
+  if (offset >= end) return fmt::format("element {} past the end of its buffer", offset - end);
+  offset %= p.padded_count();
   const std::size_t row = p.row_major ? offset / p.cols.padded : offset % p.rows.padded;
   const std::size_t col = p.row_major ? offset % p.cols.padded : offset / p.rows.padded;
   const std::string index = p.is_matrix ? fmt::format("({}, {})", row, col) : std::to_string(row);
@@ -59,46 +56,56 @@ std::string describe_offset(const Placement& p, std::size_t offset) {
 
 }  // namespace
 
-View view_for(const Parameters& parameters, std::size_t ordinal) {
-  const std::string& name = parameters.text("view");
-  if (name == "mixed") return std::array{View::Range, View::Slice, View::Full}.at(ordinal % 3);
-  if (name == "range") return View::Range;
-  if (name == "slice") return View::Slice;
-  return name == "corner" ? View::Corner : View::Full;
+Placement place(Extent extent, const Wish& wish, const LayoutRules& rules) {
+  Placement p;
+  p.is_matrix = extent.is_matrix;
+  p.row_major = !p.is_matrix || (wish.row_major && (wish.packed || !rules.column_major));
+  p.view = wish.view;
+  p.backward = wish.backward && !p.is_matrix;
+  p.fenced = wish.fenced;
+  p.batch = p.is_matrix ? wish.batch : 1;
+  p.rows = place_axis(extent.rows / p.batch, p.view, wish.ordinal,
+                      rules.strided_matrices || p.row_major);
+  if (p.is_matrix) {
+    p.cols =
+        place_axis(extent.cols, p.view, wish.ordinal + 3, rules.strided_matrices || !p.row_major);
+  }
+  if (wish.packed) return p;
+  const auto pad = [&](Axis& axis) {
+    axis.padded = (axis.parent + rules.padding - 1) / rules.padding * rules.padding;
+  };
+  pad(p.rows);
+  if (p.is_matrix) pad(p.cols);
+  Axis& contiguous = p.row_major ? p.cols : p.rows;
+  if (p.is_matrix && wish.odd_lead) contiguous.padded += 1 + contiguous.padded % 2;
+  return p;
 }
 
-Placement place(Extent extent, View view, bool row_major, std::size_t ordinal) {
-  return {place_axis(extent.rows, view, ordinal),
-          extent.is_matrix ? place_axis(extent.cols, view, ordinal + 3) : Axis{}, extent.is_matrix,
-          row_major || !extent.is_matrix, view};
-}
-
-Placement place_packed(Extent extent, bool row_major) {
-  const auto axis = [](std::size_t size) { return Axis{size, 0, 1, size, size}; };
-  return {axis(extent.rows), axis(extent.cols), true, row_major, View::Full};
-}
-
-Buffer embed(const std::string& name, const Array& values, const Placement& placement) {
-  Buffer buffer{name, values.type, placement,
-                Bytes(placement.stored_count() * size_of(values.type))};
-  for (std::size_t i = 0; placement.view != View::Full && i < placement.rows.parent; ++i) {
-    for (std::size_t j = 0; j < placement.cols.parent; ++j) {
-      write_guard(buffer, placement.parent_offset(i, j));
+Buffer embed(const std::string& name, const Array& values, const Placement& p,
+             const LayoutRules& rules) {
+  Array stored(values.type, Extent::vector(p.stored_count()));
+  const std::size_t end = p.batch * p.padded_count();
+  if (rules.padding == 1 && p.padded_count() > p.count()) {
+    write_guards(stored, 0, end);
+  } else if (p.view != View::Full) {
+    const auto [lines, along] = p.row_major ? std::pair{p.rows, p.cols} : std::pair{p.cols, p.rows};
+    for (std::size_t line = 0; line < p.batch * lines.parent; ++line) {
+      write_guards(stored,
+                   line / lines.parent * p.padded_count() + line % lines.parent * along.padded,
+                   along.parent);
     }
   }
-  for (std::size_t i = placement.padded_count(); i < placement.stored_count(); ++i) {
-    write_guard(buffer, i);
-  }
-  for_each_run(placement, values.type,
+  write_guards(stored, end, p.stored_count() - end);
+  for_each_run(p, values.type,
                [&](std::size_t in_buffer, std::size_t in_array, std::size_t length) {
-                 std::memcpy(&buffer.bytes[in_buffer], &values.bytes[in_array], length);
+                 std::memcpy(&stored.bytes[in_buffer], &values.bytes[in_array], length);
                });
-  return buffer;
+  return {name, values.type, p, std::move(stored.bytes)};
 }
 
 Array extract(const Buffer& buffer) {
   const Placement& p = buffer.placement;
-  Array values(buffer.type, {p.rows.size, p.cols.size, p.is_matrix});
+  Array values(buffer.type, {p.batch * p.rows.size, p.cols.size, p.is_matrix});
   for_each_run(p, buffer.type,
                [&](std::size_t in_buffer, std::size_t in_array, std::size_t length) {
                  std::memcpy(&values.bytes[in_array], &buffer.bytes[in_buffer], length);
@@ -113,7 +120,9 @@ std::string find_damage(const Buffer& sent, Buffer& returned, bool view_may_chan
                    std::memcpy(&returned.bytes[at], &sent.bytes[at], length);
                  });
   }
-  if (std::memcmp(sent.bytes.data(), returned.bytes.data(), sent.bytes.size()) == 0) return "";
+  if (sent.bytes.empty() ||
+      std::memcmp(sent.bytes.data(), returned.bytes.data(), sent.bytes.size()) == 0)
+    return "";
   const auto first =
       std::mismatch(sent.bytes.begin(), sent.bytes.end(), returned.bytes.begin()).first;
   const auto offset = static_cast<std::size_t>(first - sent.bytes.begin()) / size_of(sent.type);

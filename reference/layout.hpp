@@ -7,20 +7,25 @@
 /// Puts operands into parents full of guard values, and takes them out again.
 namespace vclcheck {
 
-/// The most elements of a parent, with padding.
-inline constexpr std::size_t kMaxPadded = std::size_t{1} << 29U;
+/// How a case wants one operand to lie in memory.
+struct Wish {
+  View view = View::Full;
+  bool row_major = true;
+  /// Offsets and strides differ with it, so that a kernel cannot confuse operands unnoticed.
+  std::size_t ordinal = 0;
+  bool odd_lead = false;
+  bool backward = false;
+  bool fenced = false;
+  std::size_t batch = 1;  ///< The extent is that of so many matrices, one below the other.
+  bool packed = false;    ///< With no padding and in this layout, whatever the rules.
+};
 
-/// The view that a case asks for, for its operand number `ordinal`.
-View view_for(const Parameters& parameters, std::size_t ordinal);
+/// The nearest that the rules allow.
+Placement place(Extent extent, const Wish& wish = {}, const LayoutRules& rules = {});
 
-/// Offsets and strides differ with `ordinal`, so that a kernel cannot confuse operands unnoticed.
-Placement place(Extent extent, View view, bool row_major, std::size_t ordinal);
-
-/// A matrix without ViennaCL's padding.
-Placement place_packed(Extent extent, bool row_major);
-
-/// The parent holds a pattern, and its padding the zeros that ViennaCL relies on.
-Buffer embed(const std::string& name, const Array& values, const Placement& placement);
+/// The parent holds a pattern. So does its padding, unless the rules rely on zeros there.
+Buffer embed(const std::string& name, const Array& values, const Placement& placement,
+             const LayoutRules& rules = {});
 
 Array extract(const Buffer& buffer);
 

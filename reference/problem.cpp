@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
+#include "reference/cases/placing.hpp"
 #include "reference/generators/random.hpp"
-#include "reference/layout.hpp"
+#include "reference/packing.hpp"
 
 namespace vclcheck {
 namespace {
@@ -35,108 +36,116 @@ bool holds_nan(const WideMatrix& values) {
 }  // namespace
 
 Array poisoned(ScalarType type, Extent extent, Poison poison) {
+  Array one(component_of(type), Extent::vector(1));
+  const bool finite = poison == Poison::Finite || is_integer(type);
+  one.set(0, finite ? std::min<Wide>(987654321, format_of(type).highest) : Wide(NAN));
   Array values(type, extent);
-  visit_number(type, [&](auto zero) {
-    using T = decltype(zero);
-    const bool finite = poison == Poison::Finite || is_integer(type);
-    const T value = finite ? static_cast<T>(987654321) : std::numeric_limits<T>::quiet_NaN();
-    for (std::size_t i = 0; i < values.components(); ++i) values.put(i, value);
-  });
+  const std::size_t size = one.bytes.size();
+  for (std::size_t at = 0; at < values.bytes.size(); at += size)
+    std::memcpy(&values.bytes[at], one.bytes.data(), size);
   return values;
 }
 
-Setup::Setup(const Case& checked_case, Inputs inputs)
-    : case_(checked_case), inputs_(std::make_shared<const Inputs>(std::move(inputs))) {
-  problem_.request = {case_.operation->name, case_.type, case_.parameters, {}, 0};
+Setup::Setup(const Case& checked_case, Inputs inputs, const Habits& habits)
+    : case_(checked_case),
+      habits_(habits),
+      inputs_(std::make_shared<const Inputs>(std::move(inputs))) {
+  problem_.call = call_of(checked_case);
 }
 
 bool Setup::whole_inputs() const {
   const auto whole_operand = [](const auto& entry) { return all_whole(entry.second.values); };
   const auto whole_scalar = [&](const Parameter& p) {
-    return p.kind != Parameter::Kind::Scalar || !parameters().has(p.name) ||
-           scalar(p.name) == trunc(scalar(p.name));
+    if (p.kind != Parameter::Kind::Element || !parameters().has(p.name)) return true;
+    const Scalar value = parameters().scalar(p.name);
+    return value - Scalar(std::trunc(value.real()), std::trunc(value.imag())) == 0.0;
   };
   const std::vector<Parameter>& declared = case_.operation->parameters;
   return std::all_of(inputs_->begin(), inputs_->end(), whole_operand) &&
          std::all_of(declared.begin(), declared.end(), whole_scalar);
 }
 
-Placement Setup::placement_for(const std::string& name, Extent extent) const {
-  // The result is c in a product, and takes the place of b in a solve.
-  const bool solves = problem_.request.op.find("solve") != std::string::npos;
-  const std::string own_layout = "layout_" + (name != "result" ? name : (solves ? "b" : "c"));
-  const std::size_t ordinal = problem_.request.buffers.size();
-  return place(extent, view_for(parameters(), ordinal),
-               parameters().text(parameters().has(own_layout) ? own_layout : "layout") == "row",
-               ordinal);
+Wish Setup::wish_for(const std::string& role) const {
+  Wish wish = wish_of(parameters(), problem_.parcels.size());
+  for (const Parameter& parameter : case_.operation->parameters) {
+    if (parameter.lays_out != role || !parameters().has(parameter.name)) continue;
+    contract::Layout own{};
+    contract::read_field(parameters(), parameter.name, own);
+    wish.row_major = own == contract::Layout::Row;
+  }
+  return wish;
 }
 
-void Setup::add_buffer(const std::string& name, const Array& values, const Placement& placement) {
-  problem_.request.buffers.push_back(embed(name, values, placement));
-  problem_.bytes_moved += static_cast<double>(values.bytes.size());
+Parcel& Setup::add(Parcel parcel) {
+  problem_.bytes_moved += static_cast<double>(parcel.extent.count() * size_of(parcel.type));
+  return problem_.parcels.emplace_back(std::move(parcel));
 }
 
-const Array& Setup::send(const std::string& name) {
-  send(name, input(name));
-  return input(name);
+Parcel& Setup::add(const std::string& role, std::shared_ptr<const Array> values, const Wish& wish) {
+  return add({role, values->type, values->extent, std::move(values), wish});
 }
 
-void Setup::send(const std::string& name, const Array& values) {
-  add_buffer(name, values, placement_for(name, values.extent));
+const Array& Setup::send(const std::string& role) {
+  return *add(role, shared_input(role), wish_for(role)).values;
 }
 
-void Setup::send_plain(const std::string& name, const Array& values) {
+void Setup::send(const std::string& role, Array values) {
+  add(role, std::make_shared<const Array>(std::move(values)), wish_for(role));
+}
+
+void Setup::send_plain(const std::string& role, Array values) {
   const Extent extent = Extent::vector(values.extent.count());
-  add_buffer(name, values, place(extent, View::Full, true, 0));
+  add(role, std::make_shared<const Array>(reshaped(std::move(values), extent)), {});
 }
 
-const Operand& Setup::send_sparse(const std::string& name) {
+const Operand& Setup::send_sparse(const std::string& name, const contract::SparseRole& role) {
   const Operand& matrix = operand(name);
-  send_plain(name + ".starts", index_array(matrix.pattern->starts));
-  send_plain(name + ".columns", index_array(matrix.pattern->columns));
-  send_plain(name + ".values", matrix.values);
-  problem_.request.parameters.values[name + ".cols"] =
-      static_cast<std::int64_t>(matrix.extent().cols);
+  send_plain(role.starts, index_array(matrix.pattern->starts));
+  send_plain(role.columns, index_array(matrix.pattern->columns));
+  add(role.values, shared_input(name), {});
   return matrix;
 }
 
-void Setup::writable(const std::string& name, const Array& initial, const Placement& placement) {
-  add_buffer(name, initial, placement);
-  problem_.writable.insert(name);
+void Setup::writable(const std::string& role, Array initial) {
+  problem_.bytes_moved += static_cast<double>(initial.bytes.size());  // It is read, too.
+  send(role, std::move(initial));
+  problem_.parcels.back().writable = true;
 }
 
-void Setup::writable(const std::string& name, const Array& initial) {
-  writable(name, initial, placement_for(name, initial.extent));
+void Setup::writable_packed(const std::string& role, Array initial, bool row_major) {
+  writable(role, std::move(initial));
+  Wish& wish = problem_.parcels.back().wish;
+  wish = {View::Full, row_major, 0, false, false, wish.fenced, 1, true};
 }
 
-void Setup::output(const std::string& name, Extent extent, Poison poison) {
-  writable(name, poisoned(type(), extent, poison));
+void Setup::output(const std::string& role, Extent extent, Poison poison,
+                   std::optional<ScalarType> other_type) {
+  add({role, other_type.value_or(type()), extent, nullptr, wish_for(role), true, poison});
 }
 
-void Setup::plain_output(const std::string& name, std::size_t size, ScalarType type) {
-  const Extent extent = Extent::vector(size);
-  writable(name, poisoned(type, extent, Poison::Finite), place(extent, View::Full, true, 0));
+void Setup::plain_output(const std::string& role, std::size_t size, ScalarType type) {
+  add({role, type, Extent::vector(size), nullptr, {}, true, Poison::Finite});
 }
 
 void Setup::result(Extent extent, Check expected, Poison poison) {
-  output("result", extent,
+  output(contract::kResult, extent,
          poison == Poison::Finite || holds_nan(expected.reference) ? Poison::Finite : poison);
   check(std::move(expected));
 }
 
 void Setup::scalar_result(Check expected, ScalarType type) {
-  plain_output("result", 1, type);
+  plain_output(contract::kResult, 1, type);
   check(std::move(expected));
 }
 
-void Setup::update(const std::string& name, const Array& initial, Check expected) {
-  writable(name, initial);
-  problem_.bytes_moved += static_cast<double>(initial.bytes.size());
-  expected.name = name;
+void Setup::update(const std::string& role, Array initial, Check expected) {
+  writable(role, std::move(initial));
+  expected.name = role;
   check(std::move(expected));
 }
 
-Problem prepare(const Case& checked_case, std::uint64_t seed, Denormals denormals) {
+Problem prepare(const Case& checked_case, std::uint64_t seed, const Habits& habits,
+                Denormals denormals) {
   Inputs inputs = make_inputs(checked_case, seed);
   Hash hash;
   bool has_denormals = false;
@@ -152,15 +161,16 @@ Problem prepare(const Case& checked_case, std::uint64_t seed, Denormals denormal
     if (operand.pattern) hash.add(operand.pattern->starts).add(operand.pattern->columns);
     has_denormals = treat_denormals(operand.values, denormals) || has_denormals;
   }
-  Setup setup(checked_case, std::move(inputs));
-  checked_case.operation->prepare(setup);
+  Setup setup(checked_case, std::move(inputs), habits);
+  const Preparation& preparation = checked_case.operation->prepare.for_case(checked_case);
+  preparation.run(setup, Parameters(setup.parameters()));
   Problem problem = std::move(setup.problem());
   problem.input_hash = hash.value();
   problem.vacuous = vacuous;
   problem.has_non_finite_inputs = !finite;
   problem.has_f32_denormals = has_denormals;
   problem.tolerance = checked_case.tolerance;
-  if (checked_case.expect) problem.expect = expected_values(checked_case, checked_case.type);
+  if (checked_case.expect) problem.expect = expected_values(checked_case);
   return problem;
 }
 

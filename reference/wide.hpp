@@ -71,11 +71,21 @@ struct Format {
 };
 
 inline Format format_of(ScalarType type) {
-  return visit_number(type, [](auto zero) {
-    using Limits = std::numeric_limits<decltype(zero)>;
-    return Format{Wide(Limits::epsilon()) / 2, Limits::is_integer ? Wide(0) : Wide(Limits::min()),
-                  Wide(Limits::denorm_min()), Wide(Limits::lowest()), Wide(Limits::max())};
-  });
+  static const auto formats = [] {
+    std::array<Format, kScalarTraits.size()> all{};
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const ScalarTraits& traits = kScalarTraits.at(i);
+      const Wide steps = ldexp(Wide(1), traits.digits);
+      const Wide normal = ldexp(Wide(1), 2 - traits.max_exponent);
+      const Wide highest = ldexp(1 - 1 / steps, traits.max_exponent);
+      const bool has_sign = traits.component != ScalarType::U32;
+      all.at(i) = traits.max_exponent == 0
+                      ? Format{0, 0, 0, has_sign ? Wide(-steps) : Wide(0), steps - 1}
+                      : Format{1 / steps, normal, 2 * normal / steps, -highest, highest};
+    }
+    return all;
+  }();
+  return formats.at(static_cast<std::size_t>(type));
 }
 
 /// The spacing of the format's numbers around `value`.

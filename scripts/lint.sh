@@ -9,9 +9,9 @@ install_missing "${LINT_PACKAGES[@]}"
 folders=(.ci backends benchmarks ctest_scripts harness protocol reference scripts tests)
 find "${folders[@]}" \( -name '*.cpp' -o -name '*.hpp' -o -name '*.h' \) -exec clang-format --dry-run --Werror {} +
 find "${folders[@]}" \( -name '*.sh' -o -path .ci/run \) -exec shellcheck {} +
-mypy --strict --cache-dir=build/mypy benchmarks/run.py tests/faults/mutate.py
+mypy --strict --cache-dir=build/mypy benchmarks/run.py tests/faults/mutate.py tests/findings/direct_calls.py
 
 # The workers share their operations, so those are read once, as OpenCL compiles them.
 sed -n 's/^  "file": "\(.*\.\(cpp\|cxx\)\)",\?$/\1/p' build/compile_commands.json | sort -u |
-  grep -Ev '/build/backends/openmp/(dense|sparse|spectral|vector|worker)\.cpp$' |
+  grep -Ev '/viennacl/openmp/(dense|sparse|spectral|vector)\.cpp$' |
   xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build --quiet

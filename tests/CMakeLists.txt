@@ -9,6 +9,8 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 vclcheck_group_by_folder(unit_tests)
 target_link_libraries(unit_tests PRIVATE vclcheck_harness GTest::gmock GTest::gtest_main)
+vclcheck_offer_headers(unit_tests PRIVATE tests)
+target_compile_definitions(unit_tests PRIVATE VCLCHECK_CASES="${PROJECT_SOURCE_DIR}/cases")
 # They check values, and compile far faster unoptimised.
 target_compile_options(unit_tests PRIVATE -O0)
 foreach(source IN LISTS unit_sources)
@@ -39,12 +41,10 @@ function(vclcheck_add_script_tests)
 endfunction()
 
 vclcheck_add_script_tests(commands bad_drivers interruptions reports ctest
-  caveats completeness overwriting digits)
+  caveats completeness overwriting digits shrink libraries)
 if(NOT VCLCHECK_SANITIZE)
   vclcheck_add_script_tests(page slurm)
 endif()
-
-vclcheck_add_script_tests(shrink)
 
 function(vclcheck_add_opencl_module name source)
   add_library(${name} MODULE ${source})
@@ -63,15 +63,21 @@ if(TARGET vclcheck-worker-opencl)
   set_tests_properties(program/other_devices PROPERTIES RESOURCE_LOCK vclcheck-cpu)
 endif()
 
+if(TARGET vclcheck-worker-clblast)
+  vclcheck_add_script_tests(clblast)
+  set_tests_properties(program/clblast PROPERTIES RESOURCE_LOCK vclcheck-cpu)
+endif()
+
+if(TARGET vclcheck-worker-blas)
+  vclcheck_add_script_tests(blas released)
+endif()
+
 if(TARGET vclcheck-worker-cuda)
-  add_executable(fake_cuda_worker faults/fake_cuda.cpp
-    ../backends/cuda/devices.cpp ../backends/worker/main.cpp)
+  add_executable(fake_cuda_worker faults/fake_cuda.cpp ../backends/apis/cuda/devices.cpp)
+  # The toolkit's headers, without its runtime.
   target_include_directories(fake_cuda_worker SYSTEM PRIVATE
-    "$<TARGET_PROPERTY:vclcheck-worker-cuda,INCLUDE_DIRECTORIES>")
-  target_compile_definitions(fake_cuda_worker PRIVATE
-    VIENNACL_WITH_CUDA VCLCHECK_VIENNACL_COPY="none")
-  target_link_libraries(fake_cuda_worker PRIVATE
-    vclcheck_protocol fmt::fmt-header-only ${CMAKE_DL_LIBS})
+    "$<TARGET_PROPERTY:vclcheck_api_cuda,INCLUDE_DIRECTORIES>")
+  target_link_libraries(fake_cuda_worker PRIVATE vclcheck_worker)
   vclcheck_add_script_tests(cuda_cards)
 endif()
 

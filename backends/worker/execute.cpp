@@ -3,48 +3,68 @@
 #include <boost/core/demangle.hpp>
 #include <typeinfo>
 
-#include "backends/worker/backend.hpp"
-#include "backends/worker/job.hpp"
+#include "backends/worker/adapter.hpp"
+#include "backends/worker/implementation.hpp"
 
 namespace vclcheck {
 namespace {
 
-std::map<std::string, Implementation::Function>& implementations() {
-  static std::map<std::string, Implementation::Function> by_name;
-  return by_name;
-}
-
-// ViennaCL's messages go on to ask for a bug report; the type and the first line name the error.
+// The type and the first line name an error; later lines tend to ask for a bug report.
 std::string describe(const std::exception& error) {
   const std::string text = error.what();
   return boost::core::demangle(typeid(error).name()) + ": " + text.substr(0, text.find('\n'));
 }
 
-}  // namespace
-
-Implementation::Implementation(const char* op, Function function) noexcept {
-  implementations().emplace(op, function);
+std::function<void(Job&)> operation_for(const Call& call, const Library& library) {
+  const Match found = match(library, call);
+  if (found.offer != nullptr)
+    return Implementation::all()
+        .at(static_cast<std::size_t>(found.offer - library.offers.data()))
+        .run;
+  if (call.op == contract::Roundtrip::kName) return [](Job& job) { copy_raw_bytes(job, {}); };
+  throw Unsupported(found.lack);
 }
 
-Response execute(Request request, const DeviceInfo& device) {
-  const ScalarType type = request.type;
+}  // namespace
+
+std::vector<Implementation::Entry>& Implementation::all() {
+  static std::vector<Entry> entries;
+  return entries;
+}
+
+Library load_library(const std::vector<std::string>& settings) {
+  Library library = adapter::load(settings);
+  for (const Implementation::Entry& entry : Implementation::all())
+    library.offers.push_back(entry.offer());
+  return library;
+}
+
+Response execute(Request request, const Library& library, Device& device) {
+  const ScalarType type = request.call.type;
   const auto failure = [](Outcome outcome, const std::string& message) {
     return Response{outcome, message, {}, {}, {}};
   };
   try {
-    const auto found = implementations().find(request.op);
-    if (found == implementations().end()) {
-      return failure(Outcome::Error, "this worker has no operation '" + request.op + "'");
-    }
-    return Job(std::move(request), device).run(found->second);
+    const auto operation = operation_for(request.call, library);
+    return Job(std::move(request), device).run(operation);
   } catch (const Unsupported& error) {
     return failure(Outcome::Unsupported, error.what());
   } catch (const std::exception& error) {
-    const std::optional<std::string> limit = backend::limit_behind(error, type);
+    const std::optional<std::string> limit = adapter::limit_behind(error, type);
     return limit ? failure(Outcome::Unsupported, *limit) : failure(Outcome::Error, describe(error));
-  } catch (const char* text) {  // Parts of ViennaCL throw strings.
+  } catch (const char* text) {  // Some libraries throw strings.
     return failure(Outcome::Error, text);
   }
+}
+
+// No kernel touches the bytes, so no value has an excuse to change.
+void copy_raw_bytes(Job& job, const contract::Roundtrip& /*call*/) {
+  const std::size_t size = size_of(job.type());
+  const Placement& x = job.placement(contract::kX);
+  if (x.count() == 0) return;
+  job.memory(contract::kResult)
+      .copy(job.placement(contract::kResult).first() * size, x.count() * size,
+            job.memory(contract::kX), x.first() * size);
 }
 
 }  // namespace vclcheck

@@ -1,10 +1,17 @@
 #pragma once
 
-#include "protocol/messages.hpp"
+#include "backends/worker/job.hpp"
+#include "protocol/ops/moves.hpp"
 
 namespace vclcheck {
 
-/// Runs one request on the selected device. Errors come back in the response.
-Response execute(Request request, const DeviceInfo& device);
+/// Loads the library, and adds the offers of all implementations.
+Library load_library(const std::vector<std::string>& settings);
+
+/// Runs one request. Errors come back in the response.
+Response execute(Request request, const Library& library, Device& device);
+
+/// Needs no library, and every worker runs it for the canaries.
+void copy_raw_bytes(Job& job, const contract::Roundtrip& call);
 
 }  // namespace vclcheck

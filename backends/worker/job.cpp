@@ -3,78 +3,51 @@
 #include <algorithm>
 #include <chrono>
 
-#include "backends/worker/backend.hpp"
-
 namespace vclcheck {
 namespace {
 
-double synchronized_seconds(const std::function<void()>& work) {
-  backend::synchronize();
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  backend::synchronize();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-void require_on_device(const std::string& name, const DeviceMemory& memory) {
-  if (!backend::owns(memory)) throw std::runtime_error(name + " is not on the selected device");
-}
-
 // A download that the driver drops must not leave the uploaded bytes standing.
-void download_over(Bytes& bytes, const DeviceMemory& memory) {
+void download_over(Bytes& bytes, const Memory& memory) {
   std::fill(bytes.begin(), bytes.end(), std::byte{0xFF});
-  viennacl::backend::memory_read(memory, 0, bytes.size(), bytes.data());
+  if (!bytes.empty()) memory.read(0, bytes.size(), bytes.data());
 }
 
 }  // namespace
 
-Bytes download(const DeviceMemory& memory) {
-  Bytes bytes(memory.raw_size());
-  if (!bytes.empty()) download_over(bytes, memory);
-  return bytes;
-}
-
-const Buffer& Job::buffer(const std::string& name) const {
+const Buffer& Job::buffer(const std::string& role) const {
   for (const Buffer& candidate : request_.buffers) {
-    if (candidate.name == name) return candidate;
+    if (candidate.name == role) return candidate;
   }
-  throw std::logic_error("the request has no operand '" + name + "'");
+  throw std::logic_error("the request has no operand '" + role + "'");
 }
 
-void Job::emit(const std::string& name, ScalarType type, const DeviceMemory& memory,
-               std::size_t count) {
-  Buffer result{name, type, {}, {}};
+void Job::emit(const std::string& role, ScalarType type, const Memory& memory, std::size_t count) {
+  Buffer result{role, type, {}, {}};
   result.placement.rows = {count, 0, 1, count, count};
   result.bytes.resize(result.placement.stored_count() * size_of(type));
-  if (count > 0) {
-    require_on_device(name, memory);
-    viennacl::backend::memory_read(memory, 0, count * size_of(type), result.bytes.data());
-  }
+  if (count > 0) memory.read(0, count * size_of(type), result.bytes.data());
   emitted_.push_back(std::move(result));
 }
 
-void Job::watch(const std::string& name, const DeviceMemory& memory) {
-  if (memory.raw_size() == 0) return;
-  require_on_device(name, memory);
-  snapshots_.push_back({name, download(memory), {}});
-  watched_.push_back(memory);
+void Job::watch(const std::string& name, std::unique_ptr<const Memory> memory, std::size_t bytes) {
+  snapshots_.push_back({name, Bytes(bytes), Bytes(bytes)});
+  download_over(snapshots_.back().before, *memory);
+  watched_.push_back(std::move(memory));
 }
 
 void Job::timed(const std::function<void()>& work) {
   timed_seconds_ = synchronized_seconds(work);
 }
 
-void Job::upload() {
-  for (const Buffer& operand : request_.buffers) {
-    DeviceMemory& target = memory_[operand.name];
-    if (target.raw_size() == 0) {
-      viennacl::backend::memory_create(target, operand.bytes.size(), viennacl::context());
-    }
-    viennacl::backend::memory_write(target, 0, operand.bytes.size(), operand.bytes.data());
-  }
+double Job::synchronized_seconds(const std::function<void()>& work) {
+  device_.synchronize();
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  device_.synchronize();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-double Job::run_once(Implementation::Function operation) {
+double Job::run_once(const std::function<void(Job&)>& operation) {
   emitted_.clear();
   snapshots_.clear();
   watched_.clear();
@@ -82,32 +55,33 @@ double Job::run_once(Implementation::Function operation) {
   return timed_seconds_.value_or(whole);
 }
 
-Response Job::run(Implementation::Function operation) && {
+Response Job::run(const std::function<void(Job&)>& operation) && {
   Timing timing;
-  timing.upload_seconds = synchronized_seconds([&] { upload(); });
+  timing.upload_seconds = synchronized_seconds([&] {
+    for (const auto& [name, type, placement, bytes] : request_.buffers) {
+      memory_[name] = device_.allocate(bytes.size(), placement.fenced);
+      if (!bytes.empty()) memory(name).write(0, bytes.size(), bytes.data());
+    }
+  });
 
   // Timed runs restore their operands on the device: a transfer would let its clocks fall.
-  std::map<std::string, DeviceMemory> pristine;
-  if (request_.timed_runs > 0) {
-    for (const auto& [name, memory] : memory_) {
-      viennacl::backend::memory_create(pristine[name], memory.raw_size(), viennacl::context());
-      viennacl::backend::memory_copy(memory, pristine[name], 0, 0, memory.raw_size());
-    }
+  std::map<const Buffer*, std::unique_ptr<Memory>> pristine;
+  for (const Buffer& operand : request_.buffers) {
+    if (request_.timed_runs == 0 || operand.bytes.empty()) continue;
+    pristine[&operand] = device_.allocate(operand.bytes.size(), false);
+    pristine[&operand]->copy(0, operand.bytes.size(), memory(operand.name), 0);
   }
   timing.first_run_seconds = run_once(operation);
   while (timing.run_seconds.size() < request_.timed_runs) {
-    for (const auto& [name, memory] : pristine) {
-      viennacl::backend::memory_copy(memory, memory_.at(name), 0, 0, memory.raw_size());
-    }
+    for (const auto& [operand, copy] : pristine)
+      memory(operand->name).copy(0, operand->bytes.size(), *copy, 0);
     timing.run_seconds.push_back(run_once(operation));
   }
 
   timing.download_seconds = synchronized_seconds([&] {
-    for (Buffer& operand : request_.buffers) {
-      require_on_device(operand.name, memory(operand.name));
-      download_over(operand.bytes, memory(operand.name));
-    }
-    for (std::size_t i = 0; i < watched_.size(); ++i) snapshots_[i].after = download(watched_[i]);
+    for (Buffer& operand : request_.buffers) download_over(operand.bytes, memory(operand.name));
+    for (std::size_t i = 0; i < watched_.size(); ++i)
+      download_over(snapshots_[i].after, *watched_[i]);
   });
   std::move(emitted_.begin(), emitted_.end(), std::back_inserter(request_.buffers));
   return {Outcome::Done, "", std::move(request_.buffers), std::move(snapshots_), timing};

@@ -6,34 +6,51 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "backends/worker/backend.hpp"
+#include "backends/worker/adapter.hpp"
 #include "backends/worker/execute.hpp"
 #include "protocol/descriptor.hpp"
 
 namespace vclcheck {
 namespace {
 
+using Words = std::vector<std::string>;
+
 constexpr const char* kUsage =
     "This program is started by vclcheck. To replay a reproducer's request under a debugger:\n"
-    "  vclcheck-worker-BACKEND replay DEVICE-ID request.bin\n";
+    "  vclcheck-worker-NAME replay DEVICE-ID request.bin [SETTING]...\n";
 
-void announce(Stream& channel, Inventory inventory) {
-  for (DeviceInfo& device : inventory.devices) device.viennacl = VCLCHECK_VIENNACL_COPY;
+std::string first_line(const std::exception& error) {
+  const std::string text = error.what();
+  return text.substr(0, text.find('\n'));
+}
+
+void list(Stream& channel, const Words& settings) {
+  Inventory inventory;
+  try {
+    Library library = load_library(settings);
+    inventory = adapter::discover();
+    inventory.library = std::move(library);
+  } catch (const adapter::Missing& lack) {
+    inventory.missing = lack.what();
+  } catch (const std::invalid_argument& bad_setting) {
+    inventory.missing = bad_setting.what();
+  }
   send(channel, inventory);
 }
 
-void serve(Stream& channel, const std::string& device_id) {
-  DeviceInfo device;
+void serve(Stream& channel, const std::string& device_id, const Words& settings) {
+  Library library;
+  std::unique_ptr<Device> device;
   try {
-    device = backend::select(device_id);
+    library = load_library(settings);
+    device = adapter::open(device_id);
   } catch (const std::exception& refusal) {
-    const std::string why = refusal.what();  // ViennaCL's later lines ask for a bug report.
-    return announce(channel, {{}, why.substr(0, why.find('\n'))});
+    return send(channel, Inventory{{}, first_line(refusal)});
   }
-  announce(channel, {{device}, ""});
+  send(channel, Inventory{{device->info()}, "", {}, library});
   try {
     while (true) {
-      const Response response = execute(receive<Request>(channel), device);
+      const Response response = execute(receive<Request>(channel), library, *device);
       // What the driver printed must arrive before the answer, to be filed with this case.
       std::cout.flush();
       static_cast<void>(std::fflush(nullptr));
@@ -43,24 +60,27 @@ void serve(Stream& channel, const std::string& device_id) {
   }
 }
 
-int replay(const std::string& device_id, const std::string& path) {
+int replay(const std::string& device_id, const std::string& path, const Words& settings) {
   const Descriptor file(::open(path.c_str(), O_RDONLY));
   if (file.get() < 0) throw std::system_error(errno, std::generic_category(), path);
   DescriptorStream stream(file.get());
-  const DeviceInfo device = backend::select(device_id);
-  const Response response = execute(receive<Request>(stream), device);
+  const Library library = load_library(settings);
+  const std::unique_ptr<Device> device = adapter::open(device_id);
+  const Response response = execute(receive<Request>(stream), library, *device);
   const bool done = response.outcome == Outcome::Done;
   std::cout << (done ? "ran to the end; a worker does not judge" : response.message) << '\n';
   return done ? 0 : 1;
 }
 
-int run(const std::vector<std::string>& arguments) {
-  // The driver's compiler is under test, and this cache would bypass it.
-  ::unsetenv("VIENNACL_CACHE_PATH");
-  if (arguments.size() == 3 && arguments[0] == "replay") return replay(arguments[1], arguments[2]);
-
-  const bool lists = arguments == std::vector<std::string>{"list"};
-  if (!lists && (arguments.size() != 2 || arguments[0] != "serve")) {
+int run(const Words& arguments) {
+  const auto is = [&](const char* command, std::size_t words) {
+    return arguments.size() >= words && arguments[0] == command;
+  };
+  const auto from = [&](std::ptrdiff_t first) {
+    return Words(arguments.begin() + first, arguments.end());
+  };
+  if (is("replay", 3)) return replay(arguments[1], arguments[2], from(3));
+  if (!is("list", 1) && !is("serve", 2)) {
     std::cerr << kUsage;
     return 2;
   }
@@ -69,10 +89,10 @@ int run(const std::vector<std::string>& arguments) {
   // A crash must not take the driver's last words with it.
   static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, 0));
   DescriptorStream channel(kChannelDescriptor);
-  if (lists) {
-    announce(channel, backend::discover());
+  if (is("list", 1)) {
+    list(channel, from(1));
   } else {
-    serve(channel, arguments[1]);
+    serve(channel, arguments[1], from(2));
   }
   return 0;
 }
@@ -87,7 +107,7 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
   }
-  // ViennaCL's static destructors call into drivers that have already shut down.
+  // Libraries' static destructors call into drivers that have already shut down.
   static_cast<void>(std::fflush(nullptr));
   std::_Exit(code);
 }

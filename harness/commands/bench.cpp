@@ -1,8 +1,10 @@
-// `bench`: one case on one device at a time, so that nothing else disturbs the timing.
+// `bench`: one case on one target at a time, so that nothing else disturbs the timing.
 
 #include "harness/commands/commands.hpp"
+#include "harness/output/bench_table.hpp"
 #include "harness/output/summary.hpp"
 #include "harness/results/result_json.hpp"
+#include "harness/run/admission.hpp"
 #include "harness/run/shifts.hpp"
 #include "harness/support/console.hpp"
 #include "harness/support/disk.hpp"
@@ -37,80 +39,76 @@ Json timing_json(const Timing& checked, const Timing& timed, const Problem& prob
   return json;
 }
 
-std::vector<std::string> bench_row(const Json& result) {
-  std::vector<std::string> row{result["case"], result["device"], result["status"]};
-  const Json& timing = result["timing"];
-  if (timing.is_null()) return row;
-  const auto milliseconds = [&](const char* key) {
-    return fmt::format("{:.3f}", timing[key].get<double>() * 1e3);
-  };
-  const bool counts_flops = timing.contains("gflop_per_second");
-  row.insert(row.end(),
-             {milliseconds("median_seconds"), milliseconds("interquartile_seconds"),
-              fmt::format("{:.2f} {}",
-                          timing[counts_flops ? "gflop_per_second" : "gb_per_second"].get<double>(),
-                          counts_flops ? "GFLOP/s" : "GB/s"),
-              milliseconds("compile_seconds"), milliseconds("upload_seconds"),
-              milliseconds("download_seconds")});
-  return row;
+struct Benched {
+  Result result;
+  Json timing;  ///< Null unless it passed both before and after the timed runs.
+};
+
+Benched bench_case(const PreparedCase& prepared, Session& session, const Rules& rules,
+                   const Rules& timed_rules) {
+  const Examination checked = examine(prepared, session, rules);
+  if (!is_passed(checked.result.status)) return {checked.result, nullptr};
+  const Examination timed = examine(prepared, session, timed_rules);
+  Benched benched{timed.result, nullptr};
+  if (is_passed(timed.result.status) && timed.attempt.timing.run_seconds.size() > kWarmUpRuns) {
+    benched.timing =
+        timing_json(checked.attempt.timing, timed.attempt.timing, *timed.trial.problem);
+    benched.result.median_seconds = benched.timing["median_seconds"].get<double>();
+  }
+  return benched;
 }
 
-/// The result, with its timing if it passed both before and after the timed runs.
-Json bench_case(PreparedCase& prepared, Session& session, std::size_t device, const Plan& plan,
-                std::size_t timed_runs, Report& report) {
-  Examination examination = examine(prepared, session, plan.rules);
-  Json timing;
-  if (is_passed(examination.result.status)) {
-    const Timing checked = examination.attempt.timing;
-    prepared.set_timed_runs(kWarmUpRuns + timed_runs);
-    examination = examine(prepared, session, plan.rules);
-    prepared.set_timed_runs(0);
-    const Timing& timed = examination.attempt.timing;
-    if (is_passed(examination.result.status) && timed.run_seconds.size() > kWarmUpRuns) {
-      timing = timing_json(checked, timed, prepared.problem());
+/// By case and target, so that the libraries of a device follow each other whatever their shifts.
+using BenchResults = std::map<std::pair<std::size_t, std::size_t>, Benched>;
+
+void bench_shift(const Plan& plan, const Shift& shift, std::size_t timed_runs, Report& report,
+                 BenchResults& results) {
+  Rules timed_rules = plan.rules;
+  timed_rules.timed_runs = kWarmUpRuns + timed_runs;
+  std::mutex card;
+  std::map<std::size_t, Session> sessions;
+  for (const std::size_t i : shift) sessions.try_emplace(i, plan.targets[i], plan.timeout, card);
+  for (std::size_t c = 0; c < plan.cases.size(); ++c) {
+    const PreparedCase prepared(plan.cases[c], plan.seed);
+    for (auto& [target, session] : sessions) {
+      if (is_left_out(prepared.named(), session.target())) continue;
+      const bool was_in_use = session.given_up().empty();
+      Benched benched = bench_case(prepared, session, plan.rules, timed_rules);
+      Result& result = benched.result;
+      result.target = target;
+      if (!is_passed(result.status) && !result.not_offered) say("{}", result_text(result, report));
+      if (was_in_use && !session.given_up().empty())
+        report.problems.push_back(session.loss_message());
+      results.emplace(std::pair(c, target), std::move(benched));
     }
   }
-  Result& result = report.results.emplace_back(examination.result);
-  result.device = device;
-  if (!is_passed(result.status)) say("{}", result_text(result, report));
-  Json json = json_of(result, report);
-  json["timing"] = timing;
-  return json;
 }
 
 }  // namespace
 
-ExitCode bench_cases(const Options& options) {
-  auto [plan, report] = plan_run(options, select_cases(options.cases));
-  std::mutex card;
-  std::deque<Session> sessions;
-  for (const DeviceInfo& device : plan.devices) sessions.emplace_back(device, plan.timeout, card);
-  Json results = Json::array();
+ExitCode bench_cases(const BenchOptions& options) {
+  auto [plan, report] = plan_run(options.plan, select_cases(options.cases), options.reports);
+  BenchResults results;
   try {
-    for (const Shift& shift : in_shifts(plan.devices, plan.timeout)) {
-      for (const NamedCase& named : plan.cases) {
-        PreparedCase prepared(named, plan.seed);
-        for (const std::size_t i : shift) {
-          results.push_back(bench_case(prepared, sessions[i], i, plan, options.timed_runs, report));
-        }
-      }
-      for (const std::size_t i : shift) sessions[i].discard_worker();
-    }
+    for (const Shift& shift : in_shifts(plan.targets, plan.timeout))
+      bench_shift(plan, shift, options.timed_runs, report, results);
   } catch (const Interrupted&) {
     report.complete = false;
   }
-  for (const Session& session : sessions) {
-    if (!session.given_up().empty()) report.problems.push_back(session.loss_message());
+  std::vector<Json> timings;
+  for (auto& entry : results) {
+    report.results.push_back(std::move(entry.second.result));
+    timings.push_back(std::move(entry.second.timing));
   }
-  std::vector<std::vector<std::string>> rows{{"case", "device", "status", "median ms", "IQR ms",
-                                              "rate", "compile ms", "upload ms", "download ms"}};
-  for (const Json& result : results) rows.push_back(bench_row(result));
-  say("{}{}", aligned(rows, 3), remarks_text(report));
+  say("{}{}", bench_table(report, timings), remarks_text(report));
   if (!options.reports.json.empty()) {
     Json json = json_of_frame(report);
-    json["results"] = std::move(results);
+    Json& rows = json["results"] = Json::array();
+    for (std::size_t i = 0; i < timings.size(); ++i)
+      rows.emplace_back(json_of(report.results[i], report))["timing"] = timings[i];
     write_file(options.reports.json, json_text(json, 1) + '\n');
   }
+  ReportFiles{{}, {}, options.reports.html}.write(report);
   return report.exit_code();
 }
 

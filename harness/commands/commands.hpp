@@ -1,58 +1,98 @@
 #pragma once
 
-#include "harness/devices/discovery.hpp"
-#include "harness/output/report_files.hpp"
-#include "harness/run/schedule.hpp"
+#include "harness/commands/planning.hpp"
 
+/// The commands, each with what its command line says. Each throws InputError or Interrupted.
 namespace vclcheck {
 
-/// What the command line says. Each command reads the part that it offers.
-struct Options {
-  CaseSelection cases;
-  DeviceSelection devices;
+inline constexpr const char* kDefaultOut = "vclcheck-out";
+
+struct DevicesOptions {
+  TargetSelection targets;
   ReportFiles reports;
-  std::uint64_t seed = 1;
-  std::vector<std::filesystem::path> known_issues;
-  bool no_known_issues = false;
-  bool strict_xpass = false;
-  bool fail_fast = false;
-  std::size_t repeat = 1;
+};
+ExitCode list_devices(const DevicesOptions& options);
+
+struct OpsOptions {
+  bool markdown = false;
+};
+ExitCode list_operations(const OpsOptions& options);
+
+ExitCode list_cases(const CaseSelection& selection);
+
+struct RunOptions {
+  CaseSelection cases;
+  PlanOptions plan;
+  ReportFiles reports;
+  std::filesystem::path out = kDefaultOut;
   std::size_t max_reproducers = 50;
-  std::filesystem::path out = "vclcheck-out";
+  bool fail_fast = false;
   bool measurements = false;
   bool is_one_test = false;
+};
+ExitCode run_cases(const RunOptions& options);
 
-  bool markdown = false;
+struct TryOptions {
   std::string op;
-  std::vector<std::filesystem::path> files;  ///< Matrices for `try`, results for the others.
+  std::vector<std::filesystem::path> files;
+  TargetSelection targets;
+  ReportFiles reports;
+};
+ExitCode try_files(const TryOptions& options);
+
+struct ShrinkOptions {
+  CaseSelection cases;
+  PlanOptions plan;
+  std::filesystem::path out = kDefaultOut;
+};
+ExitCode shrink_case(const ShrinkOptions& options);
+
+struct BenchOptions {
+  CaseSelection cases;
+  PlanOptions plan;
+  ReportFiles reports;
   std::size_t timed_runs = 20;
+};
+ExitCode bench_cases(const BenchOptions& options);
+
+struct ReportOptions {
+  std::vector<std::filesystem::path> files;
+  ReportFiles reports;
+};
+ExitCode merge_reports(const ReportOptions& options);
+ExitCode compare_runs(const ReportOptions& options);
+
+struct CtestInitOptions {
+  std::vector<std::filesystem::path> paths;
+  std::filesystem::path out = kDefaultOut;
+};
+ExitCode ctest_init(const CtestInitOptions& options);
+
+struct CtestDiscoverOptions {
+  std::vector<std::filesystem::path> paths;
+  PlanOptions plan;
+  std::vector<std::string> further_libraries;
+  std::filesystem::path out = kDefaultOut;
+  std::string prefix;
   bool large = false;
-  std::string test_prefix;
+  bool measurements = false;
+};
+ExitCode ctest_discover(const CtestDiscoverOptions& options);
+
+struct CtestSayOptions {
   std::string message;
   bool skipped = false;
   std::string unusable_backend;
+  std::string absent_library;
+  std::filesystem::path out = kDefaultOut;
 };
+ExitCode ctest_say(const CtestSayOptions& options);
 
-/// The devices and what is wrong with them, without runs or results.
-Report report_of(const Discovery& found);
-/// The plan for `suite` on the selected devices, and its still empty report. Says which backends
-/// have no device.
-std::pair<Plan, Report> plan_run(const Options& options, Suite suite);
-
-// Each throws InputError or Interrupted.
-ExitCode list_devices(const Options& options);
-ExitCode list_operations(const Options& options);
-ExitCode list_cases(const Options& options);
-ExitCode run_cases(const Options& options);
-ExitCode try_files(const Options& options);
-ExitCode shrink_case(const Options& options);
-ExitCode bench_cases(const Options& options);
-ExitCode merge_reports(const Options& options);
-ExitCode compare_runs(const Options& options);
-ExitCode ctest_init(const Options& options);
-ExitCode ctest_discover(const Options& options);
-ExitCode ctest_say(const Options& options);
-ExitCode ctest_require_gpu(const Options& options);
-ExitCode ctest_summary(const Options& options);
+/// For what looks at the results of one start of ctest.
+struct CtestEndOptions {
+  std::filesystem::path out = kDefaultOut;
+};
+ExitCode ctest_require_gpu(const CtestEndOptions& options);
+ExitCode ctest_summary(const CtestEndOptions& options);
 
 }  // namespace vclcheck

@@ -7,37 +7,55 @@
 #include "harness/support/disk.hpp"
 
 namespace vclcheck {
+namespace {
 
-ExitCode list_devices(const Options& options) {
-  options.reports.check_writable({});
-  const Discovery found = discover_devices(options.devices);
-  const Report report = report_of(found);
+std::string targets_table(const Report& report) {
+  const bool names_libraries = report.names_libraries();
+  std::vector<std::vector<std::string>> rows{{"id", "name", "vendor", "driver", "fp64", "memory"}};
+  if (names_libraries) rows[0].insert(rows[0].begin() + 1, {"library", "version"});
+  for (std::size_t i = 0; i < report.targets.size(); ++i) {
+    const DeviceInfo& d = report.targets[i].device;
+    rows.push_back({d.id, d.name, d.vendor, d.driver, d.fp64 ? "yes" : "no",
+                    fmt::format("{:.1f} GiB", static_cast<double>(d.memory_bytes) / (1U << 30U))});
+    if (!names_libraries) continue;
+    rows.back().insert(rows.back().begin() + 1,
+                       {report.library_label(i), report.targets[i].version});
+  }
+  return report.targets.empty() ? "" : aligned(rows, rows[0].size() - 1);
+}
+
+}  // namespace
+
+ExitCode list_devices(const DevicesOptions& options) {
+  const Discovery found = discover_for(options.targets, options.reports, {});
+  Report report = report_of(found);
   Json json{{"format", kResultFormat},
-            {"devices", Json::array()},
-            {"absent", found.absences},
+            {"devices", json_of_targets(report)},
+            {"absent", Json::object()},
             {"problems", report.problems}};
   json.update(json_of_caveats(report));
   json.erase("caveats");  // They speak of a run.
-  std::vector<std::vector<std::string>> rows{{"id", "name", "vendor", "driver", "fp64", "memory"}};
-  for (const DeviceInfo& d : found.devices) {
-    rows.push_back({d.id, d.name, d.vendor, d.driver, d.fp64 ? "yes" : "no",
-                    fmt::format("{:.1f} GiB", static_cast<double>(d.memory_bytes) / (1U << 30U))});
+  say("{}", targets_table(report));
+  for (const Absence& absence : found.absences) {
+    say("{}\n", absence.text());
+    json["absent"][absence.subject()] = absence.why;
   }
-  for (const Device& device : report.devices) json["devices"].push_back(json_of(device));
-  if (!found.devices.empty()) say("{}", aligned(rows, 5));
-  for (const auto& [backend, why] : found.absences) say("{}: no device: {}\n", backend, why);
+  for (const AbsentLibrary& absent : std::exchange(report.absent_libraries, {})) {
+    if (!json["absent"].contains(absent.library))
+      say("{}: no device: {}\n", absent.library, absent.message);
+  }
   for (const Caveat& caveat : caveats_of(report))
     say("{}\n",
         caveat.kind == Caveat::Kind::OnlyCpus ? "only CPU devices were found" : caveat.text);
   for (const std::string& problem : report.problems) say("PROBLEM: {}\n", problem);
   if (!options.reports.json.empty()) write_file(options.reports.json, json_text(json, 1) + '\n');
   if (!found.problems.empty()) return ExitCode::Red;
-  return found.devices.empty() ? ExitCode::NothingChecked : ExitCode::Ok;
+  return found.targets.empty() ? ExitCode::NothingChecked : ExitCode::Ok;
 }
 
-ExitCode list_cases(const Options& options) {
+ExitCode list_cases(const CaseSelection& selection) {
   std::string text;
-  for (const NamedCase& named : select_cases(options.cases).cases) text += named.id + '\n';
+  for (const NamedCase& named : select_cases(selection).cases) text += named.id + '\n';
   say("{}", text);
   return ExitCode::Ok;
 }

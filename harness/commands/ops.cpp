@@ -4,8 +4,8 @@
 
 #include "harness/commands/commands.hpp"
 #include "harness/support/console.hpp"
+#include "reference/cases/operation.hpp"
 #include "reference/generators/generator.hpp"
-#include "reference/operation.hpp"
 
 namespace vclcheck {
 namespace {
@@ -16,8 +16,8 @@ std::string parameter_text(const Parameter& p, const char* tick) {
   std::string text = fmt::format("{0}{1}{0}", tick, p.name);
   if (!values.empty()) text += p.fallback ? " = " + values : " (" + values + ")";
   text += ": " + p.help;
-  if (!p.only_with_name.empty())
-    text += fmt::format(" (with {} {})", p.only_with_name, p.only_with_value);
+  if (!p.only_with_name.empty() && !p.only_in_sweeps)
+    text += fmt::format(" (with {} {})", p.only_with_name, text_of(p.only_with_value));
   return text;
 }
 
@@ -64,7 +64,7 @@ class Catalogue {
 
 }  // namespace
 
-ExitCode list_operations(const Options& options) {
+ExitCode list_operations(const OpsOptions& options) {
   Catalogue catalogue(options.markdown);
   catalogue.section("Operations", common_parameters(),
                     "`op` | Result | Parameters | Types | Bound");

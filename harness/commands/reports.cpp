@@ -9,7 +9,7 @@
 
 namespace vclcheck {
 
-ExitCode merge_reports(const Options& options) {
+ExitCode merge_reports(const ReportOptions& options) {
   const MergedFiles merged = merge_result_files(options.files);
   // Only the JSON may replace an earlier merge, all of whose results it takes over.
   options.reports.check_writable(merged.originals);
@@ -26,7 +26,7 @@ ExitCode merge_reports(const Options& options) {
   return report.exit_code();
 }
 
-ExitCode compare_runs(const Options& options) {
+ExitCode compare_runs(const ReportOptions& options) {
   const auto read = [&](const fs::path& path) {
     MergedFiles merged = merge_result_files({path});
     options.reports.check_writable(merged.sources);

@@ -15,22 +15,23 @@ NamedCase variant_of(const NamedCase& original, const Case& content) {
           original.table};
 }
 
-/// The OpenMP device, as a control for another one.
-std::optional<DeviceInfo> control_for(const DeviceInfo& device, Seconds timeout) {
-  if (device.backend == "openmp") return std::nullopt;
-  DeviceSelection selection;
+/// The same library on the host, as a control for another device.
+std::optional<LocalTarget> control_for(const LocalTarget& target, Seconds timeout) {
+  if (target.device.backend == "openmp") return std::nullopt;
+  TargetSelection selection;
   selection.backends = {"openmp"};
   selection.timeout_seconds = timeout.count();
-  const std::vector<DeviceInfo> hosts = discover_devices(selection).devices;
+  const std::vector<LocalTarget> hosts = discover_targets({target.choice}, selection).targets;
   return hosts.empty() ? std::nullopt : std::optional(hosts.front());
 }
 
 void shrink_and_save(const Plan& plan, const NamedCase& original, Examination first,
-                     const Device& device, const fs::path& out) {
+                     const fs::path& out) {
+  const LocalTarget& target = plan.targets[first.result.target];
   const fs::path folder = make_unique_folder(out, "shrunk");
-  say("{} on {}: {}\n", name_of(first.result.status), device.info.id, original.id);
-  const SameDefect defect(plan, device.info, control_for(device.info, plan.timeout),
-                          PreparedCase(original, plan.seed), first.attempt);
+  say("{} on {}: {}\n", name_of(first.result.status), target.name(), original.id);
+  const SameDefect defect(plan, target, control_for(target, plan.timeout),
+                          PreparedCase(original, plan.seed), first);
   Examination last = std::move(first);
   const Case smallest = shrunk(original.content, [&](const Case& candidate) {
     try {
@@ -44,17 +45,17 @@ void shrink_and_save(const Plan& plan, const NamedCase& original, Examination fi
     return true;
   });
   const NamedCase named = variant_of(original, smallest);
-  write_reproducer(folder, PreparedCase(named, plan.seed), last, device);
+  write_reproducer(folder, PreparedCase(named, plan.seed), last, target);
   say("\n{}\n{}\nreproducer: {}\n", read_file(folder / "case.toml", 1U << 20U), last.result.reason,
       folder.string());
 }
 
 }  // namespace
 
-ExitCode shrink_case(const Options& options) {
-  Options without_excuses = options;
-  without_excuses.no_known_issues = true;
-  const auto [plan, report] = plan_run(without_excuses, select_cases(options.cases));
+ExitCode shrink_case(const ShrinkOptions& options) {
+  PlanOptions without_excuses = options.plan;
+  without_excuses.known_issues.ignored = true;
+  const auto [plan, report] = plan_run(without_excuses, select_cases(options.cases), {});
   for (const std::string& problem : report.problems) say("PROBLEM: {}\n", problem);
 
   std::optional<std::pair<const NamedCase*, Examination>> failure;
@@ -68,8 +69,7 @@ ExitCode shrink_case(const Options& options) {
     say("No selected case fails, so there is nothing to shrink.\n");
     return report.problems.empty() ? ExitCode::NothingChecked : ExitCode::Red;
   }
-  const Device& device = report.devices[failure->second.result.device];
-  shrink_and_save(plan, *failure->first, std::move(failure->second), device, options.out);
+  shrink_and_save(plan, *failure->first, std::move(failure->second), options.out);
   return ExitCode::Ok;
 }
 

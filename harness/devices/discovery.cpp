@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string.hpp>
-#include <charconv>
 #include <future>
 
-#include "harness/results/caveats.hpp"
+#include "harness/devices/requirements.hpp"
 #include "harness/suite/known_issues.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/installation.hpp"
@@ -16,12 +15,13 @@
 namespace vclcheck {
 namespace {
 
-Inventory ask_worker(const std::string& backend, Seconds timeout) {
-  if (!std::filesystem::exists(installation::worker(backend))) {
-    return {{}, "this build has no " + backend + " worker"};
+Inventory ask_worker(const std::string& worker, std::vector<std::string> words, Seconds timeout) {
+  if (!std::filesystem::exists(installation::worker(worker))) {
+    return {{}, "this build has no " + worker + " worker"};
   }
+  words.insert(words.begin(), "list");
   try {
-    return Worker(backend, {"list"}).inventory(timeout);
+    return Worker(worker, std::move(words)).inventory(timeout);
   } catch (const WorkerFailure& failure) {
     // A node without OpenCL lacks the loader itself; that is no broken driver.
     if (!boost::contains(failure.output, "libOpenCL.so.1: cannot open shared object file")) throw;
@@ -29,8 +29,49 @@ Inventory ask_worker(const std::string& backend, Seconds timeout) {
   }
 }
 
+void add_targets(const LibraryChoice& choice, const WorkerProgram& worker, Seconds timeout,
+                 Discovery& found) {
+  Inventory inventory = ask_worker(worker.name, choice.words, timeout);
+  const std::string& missing = inventory.missing;
+  // A library that is not installed says the same without the setting.
+  if (!missing.empty() && !choice.words.empty() &&
+      missing != ask_worker(worker.name, {}, timeout).missing) {
+    throw InputError(fmt::format("--library {}: {}", choice.as_given, missing));
+  }
+  if (inventory.devices.empty())
+    found.absences.push_back({choice, worker.backend, missing.empty() ? inventory.note : missing});
+  inventory.library.name = choice.name;
+  inventory.library.setting = choice.setting;
+  for (const DeviceInfo& device : inventory.devices)
+    found.targets.push_back({{inventory.library, device}, choice, worker.name});
+  for (const std::string& message : inventory.unusable) {
+    const Unusable entry{host_name(), worker.backend, message};
+    if (!contains(found.unusable, entry)) found.unusable.push_back(entry);
+  }
+}
+
+/// One worker after another, since a card may serve only one process.
+Discovery discover_backend(const std::string& backend, const std::vector<LibraryChoice>& libraries,
+                           Seconds timeout) {
+  Discovery found;
+  for (const LibraryChoice& choice : libraries) {
+    for (const WorkerProgram& worker : choice.workers) {
+      if (worker.backend != backend) continue;
+      try {
+        add_targets(choice, worker, timeout, found);
+      } catch (const WorkerFailure& failure) {
+        found.problems.push_back(
+            {backend, boost::trim_copy(fmt::format("{} discovery failed: {}\n{}",
+                                                   choice.is_default() ? backend : choice.option(),
+                                                   failure.what(), failure.output))});
+      }
+    }
+  }
+  return found;
+}
+
 /// A run on one device must not suffer from another backend's broken driver.
-bool is_wanted(const std::string& backend, const DeviceSelection& selection) {
+bool is_wanted(const std::string& backend, const TargetSelection& selection) {
   if (!selection.backends.empty() && !contains(selection.backends, backend)) return false;
   const auto names_another = [&](const std::string& glob) {
     const std::string head = glob.substr(0, glob.find_first_of("-*"));
@@ -40,139 +81,78 @@ bool is_wanted(const std::string& backend, const DeviceSelection& selection) {
          !std::all_of(selection.globs.begin(), selection.globs.end(), names_another);
 }
 
-std::size_t count_of(const Discovery& found, const std::string& backend) {
-  return static_cast<std::size_t>(
-      std::count_if(found.devices.begin(), found.devices.end(),
-                    [&](const DeviceInfo& d) { return backend.empty() || d.backend == backend; }));
-}
-
-/// Each after a semicolon, to end a message. An empty `backend` stands for all.
-std::string unusable_clauses(const std::vector<Unusable>& unusable, const std::string& backend) {
-  std::string text;
-  for (const Unusable& entry : unusable) {
-    if (backend.empty() || entry.backend == backend)
-      text += "; " + unusable_text(entry.backend, entry.message);
+void add_backend(const Discovery& more, Discovery& found) {
+  for (const DeviceInfo& device : more.devices()) {
+    std::copy_if(more.targets.begin(), more.targets.end(), std::back_inserter(found.targets),
+                 [&](const LocalTarget& target) { return target.device.id == device.id; });
   }
-  return text;
-}
-
-/// Each required backend that can drive a GPU must have one; without such, any backend will do.
-void check_gpu(const std::vector<std::string>& required, Discovery& found) {
-  std::vector<std::string> backends;
-  std::copy_if(
-      required.begin(), required.end(), std::back_inserter(backends),
-      [](const std::string& name) { return contains(kBackends, name) && name != "openmp"; });
-  if (backends.empty()) backends.emplace_back();
-  for (const std::string& backend : backends) {
-    if (const auto lack = lack_of_gpu(found.devices, found.unusable, backend))
-      found.problems.push_back({backend, *lack});
-  }
-}
-
-void check_required(const std::string& required, const DeviceSelection& selection,
-                    Discovery& found) {
-  if (required == "gpu") {
-    check_gpu(selection.required, found);
-  } else if (required == "f64") {
-    for (const DeviceInfo& device : found.devices) {
-      if (!device.fp64)
-        found.problems.push_back(
-            {device.backend, "f64 is required, but " + device.id + " has no fp64"});
-    }
-    if (found.devices.empty())
-      found.problems.push_back({"", "f64 is required, but there is no device"});
-  } else if (!contains(kBackends, required)) {
-    throw InputError(fmt::format("--require takes {}, gpu or f64, not '{}'",
-                                 fmt::join(kBackends, ", "), required));
-  } else if (count_of(found, required) == 0) {
-    const auto why = found.absences.find(required);
-    found.problems.push_back(
-        {required,
-         fmt::format("{} is required, but has no device: {}{}", required,
-                     why != found.absences.end() ? why->second : "none was selected or answered",
-                     unusable_clauses(found.unusable, required))});
-  }
-}
-
-void check_expected(const std::string& expected, Discovery& found) {
-  const std::size_t equals = expected.find('=');
-  const std::string backend = equals == std::string::npos ? "" : expected.substr(0, equals);
-  const char* const end = expected.data() + expected.size();
-  std::size_t count = 0;
-  const auto parsed =
-      std::from_chars(expected.data() + (backend.empty() ? 0 : equals + 1), end, count);
-  if (parsed.ec != std::errc() || parsed.ptr != end ||
-      (!backend.empty() && !contains(kBackends, backend))) {
-    throw InputError("--expect-devices takes N or BACKEND=N, not '" + expected + "'");
-  }
-  if (count_of(found, backend) >= count) return;
-  found.problems.push_back(
-      {backend, fmt::format("expected {} {}devices, but found {}", count,
-                            backend.empty() ? "" : backend + " ", count_of(found, backend))});
+  found.absences.insert(found.absences.end(), more.absences.begin(), more.absences.end());
+  found.unusable.insert(found.unusable.end(), more.unusable.begin(), more.unusable.end());
+  found.problems.insert(found.problems.end(), more.problems.begin(), more.problems.end());
 }
 
 void apply_globs(const std::vector<std::string>& globs, Discovery& found) {
-  std::vector<DeviceInfo>& devices = found.devices;
+  std::vector<LocalTarget>& targets = found.targets;
+  // After a crash in discovery, or without any device for a library, that is the news.
+  const bool has_other_news =
+      !found.problems.empty() ||
+      std::any_of(found.absences.begin(), found.absences.end(), [&](const Absence& absence) {
+        return targets.empty() && !absence.library.is_default();
+      });
   for (const std::string& glob : globs) {
-    // After a crash in discovery, that is the news.
-    if (found.problems.empty() && std::none_of(devices.begin(), devices.end(), [&](auto& d) {
-          return device_matches({glob}, d);
+    if (!has_other_news && std::none_of(targets.begin(), targets.end(), [&](auto& target) {
+          return device_matches({glob}, target.device);
         })) {
       throw InputError("--device " + glob + " matches no device; `vclcheck devices` lists them" +
                        unusable_clauses(found.unusable, ""));
     }
   }
-  devices.erase(std::remove_if(devices.begin(), devices.end(),
-                               [&](auto& d) { return !device_matches(globs, d); }),
-                devices.end());
+  targets.erase(std::remove_if(targets.begin(), targets.end(),
+                               [&](auto& target) { return !device_matches(globs, target.device); }),
+                targets.end());
+}
+
+void note_if_absent(const LibraryChoice& choice, Discovery& found) {
+  for (const LocalTarget& target : found.targets) {
+    if (target.choice.option() == choice.option()) return;
+  }
+  std::vector<std::string> reasons;
+  for (const Absence& absence : found.absences) {
+    if (absence.library.option() == choice.option()) reasons.push_back(absence.why);
+  }
+  if (reasons.empty()) reasons.emplace_back("none of its devices was selected or answered");
+  found.absent_libraries.push_back({host_name(), choice.option(), boost::join(reasons, "; ")});
 }
 
 }  // namespace
 
-Discovery discover_devices(const DeviceSelection& selection) {
-  std::vector<std::pair<std::string, std::future<Inventory>>> answers;
+std::vector<DeviceInfo> Discovery::devices() const {
+  std::vector<DeviceInfo> distinct;
+  std::set<std::string> ids;
+  for (const LocalTarget& target : targets) {
+    if (ids.insert(target.device.id).second) distinct.push_back(target.device);
+  }
+  return distinct;
+}
+
+Discovery discover_targets(const std::vector<LibraryChoice>& libraries,
+                           const TargetSelection& selection) {
+  std::vector<std::future<Discovery>> answers;
   for (const std::string_view name : kBackends) {
     const std::string backend(name);
     if (!is_wanted(backend, selection)) continue;
-    answers.emplace_back(backend, std::async(std::launch::async, ask_worker, backend,
-                                             Seconds(selection.timeout_seconds)));
+    answers.push_back(std::async(std::launch::async, discover_backend, backend,
+                                 std::cref(libraries), Seconds(selection.timeout_seconds)));
   }
   Discovery found;
-  for (auto& [backend, answer] : answers) {
-    try {
-      const Inventory inventory = answer.get();
-      if (inventory.devices.empty()) found.absences[backend] = inventory.note;
-      found.devices.insert(found.devices.end(), inventory.devices.begin(), inventory.devices.end());
-      for (const std::string& message : inventory.unusable)
-        found.unusable.push_back({host_name(), backend, message});
-    } catch (const WorkerFailure& failure) {
-      found.problems.push_back(
-          {backend, boost::trim_copy(fmt::format("{} discovery failed: {}\n{}", backend,
-                                                 failure.what(), failure.output))});
-    }
-  }
+  for (std::future<Discovery>& answer : answers) add_backend(answer.get(), found);
   apply_globs(selection.globs, found);
-  for (const std::string& required : selection.required) check_required(required, selection, found);
-  for (const std::string& expected : selection.expected) check_expected(expected, found);
-  return found;
-}
-
-std::optional<std::string> lack_of_gpu(const std::vector<DeviceInfo>& devices,
-                                       const std::vector<Unusable>& unusable,
-                                       const std::string& backend) {
-  bool has_cpu = false;
-  for (const DeviceInfo& device : devices) {
-    if (!backend.empty() && device.backend != backend) continue;
-    if (!device.is_cpu) return std::nullopt;
-    has_cpu = true;
+  for (const LibraryChoice& choice : libraries) {
+    const bool is_default_run = choice.is_default() && libraries.size() == 1;
+    if (!choice.is_optional && !is_default_run) note_if_absent(choice, found);
   }
-  return fmt::format("a GPU is required{}, but {}{}", backend.empty() ? "" : " for " + backend,
-                     has_cpu ? "only CPU devices are selected" : "no device is selected",
-                     unusable_clauses(unusable, backend));
-}
-
-std::string card_of(const DeviceInfo& device) {
-  return device.card.empty() ? device.id : device.card;
+  check_requirements(selection, libraries, found);
+  return found;
 }
 
 }  // namespace vclcheck

@@ -1,16 +1,16 @@
 #pragma once
 
-#include <map>
-
+#include "harness/devices/local_target.hpp"
 #include "harness/devices/worker.hpp"
 #include "harness/results/report.hpp"
 
 namespace vclcheck {
 
-struct DeviceSelection {
-  std::vector<std::string> backends;  ///< None stands for all.
+struct TargetSelection {
+  std::vector<std::string> libraries;  ///< The `--library` options.
+  std::vector<std::string> backends;   ///< None stands for all.
   std::vector<std::string> globs;
-  std::vector<std::string> required;  ///< Backends, "gpu" or "f64".
+  std::vector<std::string> required;  ///< Backends, libraries, "gpu" or "f64".
   std::vector<std::string> expected;  ///< "N" or "BACKEND=N".
   double timeout_seconds = 120;
 };
@@ -21,23 +21,37 @@ struct DeviceProblem {
   std::string message;
 };
 
-struct Discovery {
-  std::vector<DeviceInfo> devices;
-  std::map<std::string, std::string> absences;  ///< By backend: why it has no device.
-  std::vector<Unusable> unusable;
-  std::vector<DeviceProblem> problems;
+/// Why a library has no device on one of its backends.
+struct Absence {
+  LibraryChoice library;
+  std::string backend;
+  std::string why;
+
+  /// The backend for the default library, and else the library.
+  [[nodiscard]] std::string subject() const {
+    return library.is_default() ? backend : library.option();
+  }
+  [[nodiscard]] std::string text() const {
+    return subject() +
+           (library.is_optional && !library.is_default() ? ": left out: " : ": no device: ") + why;
+  }
 };
 
-/// Asks each selected backend's worker, and holds the devices against the requirements. Throws
-/// InputError for a bad requirement, or a glob that matches nothing.
-Discovery discover_devices(const DeviceSelection& selection);
+struct Discovery {
+  std::vector<LocalTarget> targets;  ///< Those on one device follow each other.
+  std::vector<Absence> absences;
+  std::vector<AbsentLibrary> absent_libraries;
+  std::vector<Unusable> unusable;
+  std::vector<DeviceProblem> problems;
 
-/// Why `--require gpu` is not met, or nothing. An empty `backend` stands for any.
-std::optional<std::string> lack_of_gpu(const std::vector<DeviceInfo>& devices,
-                                       const std::vector<Unusable>& unusable,
-                                       const std::string& backend);
+  /// Each once, however many libraries run on it.
+  [[nodiscard]] std::vector<DeviceInfo> devices() const;
+};
 
-/// The name of the hardware that a device shares with others.
-std::string card_of(const DeviceInfo& device);
+/// Asks the workers of `libraries` on the selected backends, and holds the devices against the
+/// requirements. Throws InputError for a bad setting or requirement, or a glob that matches
+/// nothing.
+Discovery discover_targets(const std::vector<LibraryChoice>& libraries,
+                           const TargetSelection& selection);
 
 }  // namespace vclcheck

@@ -1,6 +1,7 @@
 #include "harness/devices/session.hpp"
 
 #include "harness/support/interruptible.hpp"
+#include "reference/packing.hpp"
 
 namespace vclcheck {
 namespace {
@@ -22,15 +23,20 @@ Response Session::exchange(const Request& request) {
 }
 
 void Session::start_worker() {
-  worker_.emplace(device_.backend, std::vector<std::string>{"serve", device_.id});
+  std::vector<std::string> arguments{"serve", target_.device.id};
+  arguments.insert(arguments.end(), target_.choice.words.begin(), target_.choice.words.end());
+  worker_.emplace(target_.worker, std::move(arguments));
   const Inventory served = worker_->inventory(timeout_);
   if (served.devices.empty()) {
     // A device that has worked may be recovering from a crash.
     if (!canaries_rejected_) given_up_ = "a refusal to start: " + served.note;
     throw WorkerFailure(Status::Error, served.note, worker_->take_output());
   }
-  if (served.devices.size() != 1 || served.devices[0].id != device_.id) {
+  if (served.devices.size() != 1 || served.devices[0].id != target_.device.id) {
     throw WorkerFailure(Status::Error, "the worker serves another device", worker_->take_output());
+  }
+  if (served.library.name != target_.library.name) {
+    throw WorkerFailure(Status::Error, "the worker serves another library", worker_->take_output());
   }
   if (!canaries_rejected_) check_canaries();
 }
@@ -38,11 +44,12 @@ void Session::start_worker() {
 void Session::check_canaries() {
   for (const bool exact : {true, false}) {
     const Problem problem = canary(exact);
-    Response response = exchange(problem.request);
+    const Request request = pack(problem, {});
+    Response response = exchange(request);
     if (response.outcome != Outcome::Done) {
       throw WorkerFailure(Status::Error, response.message, worker_.value().take_output());
     }
-    if (judge(problem, std::move(response), device_).kind != Verdict::Kind::Fail) {
+    if (judge(problem, request, std::move(response), target_.device).kind != Verdict::Kind::Fail) {
       given_up_ = "the canary, a deliberately wrong result, was not rejected";
       throw WorkerFailure(Status::Error, given_up_, worker_.value().take_output());
     }
@@ -66,8 +73,8 @@ void Session::remember(const Trial& trial) {
   std::size_t bytes = 0;
   for (Trial& earlier : history_) {
     if (!earlier.problem) break;
-    for (const Buffer& buffer : earlier.problem->request.buffers) bytes += buffer.bytes.size();
-    if (bytes > kMostRememberedBytes) earlier = {earlier.case_id, nullptr, nullptr};
+    for (const Buffer& buffer : earlier.request->buffers) bytes += buffer.bytes.size();
+    if (bytes > kMostRememberedBytes) earlier = {earlier.case_id, nullptr, nullptr, nullptr};
   }
 }
 
@@ -77,8 +84,8 @@ void Session::evaluate(const Trial& trial, Response response, Attempt& attempt) 
   if (response.outcome == Outcome::Error) attempt.status = Status::Error;
   if (response.outcome != Outcome::Done) return;
   attempt.verdict = interruptibly("judging " + trial.case_id, [trial, answer = std::move(response),
-                                                               device = device_]() mutable {
-    return judge(*trial.problem, std::move(answer), device, trial.flushed.get());
+                                                               device = target_.device]() mutable {
+    return judge(*trial.problem, *trial.request, std::move(answer), device, trial.flushed.get());
   });
   attempt.status = status_of(attempt.verdict->kind);
   attempt.reason = attempt.verdict->reason;
@@ -91,7 +98,7 @@ Attempt Session::attempt(const Trial& trial) {
   try {
     if (is_starting) start_worker();
     is_starting = false;
-    Response response = exchange(trial.problem->request);
+    Response response = exchange(*trial.request);
     consecutive_troubles_ = 0;
     remember(trial);
     attempt.output = worker_.value().take_output();

@@ -4,8 +4,9 @@
 #include <memory>
 #include <mutex>
 
+#include "harness/devices/local_target.hpp"
 #include "harness/devices/worker.hpp"
-#include "reference/judge.hpp"
+#include "reference/judge/judge.hpp"
 
 namespace vclcheck {
 
@@ -14,6 +15,7 @@ struct Trial {
   std::string case_id;
   std::shared_ptr<const Problem> problem;
   std::shared_ptr<const Problem> flushed;  ///< As for `judge`; may be null.
+  std::shared_ptr<const Request> request;
 };
 
 /// One run of one problem, before reruns and known issues have their say.
@@ -32,18 +34,18 @@ struct Attempt {
   std::vector<Trial> predecessors;
 };
 
-/// One device, served by one worker at a time. Use it from one thread.
+/// One target, served by one worker at a time. Use it from one thread.
 class Session {
  public:
   /// `card` is held while the device works.
-  Session(DeviceInfo device, Seconds timeout, std::mutex& card)
-      : device_(std::move(device)), timeout_(timeout), card_(card) {}
+  Session(LocalTarget target, Seconds timeout, std::mutex& card)
+      : target_(std::move(target)), timeout_(timeout), card_(card) {}
 
-  [[nodiscard]] const DeviceInfo& device() const { return device_; }
+  [[nodiscard]] const LocalTarget& target() const { return target_; }
   /// Why nothing more is run on the device; empty as long as it is in use.
   [[nodiscard]] const std::string& given_up() const { return given_up_; }
   [[nodiscard]] std::string loss_message() const {
-    return device().id + " was given up after " + given_up_;
+    return target_.name() + " was given up after " + given_up_;
   }
 
   /// Starts a worker if there is none. Throws only Interrupted.
@@ -63,7 +65,7 @@ class Session {
   void evaluate(const Trial& trial, Response response, Attempt& attempt) const;
   void note_trouble();
 
-  DeviceInfo device_;
+  LocalTarget target_;
   Seconds timeout_;
   std::mutex& card_;
   std::optional<Worker> worker_;

@@ -31,13 +31,13 @@ std::size_t moved_by(ssize_t result) {
 
 }  // namespace
 
-Worker::Worker(const std::string& backend, std::vector<std::string> arguments) {
+Worker::Worker(const std::string& name, std::vector<std::string> arguments) {
   try {
     auto [channel, their_channel] = connected_sockets();
     auto [printed, their_output] = connected_sockets();
     channel_ = std::move(channel);
     printed_ = std::move(printed);
-    process_.emplace(installation::worker(backend), std::move(arguments), their_channel.get(),
+    process_.emplace(installation::worker(name), std::move(arguments), their_channel.get(),
                      their_output.get());
   } catch (const std::system_error& error) {
     throw WorkerFailure(Status::Error, error.what(), "");

@@ -20,7 +20,8 @@ struct WorkerFailure : std::runtime_error {
 /// It must not outlive the thread that started it.
 class Worker : private Stream {
  public:
-  Worker(const std::string& backend, std::vector<std::string> arguments);
+  /// `name` is what follows `vclcheck-worker-`.
+  Worker(const std::string& name, std::vector<std::string> arguments);
 
   Inventory inventory(Seconds timeout);
   Response exchange(const Request& request, Seconds timeout);

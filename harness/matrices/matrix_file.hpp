@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "reference/case.hpp"
+#include "reference/cases/case.hpp"
 
 namespace vclcheck {
 

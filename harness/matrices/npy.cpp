@@ -151,6 +151,8 @@ Operand parse_npy(std::string_view content) {
 }
 
 std::string npy_content(const Array& array) {
+  // NumPy has no bf16, and float holds both short types exactly.
+  if (is_short(array.type)) return npy_content(in_type(array, ScalarType::F32));
   const Extent& extent = array.extent;
   std::string header = fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({},{}), }}",
                                    kDtypes.at(static_cast<std::size_t>(array.type)), extent.rows,

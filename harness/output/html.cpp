@@ -17,7 +17,7 @@ Json page_row(const Result& result, const Report& report) {
     return std::isfinite(*value) ? Json(*value) : Json("Infinity");
   };
   Json row{result.case_id,
-           result.device,
+           result.target,
            result.op,
            result.type,
            name_of(result.status),
@@ -26,7 +26,9 @@ Json page_row(const Result& result, const Report& report) {
            number(result.ratio),
            number(result.limit),
            number(result.digits ? std::optional(rounded_digits(*result.digits)) : std::nullopt),
-           result.reason};
+           result.reason,
+           result.seconds,
+           number(result.median_seconds)};
   if (!is_passed(result.status) && !is_unchecked(result.status))
     row.push_back(json_of(result, report));
   return row;
@@ -36,8 +38,13 @@ Json page_row(const Result& result, const Report& report) {
 
 std::string html_page(const Report& report, const std::optional<std::vector<Change>>& changes) {
   Json data = json_of_frame(report);
-  for (std::size_t i = 0; i < report.devices.size(); ++i)
-    data["devices"][i]["label"] = report.device_label(i);
+  for (std::size_t i = 0; i < report.targets.size(); ++i) {
+    data["devices"][i].update({{"label", report.target_label(i)},
+                               {"device_label", report.device_label(i)},
+                               {"library_title", library_title(report.targets[i].library)},
+                               {"library_details", report.targets[i].library_details()}});
+  }
+  data["names_libraries"] = report.names_libraries();
   data["statuses"] = kStatusNames;
   data["exit"] = static_cast<int>(report.exit_code());
   data["reservation"] = reservation(report);

@@ -58,11 +58,11 @@ std::string junit_tag(const Result& result, const Report& report) {
 
 std::string junit_xml(const Report& report) {
   std::vector<TestSuite> suites;
-  suites.reserve(report.devices.size() + 1);
-  for (std::size_t i = 0; i < report.devices.size(); ++i)
-    suites.emplace_back(report.device_label(i));
+  suites.reserve(report.targets.size() + 1);
+  for (std::size_t i = 0; i < report.targets.size(); ++i)
+    suites.emplace_back(report.target_label(i));
   for (const Result& result : report.results) {
-    suites[result.device].add(result.case_id, result.seconds, junit_tag(result, report),
+    suites[result.target].add(result.case_id, result.seconds, junit_tag(result, report),
                               name_of(result.status), result.reason,
                               is_red(result.status) ? result_text(result, report) : "");
   }

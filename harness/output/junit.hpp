@@ -4,7 +4,7 @@
 
 namespace vclcheck {
 
-/// One test suite per device, as GitLab and Jenkins read it.
+/// One test suite per target, as GitLab and Jenkins read it.
 std::string junit_xml(const Report& report);
 
 }  // namespace vclcheck

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "harness/output/unchecked.hpp"
 #include "harness/results/caveats.hpp"
 #include "harness/results/digits.hpp"
 #include "harness/support/text.hpp"
@@ -48,21 +49,19 @@ struct Tally {
   }
 };
 
-struct DeviceTally {
+struct TargetTally {
   Tally total;
   std::map<std::string, Tally> by_op;
-  std::map<std::string, std::size_t> unchecked_reasons;
+  UncheckedResults unchecked;
 };
 
-std::vector<DeviceTally> tally_devices(const Report& report) {
-  std::vector<DeviceTally> tallies(report.devices.size());
+std::vector<TargetTally> tally_targets(const Report& report) {
+  std::vector<TargetTally> tallies(report.targets.size());
   for (const Result& result : report.results) {
-    DeviceTally& tally = tallies[result.device];
+    TargetTally& tally = tallies[result.target];
     tally.total.add(result);
     tally.by_op[result.op].add(result);
-    if (is_unchecked(result.status)) {
-      ++tally.unchecked_reasons[fmt::format("{}: {}", name_of(result.status), result.reason)];
-    }
+    tally.unchecked.add(result);
   }
   return tallies;
 }
@@ -88,7 +87,7 @@ std::vector<std::string> tally_row(const std::string& name, Tally tally, const T
   return row;
 }
 
-void add_digits(std::vector<std::vector<std::string>>& rows, const DeviceTally& tally) {
+void add_digits(std::vector<std::vector<std::string>>& rows, const TargetTally& tally) {
   if (tally.total.fewest_digits.empty()) return;
   for (std::vector<std::string>& row : rows) row.emplace_back("|");
   for (const auto& column : tally.total.fewest_digits) {
@@ -104,18 +103,21 @@ void add_digits(std::vector<std::vector<std::string>>& rows, const DeviceTally& 
   }
 }
 
-std::string device_table(const DeviceTally& tally) {
+std::string target_table(TargetTally tally, const std::string& library) {
+  for (auto op = tally.by_op.begin(); op != tally.by_op.end();)
+    op = tally.unchecked.stands_for(op->first) ? tally.by_op.erase(op) : std::next(op);
   std::vector<std::vector<std::string>> rows{tally_row("", {}, tally.total)};
   for (const auto& [op, counts] : tally.by_op) rows.push_back(tally_row(op, counts, tally.total));
   add_digits(rows, tally);
-  std::string text = aligned(rows, 1);
-  constexpr std::size_t kMostReasons = 8;
-  std::size_t shown = 0;
-  for (const auto& [reason, count] : tally.unchecked_reasons) {
-    if (++shown > kMostReasons) return text + "  ... more reasons are in the result file\n";
-    text += fmt::format("  {} {}\n", count, reason);
-  }
-  return text;
+  return aligned(rows, 1) + tally.unchecked.text(library);
+}
+
+std::string left_out_text(const Report& report) {
+  std::size_t count = 0;
+  for (const Run& run : report.runs) count += run.left_out;
+  if (count == 0) return "";
+  return fmt::format("Left out: {} of `if_offered` cases that the library does not offer\n",
+                     count == 1 ? "1 run" : fmt::format("{} runs", count));
 }
 
 std::string indented(const std::string& text, const std::string& margin) {
@@ -145,7 +147,7 @@ std::string conclusion(const Report& report) {
 std::string result_text(const Result& result, const Report& report) {
   std::string text =
       fmt::format("{} {} on {}\n", boost::to_upper_copy(std::string(name_of(result.status))),
-                  result.case_id, report.device_label(result.device));
+                  result.case_id, report.target_label(result.target));
   text += indented(result.reason, "  ");
   if (!result.output.empty()) text += "  the driver printed:\n" + indented(result.output, "  | ");
   if (!result.reproducer.empty()) text += "  reproducer: " + result.reproducer + '\n';
@@ -154,15 +156,15 @@ std::string result_text(const Result& result, const Report& report) {
 }
 
 std::string remarks_text(const Report& report) {
-  std::string text = caveats_text(report);
+  std::string text = left_out_text(report) + caveats_text(report);
   for (const std::string& problem : report.problems) text += "PROBLEM: " + problem + '\n';
   for (const Gap& gap : report.missing()) text += "INCOMPLETE: " + gap.message + '\n';
   return text;
 }
 
 std::string summary_text(const Report& report) {
-  const std::vector<DeviceTally> tallies = tally_devices(report);
-  const bool has_digits = std::any_of(tallies.begin(), tallies.end(), [](const DeviceTally& tally) {
+  const std::vector<TargetTally> tallies = tally_targets(report);
+  const bool has_digits = std::any_of(tallies.begin(), tallies.end(), [](const TargetTally& tally) {
     return !tally.total.fewest_digits.empty();
   });
   std::string text;
@@ -172,10 +174,12 @@ std::string summary_text(const Report& report) {
   }
   std::vector<std::vector<std::string>> totals;
   for (std::size_t i = 0; i < tallies.size(); ++i) {
-    const DeviceInfo& info = report.devices[i].info;
-    text += fmt::format("\n{}: {}, {}\n{}", report.device_label(i), info.name, info.driver,
-                        device_table(tallies[i]));
-    totals.push_back({report.device_label(i), tallies[i].total.counts_text()});
+    const TestedTarget& target = report.targets[i];
+    text += fmt::format("\n{}: {}, {}{}\n{}", report.target_label(i), target.device.name,
+                        target.device.driver,
+                        report.names_libraries() ? "; " + target.library_details() : "",
+                        target_table(tallies[i], target.library));
+    totals.push_back({report.target_label(i), tallies[i].total.counts_text()});
   }
   text += '\n' + aligned(totals, 2) + remarks_text(report);
   return report.complete ? text + conclusion(report) + '\n' : text;
@@ -212,7 +216,7 @@ std::string ctest_measurements(const Report& report) {
     text += fmt::format("<CTestMeasurement type=\"{}\" name=\"{}\">{}</CTestMeasurement>\n",
                         finite ? "numeric/double" : "text/string", name, value);
   };
-  for (const DeviceTally& tally : tally_devices(report)) {
+  for (const TargetTally& tally : tally_targets(report)) {
     for (const auto& [status, count] : tally.total.counts)
       add(std::string(name_of(status)), static_cast<double>(count));
     for (const auto& [op, counts] : tally.by_op) {

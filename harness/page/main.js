@@ -19,7 +19,10 @@ function showHeading() {
   byId("provenance").textContent = [
     counts.join(", "), report.runs.map((run) => run.time).sort().at(-1), `host ${distinct(report.devices, "host")}`,
     `seed ${distinct(report.runs, "seed")}`, `vclcheck ${distinct(report.runs, "version")}`,
-    `ViennaCL ${distinct(report.devices, "viennacl")}`,
+    ...[...groupBy(report.devices, (device) => device.library_title)].map(([title, devices]) => {
+      const versions = distinct(devices, "library_version");
+      return versions.includes(title) ? versions : `${title} ${versions}`;
+    }),
   ].filter(Boolean).join(" · ");
   const problems = [...report.missing.map((gap) => `Incomplete: ${gap.message}`), ...report.problems];
   byId("problems").append(...problems.map((problem) => element("li", {}, problem)));
@@ -37,7 +40,9 @@ function offerChoices() {
 }
 
 function refresh() {
-  const shown = matching(Object.fromEntries(new FormData(filters)));
+  const chosen = Object.fromEntries(new FormData(filters));
+  const shown = matching(chosen);
+  showLibraries(chosen);
   showMatrix(shown, (op, device) => {
     filters.elements.op.value = op;
     filters.elements.device.value = device;

@@ -42,7 +42,8 @@ function showMatrix(shown, choose) {
   });
   const heads = devices.map((index) => {
     const device = report.devices[index];
-    return [device.label, element("small", {}, device.name), element("small", {}, device.driver)];
+    return [device.label, element("small", {}, device.name), element("small", {}, device.driver),
+      report.names_libraries ? element("small", {}, device.library_details) : null];
   });
   byId("matrix").replaceChildren(headRow(["Operation", ...heads]), element("tbody", {}, ...rows));
 }

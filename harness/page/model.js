@@ -2,10 +2,10 @@
 
 const report = JSON.parse(document.getElementById("data").textContent);
 
-const results = report.rows.map(([id, device, op, type, status, size, error, ratio, limit, digits, reason, detail]) => {
+const results = report.rows.map(([id, device, op, type, status, size, error, ratio, limit, digits, reason, seconds, median, detail]) => {
   const number = (value) => (value === null ? null : Number(value));
   return {
-    id, device, op, type, status, size, reason, detail,
+    id, device, op, type, status, size, reason, seconds, median, detail,
     error: number(error), ratio: number(ratio), limit: number(limit), digits: number(digits),
     severity: report.statuses.indexOf(status),
   };

@@ -11,15 +11,15 @@ namespace {
 /// For each host on which a device ran, whether one of them is no CPU.
 std::map<std::string, bool> gpu_ran_by_host(const Report& report) {
   // A journal's first line has no results yet, and tells what is about to run.
-  std::vector<bool> ran(report.devices.size(), report.results.empty());
+  std::vector<bool> ran(report.targets.size(), report.results.empty());
   for (const Result& result : report.results) {
-    if (result.status != Status::Skip) ran[result.device] = true;
+    if (result.status != Status::Skip) ran[result.target] = true;
   }
   std::map<std::string, bool> by_host;
   for (std::size_t i = 0; i < ran.size(); ++i) {
     if (!ran[i]) continue;
-    bool& gpu_ran = by_host[report.devices[i].host];
-    gpu_ran = gpu_ran || !report.devices[i].info.is_cpu;
+    bool& gpu_ran = by_host[report.targets[i].host];
+    gpu_ran = gpu_ran || !report.targets[i].device.is_cpu;
   }
   return by_host;
 }
@@ -58,10 +58,15 @@ std::vector<Caveat> caveats_of(const Report& report) {
     const std::string place = entry.backend + (many_hosts ? "@" + entry.host : "");
     caveats.push_back({Caveat::Kind::Unusable, unusable_text(place, entry.message)});
   }
-  for (std::size_t i = 0; i < report.devices.size(); ++i) {
-    const std::string& unchecked = report.devices[i].info.unchecked;
-    if (unchecked.empty()) continue;
+  std::set<std::string> named_devices;
+  for (std::size_t i = 0; i < report.targets.size(); ++i) {
+    const std::string& unchecked = report.targets[i].device.unchecked;
+    if (unchecked.empty() || !named_devices.insert(report.device_label(i)).second) continue;
     caveats.push_back({Caveat::Kind::Unchecked, unchecked_text(report.device_label(i), unchecked)});
+  }
+  for (const AbsentLibrary& entry : report.absent_libraries) {
+    const std::string place = entry.library + (many_hosts ? "@" + entry.host : "");
+    caveats.push_back({Caveat::Kind::AbsentLibrary, place + ": did not run: " + entry.message});
   }
   if (const std::string text = only_cpus_text(report); !text.empty())
     caveats.push_back({Caveat::Kind::OnlyCpus, text});
@@ -79,6 +84,7 @@ std::string reservation(const Report& report) {
   add_count(Caveat::Kind::Unusable, "driver or card is unusable", "drivers or cards are unusable");
   add_count(Caveat::Kind::Unchecked, "device is only partly checked",
             "devices are only partly checked");
+  add_count(Caveat::Kind::AbsentLibrary, "library did not run", "libraries did not run");
   if (caveats.empty()) return "";
   if (caveats.back().kind == Caveat::Kind::OnlyCpus) parts.push_back(caveats.back().text);
   return fmt::format(", but {}", fmt::join(parts, ", and "));

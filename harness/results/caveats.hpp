@@ -4,9 +4,10 @@
 
 namespace vclcheck {
 
-/// Hardware that a report says nothing about. It is named everywhere, and changes no exit code.
+/// Hardware or a library that a report says nothing about. It is named everywhere, and changes no
+/// exit code.
 struct Caveat {
-  enum class Kind { Unusable, Unchecked, OnlyCpus };
+  enum class Kind { Unusable, Unchecked, AbsentLibrary, OnlyCpus };
 
   Kind kind;
   std::string text;

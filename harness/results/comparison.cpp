@@ -12,23 +12,37 @@ namespace {
 
 using ChangeKind = Change::Kind;
 
-/// For each old device, its successor. The driver is what changes, so it never decides; looser
-/// likenesses serve renamed hosts and cards that moved to another slot.
-std::vector<std::optional<std::size_t>> match_devices(const Report& before, const Report& after) {
-  using Likeness = std::function<std::string(const Device&)>;
-  const Likeness model = [](const Device& d) { return d.info.backend + '\n' + d.info.name; };
-  const std::array<Likeness, 4> likenesses{
-      [](const Device& d) { return d.host + '\n' + d.info.id; },
-      [&](const Device& d) { return d.host + '\n' + model(d); },
-      [](const Device& d) { return d.info.id; }, model};
-  std::vector<std::optional<std::size_t>> successors(before.devices.size());
-  for (const Likeness& likeness : likenesses) {
-    for (std::size_t i = 0; i < successors.size(); ++i) {
-      for (std::size_t j = 0; j < after.devices.size() && !successors[i]; ++j) {
-        if (likeness(before.devices[i]) == likeness(after.devices[j]) && !contains(successors, j)) {
-          successors[i] = j;
-        }
-      }
+using Likeness = std::function<std::string(const TestedTarget&)>;
+using Successors = std::vector<std::optional<std::size_t>>;
+
+void pair_alike(const Report& before, const Report& after, const Likeness& likeness,
+                Successors& successors) {
+  for (std::size_t i = 0; i < successors.size(); ++i) {
+    for (std::size_t j = 0; j < after.targets.size() && !successors[i]; ++j) {
+      if (likeness(before.targets[i]) == likeness(after.targets[j]) && !contains(successors, j))
+        successors[i] = j;
+    }
+  }
+}
+
+/// For each old target, its successor with the same library. The driver is what changes, so it
+/// never decides, and a setting or version only among several. Looser likenesses of devices serve
+/// renamed hosts and cards that moved to another slot.
+Successors match_targets(const Report& before, const Report& after) {
+  using Tested = const TestedTarget&;
+  const Likeness model = [](Tested t) { return t.device.backend + '\n' + t.device.name; };
+  const std::array<Likeness, 4> devices{[](Tested t) { return t.host + '\n' + t.device.id; },
+                                        [&](Tested t) { return t.host + '\n' + model(t); },
+                                        [](Tested t) { return t.device.id; }, model};
+  const std::array<Likeness, 4> libraries{
+      [](Tested t) { return t.library_option() + '\n' + t.version; },
+      [](Tested t) { return t.library_option(); },
+      [](Tested t) { return t.library + '\n' + t.version; }, [](Tested t) { return t.library; }};
+  Successors successors(before.targets.size());
+  for (const Likeness& device : devices) {
+    for (const Likeness& library : libraries) {
+      pair_alike(
+          before, after, [&](Tested t) { return device(t) + '\n' + library(t); }, successors);
     }
   }
   return successors;
@@ -36,17 +50,17 @@ std::vector<std::optional<std::size_t>> match_devices(const Report& before, cons
 
 using ResultsByCase = std::map<std::string_view, const Result*>;
 
-/// Where a case ran several times on a device, the worst result stands for it.
+/// Where a case ran several times on a target, the worst result stands for it.
 std::vector<ResultsByCase> worst_results(const Report& report) {
-  std::vector<ResultsByCase> by_device(report.devices.size());
+  std::vector<ResultsByCase> by_target(report.targets.size());
   for (const Result& result : report.results) {
-    const Result*& worst = by_device[result.device][result.case_id];
+    const Result*& worst = by_target[result.target][result.case_id];
     if (worst == nullptr ||
         std::tie(result.status, result.rel_error) > std::tie(worst->status, worst->rel_error)) {
       worst = &result;
     }
   }
-  return by_device;
+  return by_target;
 }
 
 /// Tenfold, and beyond what one lucky rounding before can explain.
@@ -72,8 +86,8 @@ std::optional<ChangeKind> kind_of_change(const Result* old, const Result& now) {
   return error_grew(*old, now) ? std::optional(ChangeKind::ErrorGrew) : std::nullopt;
 }
 
-void compare_device(const ResultsByCase& before, const ResultsByCase& after, const Report& report,
-                    const std::string& device, std::vector<Change>& changes) {
+void compare_results(const ResultsByCase& before, const ResultsByCase& after, const Report& report,
+                     const std::string& device, std::vector<Change>& changes) {
   for (const auto& [id, now] : after) {
     const auto found = before.find(id);
     const Result* old = found == before.end() ? nullptr : found->second;
@@ -130,10 +144,21 @@ void compare_unusable(const Report& before, const Report& after, std::vector<Cha
   }
 }
 
+void compare_libraries(const TestedTarget& old, const TestedTarget& now, const std::string& label,
+                       std::vector<Change>& changes) {
+  const bool both_known = !old.version.empty() && !now.version.empty();
+  if (!both_known || old.library_details() == now.library_details()) return;
+  changes.push_back({ChangeKind::OtherVersion,
+                     label,
+                     "",
+                     old.library_details() + " -> " + now.library_details(),
+                     {}});
+}
+
 }  // namespace
 
 std::string_view Change::heading() const {
-  constexpr std::array<std::string_view, 8> kHeadings{
+  constexpr std::array<std::string_view, 9> kHeadings{
       "New problems",
       "Hardware that became unusable or only partly checked",
       "Vanished devices",
@@ -141,7 +166,8 @@ std::string_view Change::heading() const {
       "Passes that became skips or inconclusive",
       "Vanished cases",
       "Errors that grew tenfold and still pass",
-      "Fixes"};
+      "Fixes",
+      "Libraries with another version or setting"};
   return kHeadings.at(static_cast<std::size_t>(kind));
 }
 
@@ -149,28 +175,30 @@ std::vector<Change> compare_reports(const Report& before, const Report& after) {
   std::vector<Change> changes;
   compare_problems(before, after, changes);
   compare_unusable(before, after, changes);
-  const auto successors = match_devices(before, after);
+  const auto successors = match_targets(before, after);
   const std::vector<ResultsByCase> old_results = worst_results(before);
   const std::vector<ResultsByCase> new_results = worst_results(after);
   for (std::size_t i = 0; i < successors.size(); ++i) {
     if (successors[i]) continue;
-    const DeviceInfo& info = before.devices[i].info;
+    const DeviceInfo& info = before.targets[i].device;
     changes.push_back({ChangeKind::VanishedDevice,
-                       before.device_label(i),
+                       before.target_label(i),
                        "",
                        info.name + ", " + info.driver,
                        {}});
   }
   const ResultsByCase none;
-  for (std::size_t j = 0; j < after.devices.size(); ++j) {
+  for (std::size_t j = 0; j < after.targets.size(); ++j) {
     const auto old = static_cast<std::size_t>(std::find(successors.begin(), successors.end(), j) -
                                               successors.begin());
     const bool is_new = old == successors.size();
-    const std::string& unchecked = after.devices[j].info.unchecked;
-    if (!unchecked.empty() && (is_new || before.devices[old].info.unchecked != unchecked))
-      changes.push_back({ChangeKind::NewlyUnusable, after.device_label(j), "", unchecked, {}});
-    compare_device(is_new ? none : old_results[old], new_results[j], after, after.device_label(j),
-                   changes);
+    const std::string& unchecked = after.targets[j].device.unchecked;
+    if (!unchecked.empty() && (is_new || before.targets[old].device.unchecked != unchecked))
+      changes.push_back({ChangeKind::NewlyUnusable, after.target_label(j), "", unchecked, {}});
+    if (!is_new)
+      compare_libraries(before.targets[old], after.targets[j], after.target_label(j), changes);
+    compare_results(is_new ? none : old_results[old], new_results[j], after, after.target_label(j),
+                    changes);
   }
   std::stable_sort(changes.begin(), changes.end(),
                    [](auto& a, auto& b) { return a.kind < b.kind; });

@@ -13,11 +13,12 @@ struct Change {
     NoLongerChecked,
     VanishedCase,
     ErrorGrew,
-    Fixed
+    Fixed,
+    OtherVersion
   };
 
   Kind kind;
-  std::string device;
+  std::string device;  ///< A target's label.
   std::string case_id;
   std::string detail;
   std::optional<std::size_t> result;  ///< Into the new report's results.

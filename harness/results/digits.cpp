@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace vclcheck {
 
@@ -13,10 +12,7 @@ double rounded_digits(double digits) {
 }
 
 double digits_of_type(const std::string& type) {
-  const int bits = visit_number(scalar_type_named(type).value_or(ScalarType::F64), [](auto zero) {
-    return std::numeric_limits<decltype(zero)>::digits;
-  });
-  return bits * std::log10(2.0);
+  return traits_of(scalar_type_named(type).value_or(ScalarType::F64)).digits * std::log10(2.0);
 }
 
 }  // namespace vclcheck

@@ -84,9 +84,8 @@ std::vector<fs::path> originals_among(const std::vector<ResultSource>& sources) 
 void drop_results_found_in(const Report& known, Report& report) {
   if (report.results.empty()) return;
   const auto key = [](const Report& owner, const Result& result) {
-    const Device& device = owner.devices.at(result.device);
-    return std::tie(device.host, device.info.id, device.info.driver, result.case_id, result.seed,
-                    result.status, result.seconds);
+    return std::tuple_cat(owner.targets.at(result.target).identity(),
+                          std::tie(result.case_id, result.seed, result.status, result.seconds));
   };
   std::multiset<decltype(key(known, {}))> keys;
   for (const Result& result : known.results) keys.insert(key(known, result));

@@ -42,6 +42,23 @@ Run Run::begin(std::uint64_t seed) {
           false};
 }
 
+TestedTarget TestedTarget::here(const Target& target) {
+  const Library& own = target.library;
+  return {target.device, host_name(), own.name, own.setting, own.version};
+}
+
+bool TestedTarget::shares_device_with(const TestedTarget& other) const {
+  return host == other.host && device.id == other.device.id && device.driver == other.device.driver;
+}
+
+std::string TestedTarget::library_option() const {
+  return setting.empty() ? library : library + "=" + setting;
+}
+
+std::string TestedTarget::library_details() const {
+  return setting.empty() ? version : version + ", with " + setting;
+}
+
 void Report::add_loss(const std::string& message) {
   gaps.push_back(loss_in(runs, message));
   complete = false;
@@ -57,47 +74,71 @@ std::vector<Gap> Report::missing() const {
 std::set<std::string> Report::hosts() const {
   std::set<std::string> names;
   for (const Run& run : runs) names.insert(run.host);
-  for (const Device& device : devices) names.insert(device.host);
+  for (const TestedTarget& target : targets) names.insert(target.host);
+  for (const AbsentLibrary& entry : absent_libraries) names.insert(entry.host);
   for (const Unusable& entry : unusable) names.insert(entry.host);
   return names;
 }
 
 void Report::merge(Report other) {
   std::vector<std::size_t> renumbered;
-  for (const Device& device : other.devices) {
-    const auto same = std::find_if(devices.begin(), devices.end(), [&](const Device& own) {
-      return std::tie(own.host, own.info.id, own.info.driver) ==
-             std::tie(device.host, device.info.id, device.info.driver);
+  for (const TestedTarget& target : other.targets) {
+    const auto same = std::find_if(targets.begin(), targets.end(), [&](const TestedTarget& own) {
+      return own.identity() == target.identity();
     });
-    renumbered.push_back(static_cast<std::size_t>(same - devices.begin()));
-    if (same == devices.end()) {
-      devices.push_back(device);
-    } else if (same->info.unchecked.empty()) {
-      same->info.unchecked = device.info.unchecked;
+    renumbered.push_back(static_cast<std::size_t>(same - targets.begin()));
+    if (same == targets.end()) {
+      targets.push_back(target);
+    } else if (same->device.unchecked.empty()) {
+      same->device.unchecked = target.device.unchecked;
     }
   }
   for (Result& result : other.results) {
-    result.device = renumbered.at(result.device);
+    result.target = renumbered.at(result.target);
     results.push_back(std::move(result));
   }
   append_new(problems, other.problems);
   append_new(unusable, other.unusable);
+  append_new(absent_libraries, other.absent_libraries);
   append_new(gaps, other.gaps);
   runs.insert(runs.end(), other.runs.begin(), other.runs.end());
   complete = complete && other.complete;
 }
 
-std::string Report::device_label(std::size_t device) const {
-  const Device& own = devices.at(device);
+std::string Report::device_label(std::size_t target) const {
+  const TestedTarget& own = targets.at(target);
   bool many_hosts = false;
   bool many_drivers = false;
-  for (const Device& other : devices) {
+  for (const TestedTarget& other : targets) {
     many_hosts = many_hosts || other.host != own.host;
-    many_drivers =
-        many_drivers || (&other != &own && other.host == own.host && other.info.id == own.info.id);
+    many_drivers = many_drivers || (other.host == own.host && other.device.id == own.device.id &&
+                                    other.device.driver != own.device.driver);
   }
-  return own.info.id + (many_hosts ? "@" + own.host : "") +
-         (many_drivers ? " (" + own.info.driver + ")" : "");
+  return own.device.id + (many_hosts ? "@" + own.host : "") +
+         (many_drivers ? " (" + own.device.driver + ")" : "");
+}
+
+std::string Report::library_label(std::size_t target) const {
+  const TestedTarget& own = targets.at(target);
+  const bool many_settings = std::any_of(targets.begin(), targets.end(), [&](auto& other) {
+    return other.library == own.library && other.setting != own.setting;
+  });
+  return many_settings ? own.library_option() : own.library;
+}
+
+std::string Report::target_label(std::size_t target) const {
+  const TestedTarget& own = targets.at(target);
+  const bool many_versions = std::any_of(targets.begin(), targets.end(), [&](auto& other) {
+    return other.shares_device_with(own) && other.library_option() == own.library_option() &&
+           other.version != own.version;
+  });
+  return (names_libraries() ? library_label(target) + ":" : "") + device_label(target) +
+         (many_versions ? " (" + own.version + ")" : "");
+}
+
+bool Report::names_libraries() const {
+  return std::any_of(targets.begin(), targets.end(),
+                     [](const TestedTarget& target) { return target.library != kDefaultLibrary; });
 }
 
 bool Report::counts_as_red(const Result& result) const {

@@ -3,22 +3,24 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
+#include "harness/libraries/catalogue.hpp"
 #include "harness/results/status.hpp"
 #include "harness/support/errors.hpp"
 #include "protocol/messages.hpp"
-#include "reference/measure.hpp"
+#include "reference/judge/measure.hpp"
 
 namespace vclcheck {
 
-/// One case on one device.
+/// One case on one target.
 struct Result {
   std::string case_id;
-  std::size_t device = 0;  ///< Into the report's devices.
+  std::size_t target = 0;  ///< Into the report's targets.
   std::string op;
   std::string type;
-  std::size_t size = 0;  ///< The largest of m, n and k.
+  std::size_t size = 0;  ///< The largest of the case's sizes.
   std::uint64_t seed = 0;
   std::string input_hash;
   Status status = Status::Skip;
@@ -28,7 +30,9 @@ struct Result {
   std::optional<double> limit;
   std::optional<double> digits;  ///< What the check guarantees; infinite if it is exact.
   double seconds = 0;
+  std::optional<double> median_seconds;  ///< Of the operation alone, as `bench` times it.
   std::string reason;
+  bool not_offered = false;  ///< A skip, because the library has nothing of the kind.
   // Only where the case went wrong.
   std::string output;  ///< What the driver printed.
   std::string command;
@@ -36,9 +40,24 @@ struct Result {
   ErrorMap map;
 };
 
-struct Device {
-  DeviceInfo info;
+/// A library on a device of some machine. Result files list these as `devices`.
+struct TestedTarget {
+  DeviceInfo device;
   std::string host;
+  std::string library{kDefaultLibrary};
+  std::string setting{};
+  std::string version{};
+
+  /// Of this machine.
+  static TestedTarget here(const Target& target);
+
+  [[nodiscard]] auto identity() const {
+    return std::tie(host, device.id, device.driver, library, setting, version);
+  }
+  [[nodiscard]] bool shares_device_with(const TestedTarget& other) const;
+  [[nodiscard]] std::string library_option() const;
+  /// The version, and the setting if there is one.
+  [[nodiscard]] std::string library_details() const;
 };
 
 /// The name of this machine.
@@ -54,6 +73,9 @@ struct Run {
   bool strict_xpass = false;
   std::string suite{};  ///< A hash of the selected cases, which all shards of a run share.
   bool had_devices = true;
+  /// Those that had a device, as the command line named them.
+  std::vector<std::string> libraries{std::string(kDefaultLibrary)};
+  std::size_t left_out = 0;  ///< Pairs of an `if_offered` case and a target that does not offer it.
 
   /// A run that starts now, on this machine.
   static Run begin(std::uint64_t seed);
@@ -67,6 +89,17 @@ struct Unusable {
 
   bool operator==(const Unusable& other) const {
     return host == other.host && backend == other.backend && message == other.message;
+  }
+};
+
+/// A library that was named, but ran on no device.
+struct AbsentLibrary {
+  std::string host;
+  std::string library;
+  std::string message;
+
+  bool operator==(const AbsentLibrary& other) const {
+    return host == other.host && library == other.library && message == other.message;
   }
 };
 
@@ -86,10 +119,11 @@ struct Gap {
 /// What one run found, or several merged.
 struct Report {
   std::vector<Run> runs;
-  std::vector<Device> devices;
+  std::vector<TestedTarget> targets;
   std::vector<Result> results;
   std::vector<std::string> problems;  ///< What is wrong apart from the results.
   std::vector<Unusable> unusable;
+  std::vector<AbsentLibrary> absent_libraries;
   bool complete = true;
   std::vector<Gap> gaps;  ///< Those found in reading it; see `missing`.
   /// One test of many under CTest, which cannot tell what other devices ran.
@@ -100,10 +134,16 @@ struct Report {
   /// Why it is incomplete; nothing if it is complete.
   [[nodiscard]] std::vector<Gap> missing() const;
   [[nodiscard]] std::set<std::string> hosts() const;
-  /// Devices with the same host, id and driver become one.
+  /// Targets with the same identity become one.
   void merge(Report other);
   /// The id, with the host and driver where the report needs them to tell devices apart.
-  [[nodiscard]] std::string device_label(std::size_t device) const;
+  [[nodiscard]] std::string device_label(std::size_t target) const;
+  /// The name, with the setting if the report holds that library with several.
+  [[nodiscard]] std::string library_label(std::size_t target) const;
+  /// LIBRARY:DEVICE, or only the device unless the report `names_libraries`.
+  [[nodiscard]] std::string target_label(std::size_t target) const;
+  /// Whether it holds any library but the default.
+  [[nodiscard]] bool names_libraries() const;
   [[nodiscard]] bool counts_as_red(const Result& result) const;
   [[nodiscard]] ExitCode exit_code() const;
 };

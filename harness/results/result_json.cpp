@@ -10,25 +10,37 @@ namespace {
 
 // Each list of fields serves both directions. Readers need only the fields of the contract.
 
-template <typename D, typename Visit>
-void device_fields(D& device, Visit visit) {
-  visit("id", device.info.id);
-  visit("backend", device.info.backend);
-  visit("name", device.info.name);
-  visit("vendor", device.info.vendor);
-  visit("driver", device.info.driver);
-  visit("host", device.host);
-  visit("card", device.info.card);
-  visit("viennacl", device.info.viennacl);
-  visit("cpu", device.info.is_cpu);
-  visit("fp64", device.info.fp64);
-  visit("f32_denormals", device.info.f32_denormals);
-  visit("memory_bytes", device.info.memory_bytes);
-  visit("max_buffer_bytes", device.info.max_buffer_bytes);
-  visit("embedded_profile", device.info.embedded_profile);
-  visit("f32_rounds_to_nearest", device.info.f32_rounds_to_nearest);
-  visit("f32_infinities", device.info.f32_infinities);
-  visit("unchecked", device.info.unchecked);
+/// Where released files have the default library's version.
+constexpr std::string_view kReleasedVersionKey = kDefaultLibrary;
+
+template <typename T, typename Visit>
+void target_fields(T& target, Visit visit) {
+  visit("id", target.device.id);
+  visit("backend", target.device.backend);
+  visit("name", target.device.name);
+  visit("vendor", target.device.vendor);
+  visit("driver", target.device.driver);
+  visit("host", target.host);
+  visit("card", target.device.card);
+  visit("library", target.library);
+  visit("library_version", target.version);
+  visit("library_setting", target.setting);
+  visit("cpu", target.device.is_cpu);
+  visit("fp64", target.device.fp64);
+  visit("f32_denormals", target.device.f32_denormals);
+  visit("memory_bytes", target.device.memory_bytes);
+  visit("max_buffer_bytes", target.device.max_buffer_bytes);
+  visit("embedded_profile", target.device.embedded_profile);
+  visit("f32_rounds_to_nearest", target.device.f32_rounds_to_nearest);
+  visit("f32_infinities", target.device.f32_infinities);
+  visit("unchecked", target.device.unchecked);
+}
+
+template <typename A, typename Visit>
+void absent_library_fields(A& entry, Visit visit) {
+  visit("host", entry.host);
+  visit("library", entry.library);
+  visit("message", entry.message);
 }
 
 template <typename U, typename Visit>
@@ -49,6 +61,8 @@ void run_fields(R& run, Visit visit) {
   visit("strict_xpass", run.strict_xpass);
   visit("suite", run.suite);
   visit("had_devices", run.had_devices);
+  visit("libraries", run.libraries);
+  visit("left_out", run.left_out);
 }
 
 template <typename R, typename Visit>
@@ -91,16 +105,29 @@ struct FieldReader {
   }
 };
 
-std::size_t device_of(const Json& json, const Report& report) {
+TestedTarget target_from(const Json& json) {
+  TestedTarget target;
+  target.version = json.value(std::string(kReleasedVersionKey), "");
+  target_fields(target, FieldReader{json});
+  target.library = target.library.substr(0, target.library.find('='));
+  return target;
+}
+
+std::size_t target_of(const Json& json, const Report& report) {
   const auto id = json.at("device").get<std::string>();
-  const auto has_id = [&](const Device& device) { return device.info.id == id; };
+  const auto library = json.value("library", std::string(kDefaultLibrary));
+  const auto is_meant = [&](const TestedTarget& target) {
+    return target.device.id == id &&
+           (target.library == library || target.library_option() == library);
+  };
   // Merged reports can hold one id several times.
-  const auto index = json.value("device_index", report.devices.size());
-  if (index < report.devices.size() && has_id(report.devices[index])) return index;
-  const auto found = std::find_if(report.devices.begin(), report.devices.end(), has_id);
-  if (found == report.devices.end())
-    throw std::invalid_argument("a result names the unlisted device " + id);
-  return static_cast<std::size_t>(found - report.devices.begin());
+  const auto index = json.value("device_index", report.targets.size());
+  if (index < report.targets.size() && is_meant(report.targets[index])) return index;
+  const auto found = std::find_if(report.targets.begin(), report.targets.end(), is_meant);
+  if (found == report.targets.end())
+    throw std::invalid_argument(
+        fmt::format("a result names the unlisted device {} with {}", id, library));
+  return static_cast<std::size_t>(found - report.targets.begin());
 }
 
 void write_digits(const Result& result, Json& json) {
@@ -130,25 +157,39 @@ Json json_of_caveats(const Report& report) {
   for (const Caveat& caveat : caveats_of(report)) json["caveats"].push_back(caveat.text);
   for (const Unusable& entry : report.unusable)
     unusable_fields(entry, FieldWriter{json["unusable"].emplace_back()});
+  Json& absent = json["absent_libraries"] = Json::array();
+  for (const AbsentLibrary& entry : report.absent_libraries)
+    absent_library_fields(entry, FieldWriter{absent.emplace_back()});
   return json;
 }
 
-Json json_of(const Device& device) {
+Json json_of(const TestedTarget& target) {
   Json json;
-  device_fields(device, FieldWriter{json});
+  target_fields(target, FieldWriter{json});
+  if (target.library == kDefaultLibrary) json[std::string(kReleasedVersionKey)] = target.version;
+  return json;
+}
+
+Json json_of_targets(const Report& report) {
+  Json json = Json::array();
+  for (std::size_t i = 0; i < report.targets.size(); ++i)
+    json.emplace_back(json_of(report.targets[i]))["library"] = report.library_label(i);
   return json;
 }
 
 Json json_of(const Result& result, const Report& report) {
   Json json;
   json["case"] = result.case_id;
-  json["device"] = report.devices.at(result.device).info.id;
-  json["device_index"] = result.device;
+  json["device"] = report.targets.at(result.target).device.id;
+  json["library"] = report.library_label(result.target);
+  json["device_index"] = result.target;
   json["status"] = name_of(result.status);
   result_fields(result, FieldWriter{json});
   write_digits(result, json);
   json["reproducer"] = result.reproducer.empty() ? Json() : Json(result.reproducer);
   if (result.rel_error && !std::isfinite(*result.rel_error)) json["not_finite"] = true;
+  if (result.not_offered) json["not_offered"] = true;
+  if (result.median_seconds) json["median_seconds"] = *result.median_seconds;
   if (!result.command.empty()) json["command"] = result.command;
   if (!result.output.empty()) json["output"] = result.output;
   if (!result.map.tiles.empty()) {
@@ -174,9 +215,8 @@ Json json_of_frame(const Report& report) {
   json.update(json_of_caveats(report));
   json["result_count"] = report.results.size();
   json["runs"] = Json::array();
-  json["devices"] = Json::array();
+  json["devices"] = json_of_targets(report);
   for (const Run& run : report.runs) run_fields(run, FieldWriter{json["runs"].emplace_back()});
-  for (const Device& device : report.devices) json["devices"].push_back(json_of(device));
   return json;
 }
 
@@ -198,7 +238,7 @@ std::string report_json(const Report& report) {
 Result result_from(const Json& json, const Report& report) {
   Result result;
   json.at("case").get_to(result.case_id);
-  result.device = device_of(json, report);
+  result.target = target_of(json, report);
   const std::optional<Status> status = status_named(json.at("status").get<std::string>());
   if (!status) throw std::invalid_argument("unknown status " + json_text(json.at("status")));
   result.status = *status;
@@ -207,6 +247,8 @@ Result result_from(const Json& json, const Report& report) {
   read("reproducer", result.reproducer);
   read("digits", result.digits);
   if (json.value("exact", false)) result.digits = HUGE_VAL;
+  read("not_offered", result.not_offered);
+  read("median_seconds", result.median_seconds);
   read("command", result.command);
   read("output", result.output);
   if (json.value("not_finite", false)) result.rel_error = HUGE_VAL;
@@ -232,8 +274,9 @@ Report report_from(const Json& json) {
     report.runs.emplace_back().had_devices = !json.at("devices").empty();
     run_fields(report.runs.back(), FieldReader{run});
   }
-  for (const Json& device : json.at("devices"))
-    device_fields(report.devices.emplace_back(), FieldReader{device});
+  for (const Json& entry : json.value("absent_libraries", Json::array()))
+    absent_library_fields(report.absent_libraries.emplace_back(), FieldReader{entry});
+  for (const Json& target : json.at("devices")) report.targets.push_back(target_from(target));
   for (const Json& result : json.at("results"))
     report.results.push_back(result_from(result, report));
   return report;

@@ -12,10 +12,11 @@ inline constexpr int kResultFormat = 1;
 /// In the text of a result file, what stands between the frame and the first result's line.
 inline constexpr std::string_view kResultsOpening = ",\n \"results\": [";
 
-Json json_of(const Device& device);
+Json json_of(const TestedTarget& target);
+Json json_of_targets(const Report& report);
 Json json_of(const Result& result, const Report& report);
 Json json_of(const Change& change);
-/// The keys that say what hardware was left out.
+/// The keys that say what hardware and libraries were left out.
 Json json_of_caveats(const Report& report);
 /// Everything but the results.
 Json json_of_frame(const Report& report);

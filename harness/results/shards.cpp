@@ -15,9 +15,11 @@ struct ShardSet {
   std::uint64_t seed;
   std::size_t count;
   std::string suite;
+  std::string library;
 
   bool operator<(const ShardSet& other) const {
-    return std::tie(seed, count, suite) < std::tie(other.seed, other.count, other.suite);
+    return std::tie(seed, count, suite, library) <
+           std::tie(other.seed, other.count, other.suite, other.library);
   }
 };
 
@@ -32,8 +34,10 @@ std::map<ShardSet, std::set<std::size_t>> shards_by_set(const std::vector<Run>& 
     char slash = 0;
     std::istringstream(run.shard) >> index >> slash >> count;
     if (count < 2 || index < 1 || index > count) continue;
-    std::set<std::size_t>& present = sets[{run.seed, count, suites_known ? run.suite : ""}];
-    if (run.had_devices) present.insert(index);
+    for (const std::string& library : run.libraries) {
+      auto& present = sets[{run.seed, count, suites_known ? run.suite : "", library}];
+      if (run.had_devices) present.insert(index);
+    }
   }
   return sets;
 }
@@ -57,14 +61,18 @@ std::string absent_text(const std::set<std::size_t>& present, std::size_t count)
 
 std::vector<Gap> missing_shards(const std::vector<Run>& runs) {
   const auto sets = shards_by_set(runs);
+  const bool names_libraries = std::any_of(sets.begin(), sets.end(), [](const auto& entry) {
+    return entry.first.library != kDefaultLibrary;
+  });
   std::vector<Gap> gaps;
   for (const auto& [set, present] : sets) {
     if (present.size() == set.count) continue;
     const bool one = present.size() + 1 == set.count;
     gaps.push_back(
         {Gap::Kind::Shards,
-         fmt::format("{} {} of seed {} {} missing{}", one ? "shard" : "shards",
+         fmt::format("{} {} of seed {} {} missing{}{}", one ? "shard" : "shards",
                      absent_text(present, set.count), set.seed, one ? "is" : "are",
+                     names_libraries ? " for " + set.library : "",
                      sets.size() > 1
                          ? "; shards of another seed, count or choice of cases do not count"
                          : ""),

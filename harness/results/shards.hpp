@@ -4,8 +4,8 @@
 
 namespace vclcheck {
 
-/// The shards that `runs` lack. Shards belong together if they have the same seed, count and
-/// cases, on whatever host and device they ran.
+/// The shards that `runs` lack. Shards belong together if they have the same seed, count,
+/// cases and library, on whatever host and device they ran.
 std::vector<Gap> missing_shards(const std::vector<Run>& runs);
 
 }  // namespace vclcheck

@@ -10,17 +10,15 @@ namespace vclcheck {
 struct Rules {
   std::vector<KnownIssue> known_issues;
   std::size_t repeat = 1;
+  std::uint64_t timed_runs = 0;
 };
 
-/// What became of one case on one device.
+/// What became of one case on one target.
 struct Examination {
   Result result;
   Attempt attempt;  ///< The one that the result is about.
+  Trial trial;      ///< Is empty if the case was skipped before it was prepared.
 };
-
-/// Why the case is not even sent to the device, or nothing.
-std::optional<std::string> reason_to_skip(const NamedCase& named, const DeviceInfo& device,
-                                          const Rules& rules);
 
 /// Runs the case, again if it goes wrong, and holds the outcome against the known issues.
 Examination examine(const PreparedCase& prepared, Session& session, const Rules& rules);

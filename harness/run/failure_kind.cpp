@@ -5,8 +5,11 @@
 
 namespace vclcheck {
 
-FailureKind::FailureKind(const Attempt& attempt, const Problem& problem)
-    : status_(attempt.status), symptom_(attempt.symptom), cause_(attempt.cause) {
+FailureKind::FailureKind(const Examination& examination)
+    : status_(examination.attempt.status),
+      symptom_(examination.attempt.symptom),
+      cause_(examination.attempt.cause) {
+  const Attempt& attempt = examination.attempt;
   if (symptom_ == Status::Error) {
     const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
     cause_.erase(std::remove_if(cause_.begin(), cause_.end(), is_digit), cause_.end());
@@ -15,6 +18,7 @@ FailureKind::FailureKind(const Attempt& attempt, const Problem& problem)
   // A dropped term is a small error in a long sum, and a large one in a short sum.
   flaw_ = attempt.verdict->flaw;
   if (flaw_ == Verdict::Flaw::Inaccurate) flaw_ = Verdict::Flaw::WrongValue;
+  const Problem& problem = *examination.trial.problem;
   for (std::size_t i = problem.checks.size(); i > 0; --i) {
     if (problem.checks[i - 1].name == attempt.verdict->check) check_ = i - 1;
   }

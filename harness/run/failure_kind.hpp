@@ -1,13 +1,13 @@
 #pragma once
 
-#include "harness/devices/session.hpp"
+#include "harness/run/examination.hpp"
 
 namespace vclcheck {
 
 /// What stays the same while one defect is shown by smaller and simpler cases.
 class FailureKind {
  public:
-  FailureKind(const Attempt& attempt, const Problem& problem);
+  explicit FailureKind(const Examination& examination);
 
   bool operator==(const FailureKind& other) const;
 

@@ -1,6 +1,6 @@
 #include "harness/run/pitfalls.hpp"
 
-#include "reference/operation.hpp"
+#include "reference/cases/operation.hpp"
 
 namespace vclcheck {
 namespace {
@@ -60,6 +60,11 @@ std::set<std::string> pitfalls_of(const Case& c, std::uint64_t seed, const std::
     if (is_met) names.insert(name);
   }
   return names;
+}
+
+std::set<std::string> pitfalls_of(const Case& c, std::uint64_t seed, const Target& target) {
+  if (target.library.name != "viennacl") return {};
+  return pitfalls_of(c, seed, target.device.backend);
 }
 
 }  // namespace vclcheck

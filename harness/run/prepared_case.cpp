@@ -2,21 +2,15 @@
 
 #include "harness/support/errors.hpp"
 #include "harness/support/interruptible.hpp"
-#include "reference/layout.hpp"
-#include "reference/operation.hpp"
+#include "reference/packing.hpp"
 
 namespace vclcheck {
 
-std::shared_ptr<const Problem> PreparedCase::shared_problem(Denormals denormals) const {
-  const std::lock_guard lock(mutex_);
-  if (const auto known = problems_.find(denormals); known != problems_.end()) return known->second;
+template <typename Make>
+auto PreparedCase::made(Make make) const {
   const CaseTable& table = *named_.table;
   try {
-    auto made =
-        interruptibly("preparing " + named_.id, [c = named_.content, seed = seed_, denormals] {
-          return std::make_shared<Problem>(prepare(c, seed, denormals));
-        });
-    return problems_.emplace(denormals, std::move(made)).first->second;
+    return interruptibly("preparing " + named_.id, std::move(make));
   } catch (const CaseError& error) {
     throw InputError(table.file.path, table.line, error.key + ": " + error.what());
   } catch (const std::bad_alloc&) {
@@ -25,23 +19,36 @@ std::shared_ptr<const Problem> PreparedCase::shared_problem(Denormals denormals)
   }
 }
 
-std::vector<std::uint64_t> planned_buffer_bytes(const Case& c) {
-  const Signature signature = c.operation->signature(c);
-  std::vector<std::uint64_t> sizes;
-  const auto add = [&](const Shape& shape) {
-    const Extent extent = shape.extent(c.parameters);
-    const Placement placement =
-        shape.batched ? place_packed(extent, true)
-                      : place(extent, view_for(c.parameters, sizes.size()), true, sizes.size());
-    sizes.push_back(placement.stored_count() * size_of(c.type));
-  };
-  bool in_place = false;
-  for (const Slot& slot : signature.operands) {
-    if (!slot.sparse) add(slot.shape);
-    in_place = slot.shape.batched || slot.name == "c";
+std::shared_ptr<const Problem> PreparedCase::problem(const Habits& habits,
+                                                     Denormals denormals) const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::shared_ptr<const Problem>>& known = problems_[denormals];
+  for (const std::shared_ptr<const Problem>& earlier : known) {
+    if (earlier->serves(habits)) return earlier;
   }
-  if (signature.result && !in_place) add(*signature.result);
-  return sizes;
+  return known.emplace_back(made([c = named_.content, seed = seed_, habits, denormals] {
+    return std::make_shared<const Problem>(prepare(c, seed, habits, denormals));
+  }));
+}
+
+std::shared_ptr<const Request> PreparedCase::request(const std::shared_ptr<const Problem>& problem,
+                                                     const LayoutRules& layout) const {
+  const std::lock_guard lock(mutex_);
+  for (const Packed& earlier : requests_) {
+    if (earlier.problem == problem && earlier.layout == layout) return earlier.request;
+  }
+  auto packed =
+      made([problem, layout] { return std::make_shared<const Request>(pack(*problem, layout)); });
+  requests_.push_back({problem, layout, packed});
+  return packed;
+}
+
+Trial PreparedCase::trial(const Target& target, const LayoutRules& layout) const {
+  const Habits& habits = target.library.habits;
+  const std::shared_ptr<const Problem> kept = problem(habits);
+  const bool may_flush = kept->has_f32_denormals && !target.device.f32_denormals;
+  return {named_.id, kept, may_flush ? problem(habits, Denormals::Flushed) : nullptr,
+          request(kept, layout)};
 }
 
 }  // namespace vclcheck

@@ -26,29 +26,31 @@ void Recorder::try_writing(Write write) {
   }
 }
 
-void Recorder::save_reproducer(const PreparedCase& prepared, Examination& examination) {
+void Recorder::save_reproducer(const PreparedCase& prepared, const LocalTarget& target,
+                               Examination& examination) {
   constexpr std::uint64_t kMostRequestBytes = std::uint64_t{512} << 20U;
   if (reproducers_ >= max_reproducers_ || reproducer_bytes_ > kMostRequestBytes) return;
-  for (const Buffer& buffer : prepared.problem().request.buffers)
+  for (const Buffer& buffer : examination.trial.request->buffers)
     reproducer_bytes_ += buffer.bytes.size();
   Result& result = examination.result;
   const fs::path folder = fs::absolute(folder_) / fmt::format("{:02}-{}", ++reproducers_,
                                                               slug(result.case_id).substr(0, 60));
   try {
-    write_reproducer(folder, prepared, examination, report_.devices[result.device]);
+    write_reproducer(folder, prepared, examination, target);
     result.reproducer = folder;
   } catch (const Interrupted&) {  // The result is still recorded.
   }
 }
 
-void Recorder::add(const PreparedCase& prepared, Examination examination) {
+void Recorder::add(const PreparedCase& prepared, const LocalTarget& target,
+                   Examination examination) {
   Result& result = examination.result;
   if (is_red(result.status) || result.status == Status::Xfail) {
-    result.command = rerun_command(prepared, report_.devices[result.device].info);
+    result.command = rerun_command(prepared, target);
   }
   if (is_red(result.status)) {
     ++red_results_;
-    try_writing([&] { save_reproducer(prepared, examination); });
+    try_writing([&] { save_reproducer(prepared, target, examination); });
   }
   // Nothing may follow half a line.
   if (write_failure_.empty()) try_writing([&] { journal_.add(result, report_); });
@@ -73,7 +75,7 @@ Report Recorder::finish(const std::vector<std::string>& problems) {
   report_.complete = report_.results.size() == expected_results_;
   if (write_failure_.empty()) try_writing([&] { journal_.finish(report_); });
   std::stable_sort(report_.results.begin(), report_.results.end(),
-                   [](const Result& a, const Result& b) { return a.device < b.device; });
+                   [](const Result& a, const Result& b) { return a.target < b.target; });
   return std::move(report_);
 }
 

@@ -12,8 +12,8 @@ class Recorder {
   Recorder(Report started, const fs::path& out, std::size_t expected_results,
            std::size_t max_reproducers);
 
-  void add(const PreparedCase& prepared, Examination examination);
-  /// The report, sorted by device.
+  void add(const PreparedCase& prepared, const LocalTarget& target, Examination examination);
+  /// The report, sorted by target.
   Report finish(const std::vector<std::string>& problems);
 
   [[nodiscard]] const fs::path& folder() const { return folder_; }
@@ -23,7 +23,8 @@ class Recorder {
  private:
   template <typename Write>
   void try_writing(Write write);
-  void save_reproducer(const PreparedCase& prepared, Examination& examination);
+  void save_reproducer(const PreparedCase& prepared, const LocalTarget& target,
+                       Examination& examination);
   void show_progress(const Result& result);
 
   Report report_;

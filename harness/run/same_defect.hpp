@@ -10,22 +10,20 @@ namespace vclcheck {
 /// Tells whether a variant of a failing case still shows the same defect, and not another one.
 class SameDefect {
  public:
-  /// `host` is a second device, on which only ViennaCL's own defects show.
-  SameDefect(const Plan& plan, DeviceInfo device, std::optional<DeviceInfo> host,
-             const PreparedCase& original, const Attempt& failure);
+  /// `host` is the same library on a second device, where only its own defects show.
+  SameDefect(const Plan& plan, LocalTarget target, std::optional<LocalTarget> host,
+             const PreparedCase& original, const Examination& failure);
 
-  /// The variant's examination on the device, if it does. Throws InputError for a bad variant.
+  /// The variant's examination on the target, if it does. Throws InputError for a bad variant.
   [[nodiscard]] std::optional<Examination> shown_by(const NamedCase& variant) const;
 
  private:
-  [[nodiscard]] Examination examined(const PreparedCase& prepared, const DeviceInfo& device) const;
-  [[nodiscard]] bool is_like_original(const Examination& examination,
-                                      const PreparedCase& prepared) const;
+  [[nodiscard]] Examination examined(const PreparedCase& prepared, const LocalTarget& target) const;
   [[nodiscard]] bool host_fails_alike(const PreparedCase& prepared) const;
 
   const Plan& plan_;
-  DeviceInfo device_;
-  std::optional<DeviceInfo> host_;
+  LocalTarget target_;
+  std::optional<LocalTarget> host_;
   FailureKind kind_;
   std::set<std::string> pitfalls_;
 };

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <thread>
 
-#include "harness/devices/discovery.hpp"
+#include "harness/run/admission.hpp"
 #include "harness/run/shifts.hpp"
 #include "harness/support/interruption.hpp"
 #include "harness/support/text.hpp"
@@ -14,10 +14,10 @@
 namespace vclcheck {
 namespace {
 
-/// The cases in flight: one thread adds them, and each device takes all of them in order.
+/// The cases in flight: one thread adds them, and each target takes all of them in order.
 class Window {
  public:
-  explicit Window(std::size_t devices) : next_(devices) {}
+  explicit Window(std::size_t targets) : next_(targets) {}
 
   /// Waits until a case of `bytes` may be prepared; false if the run has stopped.
   bool wait_for_room(std::uint64_t bytes) {
@@ -38,14 +38,14 @@ class Window {
   }
 
   /// Null if the run has stopped.
-  std::shared_ptr<const PreparedCase> take(std::size_t device) {
-    const auto lock = wait([&] { return next_[device] < first_ + slots_.size(); });
-    return lock ? slots_[next_[device] - first_].first : nullptr;
+  std::shared_ptr<const PreparedCase> take(std::size_t target) {
+    const auto lock = wait([&] { return next_[target] < first_ + slots_.size(); });
+    return lock ? slots_[next_[target] - first_].first : nullptr;
   }
 
-  void finish(std::size_t device) {
+  void finish(std::size_t target) {
     const std::lock_guard lock(mutex_);
-    ++next_[device];
+    ++next_[target];
     if (*std::min_element(next_.begin(), next_.end()) == first_) return;
     bytes_ -= slots_.front().second;
     slots_.pop_front();
@@ -83,19 +83,24 @@ class Window {
   bool stopped_ = false;
 };
 
-/// All cases, on the devices of one shift.
+/// All cases, on the targets of one shift.
 class Schedule {
  public:
   Schedule(const Plan& plan, const Shift& shift, const ResultSink& sink, RunEnd& end)
-      : plan_(plan), shift_(shift), sink_(sink), window_(shift.size()), end_(end) {}
+      : plan_(plan),
+        shift_(shift),
+        sink_(sink),
+        window_(shift.size()),
+        end_(end),
+        given_up_(shift.size()) {}
 
   /// False if the run has stopped early.
   bool run() {
     std::map<std::string, std::mutex> cards;
     std::vector<std::future<void>> threads;
     for (std::size_t i = 0; i < shift_.size(); ++i) {
-      std::mutex& card = cards[card_of(plan_.devices[shift_[i]])];
-      threads.push_back(start([this, i, &card] { serve_device(i, card); }));
+      std::mutex& card = cards[plan_.targets[shift_[i]].card()];
+      threads.push_back(start([this, i, &card] { serve_target(i, card); }));
     }
     threads.push_back(start([this] { prepare_ahead(); }));
     for (std::future<void>& thread : threads) thread.get();
@@ -117,18 +122,31 @@ class Schedule {
     });
   }
 
+  /// The targets that will be sent the case, each with its layout.
+  [[nodiscard]] std::vector<std::pair<const Target*, LayoutRules>> takers_of(
+      const NamedCase& named) const {
+    std::vector<std::pair<const Target*, LayoutRules>> takers;
+    for (std::size_t i = 0; i < shift_.size(); ++i) {
+      const Target& target = plan_.targets[shift_[i]];
+      const Fit admitted = admission(named, target, plan_.rules.known_issues);
+      if (admitted.layout && !given_up_[i]) takers.emplace_back(&target, *admitted.layout);
+    }
+    return takers;
+  }
+
   void prepare_ahead() {
     for (const NamedCase& named : plan_.cases) {
-      const std::vector<std::uint64_t> buffers = planned_buffer_bytes(named.content);
-      const std::uint64_t bytes = std::accumulate(buffers.begin(), buffers.end(), std::uint64_t{0});
+      const auto takers = takers_of(named);
+      std::uint64_t bytes = 0;
+      for (const auto& taker : takers) {
+        const std::vector<std::uint64_t> sizes = planned_buffer_bytes(named.content, taker.second);
+        bytes = std::max(bytes, std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0}));
+      }
       if (!window_.wait_for_room(bytes)) return;
       const auto prepared = std::make_shared<const PreparedCase>(named, plan_.seed);
-      const auto skips = [&](std::size_t device) {
-        return reason_to_skip(named, plan_.devices[device], plan_.rules).has_value();
-      };
       try {
-        if (given_up_ < shift_.size() && !std::all_of(shift_.begin(), shift_.end(), skips))
-          static_cast<void>(prepared->problem());
+        for (const auto& [target, layout] : takers)
+          static_cast<void>(prepared->trial(*target, layout));
         window_.add(prepared, bytes);
       } catch (const InputError& error) {
         note(end_.bad_cases, error.what());
@@ -137,16 +155,16 @@ class Schedule {
     }
   }
 
-  void serve_device(std::size_t index, std::mutex& card) {
-    Session session(plan_.devices[shift_[index]], plan_.timeout, card);
+  void serve_target(std::size_t index, std::mutex& card) {
+    Session session(plan_.targets[shift_[index]], plan_.timeout, card);
     for (std::size_t done = 0; done < plan_.cases.size(); ++done, window_.finish(index)) {
       const std::shared_ptr<const PreparedCase> prepared = window_.take(index);
       if (!prepared) break;
+      if (is_left_out(prepared->named(), session.target())) continue;
       try {
-        const bool was_in_use = session.given_up().empty();
         Examination examination = examine(*prepared, session, plan_.rules);
-        if (was_in_use && !session.given_up().empty()) ++given_up_;
-        examination.result.device = shift_[index];
+        given_up_[index] = !session.given_up().empty();
+        examination.result.target = shift_[index];
         const std::lock_guard lock(mutex_);
         if (!sink_(*prepared, std::move(examination))) window_.stop();
       } catch (const InputError& error) {
@@ -167,15 +185,23 @@ class Schedule {
   Window window_;
   std::mutex mutex_;
   RunEnd& end_;
-  std::atomic<std::size_t> given_up_ = 0;
+  std::vector<std::atomic<bool>> given_up_;
 };
 
 }  // namespace
 
+std::size_t Plan::result_count() const {
+  std::size_t count = 0;
+  for (const NamedCase& named : cases) {
+    for (const LocalTarget& target : targets) count += is_left_out(named, target) ? 0 : 1;
+  }
+  return count;
+}
+
 RunEnd run_plan(const Plan& plan, const ResultSink& sink) {
   RunEnd end;
   try {
-    for (const Shift& shift : in_shifts(plan.devices, plan.timeout)) {
+    for (const Shift& shift : in_shifts(plan.targets, plan.timeout)) {
       if (!Schedule(plan, shift, sink, end).run()) break;
     }
   } catch (const Interrupted&) {  // The caller reports what there is.

@@ -8,10 +8,13 @@ namespace vclcheck {
 
 struct Plan {
   std::vector<NamedCase> cases;
-  std::vector<DeviceInfo> devices;
+  std::vector<LocalTarget> targets;
   Rules rules;
   std::uint64_t seed = 0;
   Seconds timeout{};
+
+  /// One for each case and target, less what is left out.
+  [[nodiscard]] std::size_t result_count() const;
 };
 
 /// Is called for one examination at a time, and returns whether to go on.
@@ -22,7 +25,7 @@ struct RunEnd {
   std::vector<std::string> bad_cases;     ///< Messages.
 };
 
-/// Runs every case on every device. Devices work at the same time unless they share a card, and
+/// Runs every case on every target. Targets work at the same time unless they share a card, and
 /// the next cases are prepared meanwhile. An interruption ends it early.
 RunEnd run_plan(const Plan& plan, const ResultSink& sink);
 

@@ -3,24 +3,23 @@
 #include <future>
 #include <map>
 
-#include "harness/devices/discovery.hpp"
 #include "harness/devices/session.hpp"
 
 namespace vclcheck {
 namespace {
 
-std::vector<Shift> shifts_on_one_card(Shift waiting, const std::vector<DeviceInfo>& devices,
+std::vector<Shift> shifts_on_one_card(Shift waiting, const std::vector<LocalTarget>& targets,
                                       Seconds timeout) {
   std::vector<Shift> shifts;
-  while (waiting.size() > 1 && !devices[waiting.front()].is_cpu) {
+  while (waiting.size() > 1 && !targets[waiting.front()].device.is_cpu) {
     Shift& shift = shifts.emplace_back();
     std::mutex card;
     std::deque<Session> sessions;
     bool is_held = false;
-    for (const std::size_t device : std::exchange(waiting, {})) {
-      const bool started = sessions.emplace_back(devices[device], timeout, card).can_start();
+    for (const std::size_t target : std::exchange(waiting, {})) {
+      const bool started = sessions.emplace_back(targets[target], timeout, card).can_start();
       // One that fails on a free card has a fault of its own, which the run will report.
-      (started || !is_held ? shift : waiting).push_back(device);
+      (started || !is_held ? shift : waiting).push_back(target);
       is_held = is_held || started;
     }
   }
@@ -30,14 +29,14 @@ std::vector<Shift> shifts_on_one_card(Shift waiting, const std::vector<DeviceInf
 
 }  // namespace
 
-std::vector<Shift> in_shifts(const std::vector<DeviceInfo>& devices, Seconds timeout) {
+std::vector<Shift> in_shifts(const std::vector<LocalTarget>& targets, Seconds timeout) {
   std::map<std::string, Shift> cards;
-  for (std::size_t i = 0; i < devices.size(); ++i) cards[card_of(devices[i])].push_back(i);
+  for (std::size_t i = 0; i < targets.size(); ++i) cards[targets[i].card()].push_back(i);
   std::vector<std::future<std::vector<Shift>>> trials;
   trials.reserve(cards.size());
   for (const auto& card : cards) {
     trials.push_back(std::async(std::launch::async, shifts_on_one_card, card.second,
-                                std::cref(devices), timeout));
+                                std::cref(targets), timeout));
   }
   std::vector<Shift> shifts;
   for (auto& trial : trials) {

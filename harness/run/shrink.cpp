@@ -1,8 +1,8 @@
 #include "harness/run/shrink.hpp"
 
 #include "harness/suite/case_id.hpp"
+#include "reference/cases/operation.hpp"
 #include "reference/generators/generator.hpp"
-#include "reference/operation.hpp"
 
 namespace vclcheck {
 namespace {
@@ -33,13 +33,13 @@ Operand cropped(const Operand& operand, const Extent& from, const Extent& to, st
       std::move(pattern)};
 }
 
-/// The leading blocks of the leading matrices of a batch.
-Operand cropped_batch(const Operand& operand, const Extent& to) {
+/// The leading blocks of the leading matrices of a batch. `rows` are those of one matrix.
+Operand cropped_batch(const Operand& operand, std::size_t old_rows, const Extent& to,
+                      std::size_t rows) {
   const Array all = densified(operand);
-  const std::size_t n = all.extent.cols;
   return {gather(all, to,
                  [&](auto i, auto j) {
-                   return (i / to.cols * n + i % to.cols) % all.extent.rows * n + j;
+                   return (i / rows * old_rows + i % rows) % all.extent.rows * all.extent.cols + j;
                  }),
           std::nullopt};
 }
@@ -53,10 +53,14 @@ Case resized(const Case& c, const std::string& name, std::size_t size, Keep keep
     const Extent from = slot.shape.extent(c.parameters);
     const Extent to = slot.shape.extent(smaller.parameters);
     const std::size_t shift = keep == Keep::End ? 1 : 0;
+    const auto rows_of_one = [&](const Case& which) {
+      return which.parameters.count(slot.shape.rows);
+    };
+    const bool is_batch = slot.shape.batched && from.rows != rows_of_one(c);
     smaller.sources[slot.name] = Literal::holding(
-        slot.shape.batched ? cropped_batch(*literal->load(), to)
-                           : cropped(*literal->load(), from, to, shift * (from.rows - to.rows),
-                                     shift * (from.cols - to.cols)));
+        is_batch ? cropped_batch(*literal->load(), rows_of_one(c), to, rows_of_one(smaller))
+                 : cropped(*literal->load(), from, to, shift * (from.rows - to.rows),
+                           shift * (from.cols - to.cols)));
   }
   return smaller;
 }
@@ -72,8 +76,13 @@ class Shrinker {
     for (std::size_t before = improvements_ + 1; before != improvements_;) {
       before = improvements_;
       // Written values say nothing about another size, so a case that needs them keeps its size.
-      for (const char* name : {"batch", "m", "n", "k"}) {
-        if (best_.parameters.has(name) && !best_.expect) shrink_size(name);
+      // An operation's own sizes multiply the others, so they go first.
+      for (const auto* declared : {&best_.operation->parameters, &common_parameters()}) {
+        for (const Parameter& size : *declared) {
+          if (size.role == Parameter::Role::Size && best_.parameters.has(size.name) &&
+              !best_.expect)
+            shrink_size(size.name);
+        }
       }
       simplify_parameters();
       simplify_operands();
@@ -133,25 +142,24 @@ class Shrinker {
   void simplify_parameters() {
     for (const Parameter& parameter : declared_parameters(best_)) {
       const std::string& name = parameter.name;
-      const bool is_override = name.rfind("layout_", 0) == 0 || name == "spoil";
-      // Any other choice picks the algorithm or the format, and so other code with other defects.
-      const bool places_data =
-          is_override || name == "layout" || name == "view" || name == "scalars";
-      const bool defines_case = parameter.kind == Parameter::Kind::Choice && !places_data;
-      if (!best_.parameters.has(name) || defines_case || (!parameter.fallback && !is_override) ||
-          best_.parameters.values.at(name) == parameter.fallback || name == "batch") {
+      // Another choice would pick other code, with other defects.
+      const bool may_go = parameter.role == Parameter::Role::Setting ||
+                          parameter.role == Parameter::Role::Placement;
+      if (!may_go || !best_.parameters.has(name) ||
+          best_.parameters.values.at(name) == parameter.fallback)
         continue;
-      }
       try_edit([&](Case& c) {
         // A transposed operand that is given has to turn with its flag.
-        const auto source =
-            name.rfind("trans_", 0) == 0 ? c.sources.find(name.substr(6)) : c.sources.end();
+        const auto source = c.sources.find(parameter.transposes);
         if (const auto* literal =
                 source == c.sources.end() ? nullptr : std::get_if<Literal>(&source->second)) {
           source->second =
               Literal::holding({transposed(densified(*literal->load())), std::nullopt});
         }
         c.parameters.values.erase(name);
+        for (const Parameter& other : c.operation->parameters) {
+          if (other.only_with_name == name) c.parameters.values.erase(other.name);
+        }
       });
     }
   }

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "reference/case.hpp"
+#include "reference/cases/case.hpp"
 
 namespace vclcheck {
 

@@ -28,6 +28,7 @@ std::shared_ptr<const CaseTable> describe_table(const TomlFile& file, const Case
   CaseTable described{origin, file.text(table, "name"), table.source().begin.line, {}};
   for (const toml::table* scope : {&file.root(), &table}) {
     for (const std::string& label : file.texts(*scope, "labels")) described.labels.insert(label);
+    described.if_offered = file.flag(*scope, "if_offered", described.if_offered);
   }
   return std::make_shared<const CaseTable>(std::move(described));
 }
@@ -52,7 +53,7 @@ void expand(const TomlFile& file, const toml::table& table, const Sweep& sweep,
 
 std::vector<NamedCase> parse_cases(std::string_view content, const CaseFile& file) {
   const TomlFile toml(content, file.path);
-  toml.allow_only(toml.root(), {"case", "labels"});
+  toml.allow_only(toml.root(), {"case", "labels", "if_offered"});
   const std::vector<const toml::table*> tables = toml.tables("case");
   if (tables.empty()) throw InputError(file.path, 1, "holds no [[case]]");
 

@@ -4,19 +4,23 @@
 
 #include <boost/algorithm/string.hpp>
 
+#include "reference/cases/operation.hpp"
 #include "reference/generators/generator.hpp"
-#include "reference/operation.hpp"
 
 namespace vclcheck {
 namespace {
 
 std::string id_value(const Parameter& parameter, const Value& value, ScalarType type) {
-  const bool rounded_to_float =
-      parameter.kind == Parameter::Kind::Scalar && component_of(type) == ScalarType::F32;
-  return boost::erase_all_copy(rounded_to_float
-                                   ? fmt::format("{}", static_cast<float>(std::get<double>(value)))
-                                   : text_of(value),
-                               "+");
+  const auto number = [&](double part) {
+    const bool in_float = parameter.kind == Parameter::Kind::Element &&
+                          size_of(component_of(type)) <= 4 && !is_integer(type);
+    return in_float ? fmt::format("{}", static_cast<float>(part)) : fmt::format("{}", part);
+  };
+  std::string text = text_of(value);
+  if (const auto* real = std::get_if<double>(&value)) text = number(*real);
+  if (const auto* z = std::get_if<Scalar>(&value))
+    text = number(z->real()) + "_" + number(z->imag()) + "i";
+  return boost::erase_all_copy(text, "+");
 }
 
 void append_settings(std::string& id, char separator, const std::vector<Parameter>& declared,

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "reference/case.hpp"
+#include "reference/cases/case.hpp"
 
 namespace vclcheck {
 

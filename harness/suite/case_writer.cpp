@@ -8,7 +8,7 @@
 #include "harness/suite/case_id.hpp"
 #include "harness/suite/toml_library.hpp"
 #include "harness/support/disk.hpp"
-#include "reference/operation.hpp"
+#include "reference/cases/operation.hpp"
 
 namespace vclcheck {
 namespace {
@@ -22,11 +22,13 @@ std::string toml_text(const std::string& text) {
 /// The shortest digits that give the same double, in a form that TOML reads as a float.
 std::string toml_float(double value) {
   const std::string digits = fmt::format("{}", value);
-  return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
+  return digits.find_first_of(".en") == std::string::npos ? digits + ".0" : digits;
 }
 
 std::string toml_value(const Value& value) {
   if (const auto* text = std::get_if<std::string>(&value)) return toml_text(*text);
+  if (const auto* z = std::get_if<Scalar>(&value))
+    return fmt::format("{{ re = {}, im = {} }}", toml_float(z->real()), toml_float(z->imag()));
   return std::holds_alternative<double>(value) ? toml_float(std::get<double>(value))
                                                : text_of(value);
 }

@@ -2,33 +2,31 @@
 
 #include <fmt/format.h>
 
+#include "harness/libraries/catalogue.hpp"
 #include "harness/suite/toml_file.hpp"
 #include "harness/support/disk.hpp"
 #include "harness/support/text.hpp"
 #include "protocol/device_id.hpp"
-#include "reference/parameter.hpp"
+#include "reference/cases/parameter.hpp"
 
 namespace vclcheck {
 namespace {
 
 KnownIssue issue_from(const TomlFile& file, const toml::table& table) {
-  file.allow_only(table,
-                  {"case", "backend", "device", "driver", "status", "run", "reason", "link"});
+  file.allow_only(table, {"case", "backend", "device", "driver", "library", "version", "setting",
+                          "status", "run", "reason", "link"});
   for (const auto& [key, node] : table) {
     if (one_or_many(node).empty()) file.refuse(node, std::string(key.str()), "is an empty list");
   }
-  KnownIssue issue{file.texts(table, "case"),
-                   file.texts(table, "backend"),
-                   file.texts(table, "device"),
-                   file.texts(table, "driver"),
-                   {},
-                   table["run"].value_or(true),
-                   file.text(table, "reason")};
+  KnownIssue issue{file.texts(table, "case"),     file.texts(table, "backend"),
+                   file.texts(table, "device"),   file.texts(table, "driver"),
+                   file.texts(table, "library"),  file.texts(table, "version"),
+                   file.texts(table, "setting"),  {},
+                   file.flag(table, "run", true), file.text(table, "reason")};
   if (issue.cases.empty()) file.refuse(table, "case", "is missing");
+  // What is wrong in one library must not excuse another, and older files name none.
+  if (issue.libraries.empty()) issue.libraries = {std::string(kDefaultLibrary)};
   if (table.contains("link")) issue.reason += " (" + file.text(table, "link") + ")";
-  if (table.contains("run") && !table["run"].is_boolean()) {
-    file.refuse(*table.get("run"), "run", "must be true or false");
-  }
   for (const std::string& backend : issue.backends) {
     if (std::none_of(kBackends.begin(), kBackends.end(),
                      [&](auto name) { return glob_matches(backend, name); })) {
@@ -56,11 +54,15 @@ bool device_matches(const std::vector<std::string>& globs, const DeviceInfo& dev
 }
 
 Expectation::Expectation(const std::vector<KnownIssue>& issues, const std::string& case_id,
-                         const DeviceInfo& device) {
+                         const Target& target) {
+  const auto& [library, device] = target;
   for (const KnownIssue& issue : issues) {
     if (any_glob_matches(issue.cases, case_id) &&
         any_glob_matches(issue.backends, device.backend) && device_matches(issue.devices, device) &&
-        any_glob_matches(issue.drivers, device.driver)) {
+        any_glob_matches(issue.drivers, device.driver) &&
+        any_glob_matches(issue.libraries, library.name) &&
+        any_glob_matches(issue.versions, library.version) &&
+        any_glob_matches(issue.settings, library.setting)) {
       entries_.push_back(&issue);
     }
   }

@@ -15,17 +15,20 @@ struct KnownIssue {
   std::vector<std::string> backends;
   std::vector<std::string> devices;
   std::vector<std::string> drivers;
+  std::vector<std::string> libraries;
+  std::vector<std::string> versions;
+  std::vector<std::string> settings;
 
   std::vector<Status> statuses;
   bool run = true;
   std::string reason;  ///< With the link, if there is one.
 };
 
-/// The entries about one case on one device.
+/// The entries about one case on one target.
 class Expectation {
  public:
   Expectation(const std::vector<KnownIssue>& issues, const std::string& case_id,
-              const DeviceInfo& device);
+              const Target& target);
 
   // Each gives the first such entry, or null.
   [[nodiscard]] const KnownIssue* any() const { return entries_.empty() ? nullptr : entries_[0]; }

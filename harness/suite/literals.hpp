@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/suite/toml_file.hpp"
-#include "reference/case.hpp"
+#include "reference/cases/case.hpp"
 
 namespace vclcheck {
 

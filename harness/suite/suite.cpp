@@ -168,7 +168,7 @@ Suite select_cases(CaseSelection selection) {
   keep_only(cases, [&](const NamedCase& c) {
     return Hash().add(c.id).value() % selection.shard.count + 1 == selection.shard.index;
   });
-  return {std::move(cases), std::move(files), std::move(hash)};
+  return {std::move(cases), std::move(files), std::move(hash), selection.shard};
 }
 
 }  // namespace vclcheck

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "reference/case.hpp"
+#include "reference/cases/case.hpp"
 
 namespace vclcheck {
 
@@ -23,6 +23,7 @@ struct CaseTable {
   std::string name;
   std::size_t line = 0;
   std::set<std::string> labels;
+  bool if_offered = false;  ///< A library that has nothing of the kind leaves it out, with no skip.
 };
 
 /// One point of a table's sweep.
@@ -52,6 +53,7 @@ struct Suite {
   /// The case and matrix files that were read, also for cases that are not selected.
   std::vector<std::filesystem::path> files;
   std::string hash;  ///< Of the ids in all shards together.
+  Shard shard{};
 };
 
 // All of these throw InputError.

@@ -4,12 +4,11 @@
 
 #include "harness/suite/literals.hpp"
 #include "harness/support/text.hpp"
-#include "reference/operation.hpp"
+#include "reference/cases/operation.hpp"
 
 namespace vclcheck {
 namespace {
 
-constexpr std::array<std::string_view, 5> kOperandKeys{"a", "b", "c", "x", "y"};
 /// The key of the dimension that stands in for a missing `type`.
 constexpr const char* kDefaultType = "";
 
@@ -29,6 +28,16 @@ ScalarType type_named(const std::string& name) {
 Tolerance tolerance_of(const std::string& measure, const Value& limit) {
   const Parameter declared = Parameter::real("tolerance." + measure, "", std::nullopt, 0, 1e300);
   return {measure, std::get<double>(declared.checked(limit))};
+}
+
+/// A table like { re = 1, im = 2 }.
+std::optional<Scalar> scalar_in(const toml::node& node) {
+  const toml::table* parts = node.as_table();
+  if (parts == nullptr || parts->empty()) return std::nullopt;
+  for (const auto& [key, part] : *parts) {
+    if ((key != "re" && key != "im") || !part.is_number()) return std::nullopt;
+  }
+  return Scalar((*parts)["re"].value_or(0.0), (*parts)["im"].value_or(0.0));
 }
 
 void assign(Case& c, const std::string& owner, const std::string& key, const Value& value) {
@@ -64,7 +73,8 @@ Sweep::Sweep(const TomlFile& file, const toml::table& table) : file_(file), tabl
   }
   for (const auto& [toml_key, node] : table) {
     const std::string key(toml_key.str());
-    if (key == "name" || key == "labels" || key == "op" || key == "type") continue;
+    if (key == "name" || key == "labels" || key == "op" || key == "type" || key == "if_offered")
+      continue;
     if (key == "expect") {
       fixed_.expect = read_literal(file, key, node);
     } else if (key == "tolerance") {
@@ -91,6 +101,8 @@ void Sweep::add_dimension(const std::string& owner, const std::string& key,
       using Node = decltype(value);
       if constexpr (toml::is_string<Node> || toml::is_number<Node> || toml::is_boolean<Node>) {
         dimension.values.emplace_back(value.get());
+      } else if (const std::optional<Scalar> scalar = scalar_in(*element)) {
+        dimension.values.push_back(contract::value_of(*scalar));
       } else {
         // Left for the declarations to refuse, so that a misspelt key gets its suggestion.
         dimension.values.emplace_back(std::string("[a table, date or nested list]"));
@@ -123,7 +135,7 @@ double Sweep::size() const {
 bool Sweep::drop_what_applies_elsewhere(Case& c) const {
   bool dropped = false;
   for (const Parameter& parameter : c.operation->parameters) {
-    const Value needed = parameter.only_with_value;
+    const Value& needed = parameter.only_with_value;
     for (const Dimension& dimension : dimensions_) {
       if (dimension.owner.empty() && dimension.key == parameter.only_with_name &&
           contains(dimension.values, needed) && c.parameters.values.at(dimension.key) != needed) {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "harness/suite/toml_file.hpp"
-#include "reference/case.hpp"
+#include "reference/cases/case.hpp"
 
 namespace vclcheck {
 

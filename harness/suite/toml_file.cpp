@@ -6,7 +6,7 @@
 #include "harness/matrices/matrix_file.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/text.hpp"
-#include "reference/parameter.hpp"
+#include "reference/cases/parameter.hpp"
 
 namespace vclcheck {
 namespace {
@@ -79,6 +79,13 @@ std::string TomlFile::text(const toml::table& table, const std::string& key) con
   std::string value = node->value_or(std::string());
   if (value.empty()) refuse(*node, key, "must be a text in quotes, and not empty");
   return value;
+}
+
+bool TomlFile::flag(const toml::table& table, const std::string& key, bool otherwise) const {
+  const toml::node* node = table.get(key);
+  if (node == nullptr) return otherwise;
+  if (!node->is_boolean()) refuse(*node, key, "must be true or false");
+  return node->as_boolean()->get();
 }
 
 std::vector<std::string> TomlFile::texts(const toml::table& table, const std::string& key) const {

@@ -27,6 +27,7 @@ class TomlFile {
   [[nodiscard]] std::vector<const toml::table*> tables(const std::string& key) const;
   /// A text that must be there and not be empty.
   [[nodiscard]] std::string text(const toml::table& table, const std::string& key) const;
+  [[nodiscard]] bool flag(const toml::table& table, const std::string& key, bool otherwise) const;
   /// One text or a list of them; none if the key is missing.
   [[nodiscard]] std::vector<std::string> texts(const toml::table& table,
                                                const std::string& key) const;

@@ -48,6 +48,12 @@ std::string cmake_quoted(const std::string& text) {
   return fmt::format("[{0}[{1}{2}]{0}]", fence, boost::starts_with(text, "\n") ? "\n" : "", text);
 }
 
+std::string cmake_words(const std::vector<std::string>& words) {
+  std::string text;
+  for (const std::string& word : words) text += " " + cmake_quoted(word);
+  return text;
+}
+
 std::string printable(const std::string& text) {
   std::u32string points = boost::locale::conv::utf_to_utf<char32_t>(text);
   for (char32_t& point : points) {

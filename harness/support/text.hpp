@@ -15,6 +15,8 @@ bool any_glob_matches(const std::vector<std::string>& globs, std::string_view te
 std::string shell_quoted(const std::string& word);
 /// A bracket argument, in which CMake evaluates nothing.
 std::string cmake_quoted(const std::string& text);
+/// Such arguments, each after a space.
+std::string cmake_words(const std::vector<std::string>& words);
 /// Valid UTF-8, with nothing that a terminal or CTest would act on.
 std::string printable(const std::string& text);
 std::string xml_escaped(const std::string& text);

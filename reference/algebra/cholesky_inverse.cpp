@@ -7,8 +7,8 @@
 
 #include <boost/numeric/ublas/lu.hpp>
 
+#include "reference/algebra/definite.hpp"
 #include "reference/fast/parallel.hpp"
-#include "reference/layout.hpp"
 
 // The factors of a positive definite matrix obey (|L| D |L^T|)_ij <= d_i d_j with d_i = sqrt(a_ii),
 // so rounding perturbs a_ij by a small multiple of u d_i d_j (Higham, Accuracy and Stability,
@@ -17,8 +17,6 @@
 // A round trip is bounded in the same way, with the roles of A and X exchanged.
 namespace vclcheck {
 namespace {
-
-enum class Definite : std::uint8_t { Yes, No, TooCloseToTell };
 
 /// The whole batch's references. For each matrix, `spread` holds w, and `size` the roots of the
 /// result's diagonal.
@@ -29,16 +27,6 @@ struct BatchReference {
   std::vector<Wide> size;
   std::vector<Definite> definite;
 };
-
-/// Whether all pivots are positive once the diagonal is scaled by 1 + `shift`.
-bool has_positive_pivots(WideMatrix a, const Wide& shift) {
-  for (std::size_t i = 0; i < a.size1(); ++i) a(i, i) *= 1 + shift;
-  if (ublas::lu_factorize(a) != 0) return false;
-  for (std::size_t i = 0; i < a.size1(); ++i) {
-    if (!(a(i, i) > 0)) return false;
-  }
-  return true;
-}
 
 /// |m| sqrt(diag(other))
 Wide spread_of_row(const WideMatrix& m, const WideMatrix& other, std::size_t i) {
@@ -137,12 +125,13 @@ void check_flags(Setup& setup, const std::string& name,
 
 }  // namespace
 
-void prepare_cholesky_inverse(Setup& setup) {
+void prepare_cholesky_inverse(Setup& setup, const contract::CholeskyInverse& call) {
+  using Contract = contract::CholeskyInverse;
   const Parameters& p = setup.parameters();
-  const std::size_t n = p.count("n");
-  const std::size_t batch = p.count("batch");
-  const bool round_trip = p.flag("round_trip");
-  Array a = reshaped(setup.input("a"), Extent::matrix(batch, n * n));
+  const std::size_t n = call.n;
+  const std::size_t batch = call.batch;
+  const bool round_trip = call.round_trip;
+  Array a = reshaped(setup.input(contract::kA), Extent::matrix(batch, n * n));
   if (p.has("spoil")) {
     const std::size_t last = (p.count("spoil") + 1) * n * n - 1;
     a.set(last, -abs(a[last]));
@@ -169,7 +158,7 @@ void prepare_cholesky_inverse(Setup& setup) {
               Bounded{Limit::of(limit), outer_product(&BatchReference::spread, u)}, "a"};
   check.scale = outer_product(&BatchReference::size, 1);
   check.derive = [reference](const Outputs& outputs) {
-    Array values = outputs.at("a");
+    Array values = outputs.at(contract::kA);
     blank_out(values, reference->definite);
     return values;
   };
@@ -179,12 +168,11 @@ void prepare_cholesky_inverse(Setup& setup) {
 
   waive_doubtful_matrices(check, *reference, p.has("spoil"), setup.type());
 
-  setup.problem().request.op = "cholesky_inverse";
-  setup.problem().bytes_moved = static_cast<double>(a.bytes.size());  // It is read, too.
-  setup.writable("a", a, place_packed(a.extent, p.text("storage") == "aos"));
+  setup.writable_packed(contract::kA, std::move(a),
+                        call.storage == Contract::Storage::ArrayOfStructs);
   setup.check(std::move(check));
-  check_flags(setup, "indefinite", reference, true);
-  if (round_trip) check_flags(setup, "indefinite_again", reference, false);
+  check_flags(setup, Contract::kIndefinite, reference, true);
+  if (round_trip) check_flags(setup, Contract::kIndefiniteAgain, reference, false);
 }
 
 }  // namespace vclcheck

@@ -7,7 +7,7 @@ namespace vclcheck {
 namespace {
 
 /// After Saad, Iterative Methods for Sparse Linear Systems. Preconditioning is from the left, and
-/// each method stops on the residual that it has at hand, as ViennaCL's do.
+/// each method stops on the residual that it has at hand.
 template <typename T>
 class Krylov {
  public:
@@ -27,8 +27,7 @@ class Krylov {
     if (norm(b) == 0) {
       result.converged = true;
     } else if (prepare_preconditioner()) {
-      const std::string& method = settings_.method;
-      result.converged = method == "cg" ? cg(b) : (method == "gmres" ? gmres(b) : bicgstab(b));
+      result.converged = iterate(b);
     }
     result.x.resize(x_.size(), 1);
     std::copy(x_.begin(), x_.end(), result.x.data().begin());
@@ -56,6 +55,18 @@ class Krylov {
     return x;
   }
 
+  bool iterate(const Vector& b) {
+    switch (settings_.method) {
+      case KrylovSettings::Method::Cg:
+        return cg(b);
+      case KrylovSettings::Method::Bicgstab:
+        return bicgstab(b);
+      case KrylovSettings::Method::Gmres:
+        return gmres(b);
+    }
+    throw std::logic_error("an unknown method");
+  }
+
   bool may_iterate() { return iterations_++ < settings_.iterations; }
   [[nodiscard]] bool reached(const T& size, const T& first) const {
     return size <= settings_.residual * first;
@@ -77,12 +88,13 @@ class Krylov {
   }
 
   bool prepare_preconditioner() {
-    if (settings_.preconditioner == "none") return true;
+    if (settings_.preconditioner == KrylovSettings::Preconditioner::None) return true;
     factors_ = values_;
     for (std::size_t i = 0; i < diagonal_.size(); ++i) {
       diagonal_[i] = find(i, i);
       if (diagonal_[i] == starts_[i + 1]) return false;
-      for (std::size_t e = starts_[i]; settings_.preconditioner == "ilu0" && e < diagonal_[i];
+      for (std::size_t e = starts_[i];
+           settings_.preconditioner == KrylovSettings::Preconditioner::Ilu0 && e < diagonal_[i];
            ++e) {
         const std::size_t k = columns_[e];
         factors_[e] /= factors_[diagonal_[k]];
@@ -98,7 +110,7 @@ class Krylov {
 
   [[nodiscard]] Vector preconditioned(Vector x) const {
     if (factors_.empty()) return x;
-    const bool ilu = settings_.preconditioner == "ilu0";
+    const bool ilu = settings_.preconditioner == KrylovSettings::Preconditioner::Ilu0;
     for (std::size_t i = 0; ilu && i < x.size(); ++i) {
       for (std::size_t e = starts_[i]; e < diagonal_[i]; ++e) x[i] -= factors_[e] * x[columns_[e]];
     }

@@ -1,18 +1,11 @@
 #pragma once
 
-#include <string>
-
+#include "protocol/ops/sparse.hpp"
 #include "reference/array.hpp"
 
 namespace vclcheck {
 
-struct KrylovSettings {
-  std::string method;          ///< "cg", "bicgstab" or "gmres".
-  std::string preconditioner;  ///< "none", "jacobi" or "ilu0".
-  double residual;             ///< Stop at this fraction of the first one.
-  std::size_t iterations;
-  std::size_t restart;
-};
+using KrylovSettings = contract::Iterative;
 
 struct KrylovResult {
   WideMatrix x;

@@ -32,21 +32,6 @@ bool passes_self_check(const fast::Matrix<double>& a, const fast::Matrix<double>
   return true;
 }
 
-/// The ends of the magnitudes that are finite and not zero.
-struct Span {
-  Wide least = std::numeric_limits<double>::max();
-  Wide most = 0;
-
-  explicit Span(const Array& array) {
-    for (std::size_t i = 0; i < array.components(); ++i) {
-      const Wide magnitude = abs(array[i]);
-      if (magnitude == 0 || !isfinite(magnitude)) continue;
-      least = std::min(least, magnitude);
-      most = std::max(most, magnitude);
-    }
-  }
-};
-
 }  // namespace
 
 Sums plain_product(const Array& a, const Array& b) {
@@ -104,33 +89,6 @@ std::size_t longest_row(const Pattern& pattern) {
     longest = std::max<std::size_t>(longest, pattern.starts[i + 1] - pattern.starts[i]);
   }
   return longest;
-}
-
-void add_scaled(Sums& sums, const Wide& beta, const Array& c) {
-  for (std::size_t i = 0; beta != 0 && i < c.components(); ++i) sums.add(i, beta * c[i]);
-}
-
-Sums scaled_product(const Wide& alpha, const Array& a, const Array& b) {
-  Sums sums = product(a, b);
-  if (alpha == 1) return sums;
-  const Format format = format_of(a.type);
-  const Wide size = abs(alpha);
-  const std::array<Span, 2> factors{Span(a), Span(b)};
-  bool factor_overflows = false;
-  sums.underflow_gain = std::max<Wide>(size, 1);
-  for (std::size_t f = 0; f < 2 && size != 1 && size != 0; ++f) {
-    factor_overflows = factor_overflows || size * factors.at(f).most > format.highest;
-    if (size * factors.at(f).least < format.smallest_normal)
-      sums.underflow_gain = std::max(sums.underflow_gain, factors.at(1 - f).most);
-  }
-  const Wide safe = format.highest / (1 + a.extent.cols * format.roundoff);
-  if (factor_overflows || (size < 1 && largest_finite(sums.magnitude) > safe)) {
-    for (const Wide& magnitude : sums.magnitude.data())
-      sums.overflow_early.push_back(factor_overflows || magnitude > safe);
-  }
-  sums.value *= alpha;
-  sums.magnitude *= size;
-  return sums;
 }
 
 }  // namespace vclcheck

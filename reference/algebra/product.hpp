@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "reference/fast/multiply.hpp"
-#include "reference/sums.hpp"
+#include "reference/judge/sums.hpp"
 
 namespace vclcheck {
 
@@ -20,11 +20,5 @@ std::optional<Sums> fast_product(const Array& a, const Array& b,
 Sums sparse_product(const Operand& a, const WideMatrix& b);
 
 std::size_t longest_row(const Pattern& pattern);
-
-/// Adds beta c. As in the BLAS, c is not read where beta is zero.
-void add_scaled(Sums& sums, const Wide& beta, const Array& c);
-
-/// alpha a b, which a library may compute as alpha (a b), (alpha a) b or a (alpha b).
-Sums scaled_product(const Wide& alpha, const Array& a, const Array& b);
 
 }  // namespace vclcheck

@@ -161,7 +161,7 @@ Array with_probe_column(const Array& b) {
 }
 
 EliminationProblem elimination_problem(const Array& a, const Array& b, std::size_t columns,
-                                       Pivoting pivoting) {
+                                       Pivoting pivoting, Sharpening sharpening) {
   Solution solution = solve(a, b);
   std::string note;
   std::vector<std::size_t> order = solution.order;
@@ -191,7 +191,9 @@ EliminationProblem elimination_problem(const Array& a, const Array& b, std::size
         textbook::substituted(factors, {true, true}, column_of(system->second, column), form),
         form);
   };
-  return {order, check_for(a, b, std::move(solution), columns, true, host), note};
+  return {order,
+          check_for(a, b, std::move(solution), columns, sharpening == Sharpening::ByTheHost, host),
+          note};
 }
 
 }  // namespace vclcheck

@@ -2,7 +2,7 @@
 
 #include "reference/algebra/solve.hpp"
 #include "reference/algebra/textbook.hpp"
-#include "reference/check.hpp"
+#include "reference/judge/check.hpp"
 
 /// Elimination is backward stable: the computed x solves (A + E) x = b with |E| <= c u |L| |U|
 /// (Higham, Accuracy and Stability, section 9.3). So each column's residual r = b - A x is scored
@@ -29,6 +29,7 @@ Check substitution_check(Array t, bool lower, Array b, Solution solution, std::s
 Array with_probe_column(const Array& b);
 
 enum class Pivoting { Host, None };
+enum class Sharpening { ByTheHost, None };
 
 struct EliminationProblem {
   std::vector<std::size_t> order;  ///< In which the device gets the rows.
@@ -38,6 +39,7 @@ struct EliminationProblem {
 
 /// The check for the first `columns` columns of the solution of a x = b by LU.
 EliminationProblem elimination_problem(const Array& a, const Array& b, std::size_t columns,
-                                       Pivoting pivoting);
+                                       Pivoting pivoting,
+                                       Sharpening sharpening = Sharpening::ByTheHost);
 
 }  // namespace vclcheck

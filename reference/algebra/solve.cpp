@@ -85,7 +85,7 @@ void Weights::restore_rows(const std::vector<std::size_t>& order) {
 
 Array identity(ScalarType type, std::size_t n) {
   Array result(type, Extent::matrix(n, n));
-  for (std::size_t i = 0; i < n; ++i) result.set(i * n + i, 1);
+  for (std::size_t i = 0; i < n; ++i) result.set((i * n + i) * components_in(type), 1);
   return result;
 }
 

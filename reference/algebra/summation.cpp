@@ -66,6 +66,9 @@ Limit summation_limit(const Terms& terms, std::size_t sum, ScalarType type) {
   });
   if (nonzero <= kShortSum || !isfinite(magnitude)) return Limit::of(16);
 
+  const auto k = static_cast<double>(nonzero);
+  if (is_short(type)) return Limit::of(k + 2);
+
   // A power of two changes no rounding, and keeps the host clear of the range's ends.
   int exponent = 0;
   const auto size = static_cast<double>(frexp(magnitude, &exponent));
@@ -77,7 +80,6 @@ Limit summation_limit(const Terms& terms, std::size_t sum, ScalarType type) {
     return most_unfavourable(std::move(scaled));
   });
 
-  const auto k = static_cast<double>(nonzero);
   const auto u = static_cast<double>(format_of(type).roundoff);
   // An adder of many terms at once cuts each to the last place of the largest.
   const double cuts = host.partial_sums / size + k * static_cast<double>(largest / magnitude);

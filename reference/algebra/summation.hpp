@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reference/check.hpp"
+#include "reference/judge/check.hpp"
 
 namespace vclcheck {
 

@@ -18,7 +18,8 @@ std::string misfit(const Generator& generator, const Slot& slot, const Extent& e
   }
   if (makes == Makes::List) return "";
   if (!extent.is_matrix) return "makes matrices, not vectors";
-  if (is_complex(type)) return "makes no complex values";
+  if (is_complex(type) && (makes == Makes::Sparse || makes == Makes::SparseSquare))
+    return "makes no complex values";
   const bool any_shape = makes == Makes::Matrix || makes == Makes::Sparse;
   if (!any_shape && extent.rows != extent.cols)
     return "makes square matrices, not " + extent.text();
@@ -33,12 +34,60 @@ Extent extent_of_one(const Slot& slot, const Case& c) {
 
 void multiply_by(Array& values, double factor) {
   if (factor == 1) return;
+  if (is_short(values.type)) {
+    for (std::size_t i = 0; i < values.components(); ++i)
+      values.set(i, static_cast<double>(values[i]) * factor);
+    return;
+  }
   visit_real(values.type, [&](auto zero) {
     using T = decltype(zero);
     for (std::size_t i = 0; i < values.components(); ++i) {
       values.put(i, static_cast<T>(values.get<T>(i) * factor));
     }
   });
+}
+
+/// A real matrix between two diagonal matrices of random phases, which keeps its singular values
+/// and the sizes of its elements. A symmetric one becomes Hermitian.
+Array with_phases(const Array& real, ScalarType type, bool hermitian, Random& random) {
+  const auto phases = [&](std::size_t count) {
+    std::vector<std::pair<double, double>> all(count);
+    for (auto& [re, im] : all) {
+      const double t = random.between(-2, 2);  // The tangent of half the angle.
+      re = (1 - t * t) / (1 + t * t);
+      im = 2 * t / (1 + t * t);
+    }
+    return all;
+  };
+  const auto [rows, cols, is_matrix] = real.extent;
+  const auto left = phases(rows);
+  const auto right = hermitian ? left : phases(cols);
+  Array result(type, real.extent);
+  for (std::size_t e = 0; e < rows * cols; ++e) {
+    const auto [a, b] = left[e / cols];
+    const auto [c, d] = right[e % cols];
+    result.set(2 * e, real.get<double>(e) * (a * c + b * d));
+    result.set(2 * e + 1, real.get<double>(e) * (b * c - a * d));
+  }
+  return result;
+}
+
+/// Generators know the types that C++ has, and most of them only real matrices.
+Operand made(const Generator& generator, const Order& order) {
+  Order real = order;
+  if (is_short(order.type)) {
+    const Array first =
+        order.first_operand != nullptr ? in_type(*order.first_operand, ScalarType::F32) : Array();
+    real.type = ScalarType::F32;
+    if (order.first_operand != nullptr) real.first_operand = &first;
+    const Array values = densified(generator.make(real));
+    return {in_type(values, order.type), std::nullopt, !all_zero(values)};
+  }
+  if (!is_complex(order.type) || generator.makes == Makes::List) return generator.make(order);
+  real.type = ScalarType::F64;
+  return {with_phases(generator.make(real).values, order.type, generator.makes == Makes::Symmetric,
+                      order.random),
+          std::nullopt};
 }
 
 /// LAPACK's tests scale to within 1/eps of the ends of the range. A further 2^8 keeps the errors
@@ -95,6 +144,8 @@ void resolve_generator(Generated& source, const Slot& slot, const Case& c, bool 
   if (is_integer(c.type) && (p.real("scale") != 1 || p.text("near") != "one")) {
     throw CaseError(prefix + "scale", "integers are not scaled");
   }
+  if (c.type == ScalarType::F16 && p.text("near") != "one")
+    throw CaseError(prefix + "near", "the range of f16 is too narrow; use scale");
   if (p.has("per_row") && p.count("per_row") * extent.rows > kMaxElements / 4) {
     throw CaseError(prefix + "per_row", fmt::format("the limit is {} entries", kMaxElements / 4));
   }
@@ -117,14 +168,15 @@ Operand generate(const Generated& source, const Slot& slot, const Case& c, std::
   Random random(start);
   const Order order{extent, c.type, source.parameters, random, first_operand};
 
-  Operand operand = generator.make(order);
-  if (slot.shape.batched) {
+  Operand operand = made(generator, order);
+  if (slot.shape.batched && c.parameters.count("batch") > 1) {
+    operand = {densified(operand), std::nullopt, operand.vanished};
     const bool is_fixed = Random(random).bits() == Random(start).bits();
     const std::size_t batch = c.parameters.count("batch");
     Bytes& bytes = operand.values.bytes;
     bytes.reserve(bytes.size() * batch);
     for (std::size_t b = 1; b < batch; ++b) {
-      Array next = generator.make(order).values;
+      Array next = densified(made(generator, order));
       // Every matrix of a batch differs, also where the generator draws nothing.
       if (is_fixed) multiply_by(next, 1 + static_cast<double>(b) / static_cast<double>(batch));
       bytes.insert(bytes.end(), next.bytes.begin(), next.bytes.end());

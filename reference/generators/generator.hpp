@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "reference/cases/operation.hpp"
 #include "reference/generators/random.hpp"
-#include "reference/operation.hpp"
 
 namespace vclcheck {
 
@@ -28,7 +28,7 @@ struct Order {
 };
 
 struct Generator {
-  /// `List` fills any shape, also with complex values; the others make real matrices.
+  /// `List` fills any shape. The others make real matrices, which get phases in a complex type.
   enum class Makes { List, Matrix, Square, Symmetric, Sparse, SparseSquare };
 
   std::string name;

@@ -1,12 +1,15 @@
+#include "protocol/ops/elements.hpp"
+#include "reference/judge/sums.hpp"
 #include "reference/problem.hpp"
-#include "reference/sums.hpp"
 
 // Scaling and linear combinations. Each element is a sum of at most three terms, and the floor of
 // 16 roundoffs leaves room for two divides that are off by 2.5 ulp.
 namespace vclcheck::ops::axpy {
 
-void add_terms(Sums& sums, const Array& x, const Wide& factor) {
-  for (std::size_t i = 0; i < x.components(); ++i) sums.add(i, factor * x[i]);
+using contract::Axpy, contract::kResult, contract::kX, contract::kY;
+
+Sums zeros_like(const Array& x) {
+  return Sums::zero(x.extent.rows, x.extent.cols * components_in(x.type));
 }
 
 void add_quotients(Sums& sums, const Array& x, const Wide& divisor, int sign) {
@@ -16,104 +19,113 @@ void add_quotients(Sums& sums, const Array& x, const Wide& divisor, int sign) {
   }
 }
 
-void refuse_zero_divisor(const Case& c, const char* name) {
+void check_divisor(const Case& c, const char* name) {
+  if (is_complex(c.type)) throw CaseError("type", "complex values are not divided");
   if (c.parameters.real(name) == 0) throw CaseError(name, "is a divisor here, and must not be 0");
 }
 
-void prepare_axpy(Setup& setup) {
-  const std::string& form = setup.parameters().text("form");
-  const Wide alpha = setup.scalar("alpha");
-  const Array& x = setup.send(setup.first_name());
-  const Array& y = setup.input(setup.second_name());
-  Sums sums = Sums::zero(x.extent.rows, x.extent.cols);
+void prepare_axpy(Setup& setup, const Axpy& call) {
+  const Array& x = setup.send(call.first());
+  const Array& y = setup.input(call.second());
+  Sums sums = zeros_like(x);
   const auto check = [&] {
-    return summed(std::move(sums), x.type, {3, setup.whole_inputs() && form != "divide"});
+    return summed(std::move(sums), x.type,
+                  {3, setup.whole_inputs() && call.form != Axpy::Form::Divide});
   };
-  if (form == "update" || form == "downdate") {
-    add_terms(sums, y, 1);
-    add_terms(sums, x, form == "update" ? alpha : Wide(-alpha));
-    return setup.update(setup.second_name(), y, check());
+  if (call.form == Axpy::Form::Update || call.form == Axpy::Form::Downdate) {
+    sums.add_scaled(1, y);
+    sums.add_scaled(call.form == Axpy::Form::Update ? call.alpha : -call.alpha, x);
+    return setup.update(call.second(), y, check());
   }
-  setup.send(setup.second_name());
-  if (form == "divide") {
-    add_quotients(sums, x, alpha, 1);
-    add_quotients(sums, y, setup.scalar("beta"), -1);
+  setup.send(call.second());
+  if (call.form == Axpy::Form::Divide) {
+    add_quotients(sums, x, call.alpha.real(), 1);
+    add_quotients(sums, y, call.beta.real(), -1);
   } else {
-    add_terms(sums, x, alpha);
-    add_terms(sums, y, setup.scalar("beta"));
+    sums.add_scaled(call.alpha, x);
+    sums.add_scaled(call.beta, y);
   }
-  if (form != "accumulate") return setup.result(x.extent, check());
+  if (call.form != Axpy::Form::Accumulate) return setup.result(x.extent, check());
   // Reversed, so that a kernel which reads x in place of the old result is found out.
   const Array old = gather(
       x, x.extent, [&](auto i, auto j) { return x.extent.count() - 1 - (i * x.extent.cols + j); });
-  add_terms(sums, old, 1);
-  setup.update("result", old, check());
+  sums.add_scaled(1, old);
+  setup.update(kResult, old, check());
 }
 
-void prepare_scale(Setup& setup) {
-  const Array& x = setup.input(setup.first_name());
-  const bool divide = setup.parameters().flag("divide");
-  Sums sums = Sums::zero(x.extent.rows, x.extent.cols);
-  if (divide) {
-    add_quotients(sums, x, setup.scalar("alpha"), 1);
+/// A product is correctly rounded. A divide may be off by 2.5 ulp in float, or by 3 in the embedded
+/// profile, and by one rounding more where it multiplies by the reciprocal.
+Check scaled_reals(const Array& x, const contract::Scale& call) {
+  WideMatrix values = widened(x);
+  const Wide alpha = call.alpha.real();
+  for (Wide& value : values.data()) value = call.divide ? Wide(value / alpha) : Wide(value * alpha);
+  return {std::move(values),
+          call.divide ? Ulps{3.5, 4} : Ulps{kCorrectlyRounded, kCorrectlyRounded}};
+}
+
+Check scaled_otherwise(const Setup& setup, const Array& x, const contract::Scale& call) {
+  Sums sums = zeros_like(x);
+  if (call.divide) {
+    add_quotients(sums, x, call.alpha.real(), 1);
   } else {
-    add_terms(sums, x, setup.scalar("alpha"));
+    sums.add_scaled(call.alpha, x);
   }
-  // A product is correctly rounded. A divide may be off by 2.5 ulp in float, or by 3 in the
-  // embedded profile, and by one rounding more where it multiplies by the reciprocal.
-  const Ulps ulps = divide ? Ulps{3.5, 4} : Ulps{kCorrectlyRounded, kCorrectlyRounded};
-  Check check = is_integer(x.type) ? summed(std::move(sums), x.type, {1, true})
-                                   : Check{std::move(sums.value), ulps};
-  if (setup.parameters().flag("in_place"))
-    return setup.update(setup.first_name(), x, std::move(check));
-  setup.send(setup.first_name());
+  return summed(std::move(sums), x.type, {2, setup.whole_inputs()});
+}
+
+void prepare_scale(Setup& setup, const contract::Scale& call) {
+  const Array& x = setup.input(call.first());
+  Check check = is_integer(x.type) || is_complex(x.type) ? scaled_otherwise(setup, x, call)
+                                                         : scaled_reals(x, call);
+  if (call.in_place) return setup.update(call.first(), x, std::move(check));
+  setup.send(call.first());
   setup.result(x.extent, std::move(check));
 }
 
-void prepare_rotation(Setup& setup) {
-  const auto rotate = [&](const char* own, const char* other, const Wide& factor) {
-    Sums sums = Sums::zero(setup.input(own).extent.rows, 1);
-    add_terms(sums, setup.input(own), setup.scalar("alpha"));
-    add_terms(sums, setup.input(other), factor);
+void prepare_rotation(Setup& setup, const contract::Rotate& call) {
+  const auto rotate = [&](contract::Role own, contract::Role other, const Scalar& factor) {
+    Sums sums = zeros_like(setup.input(own));
+    sums.add_scaled(call.cosine, setup.input(own));
+    sums.add_scaled(factor, setup.input(other));
     setup.update(own, setup.input(own),
                  summed(std::move(sums), setup.type(), {2, setup.whole_inputs()}));
   };
-  rotate("x", "y", setup.scalar("beta"));
-  rotate("y", "x", -setup.scalar("beta"));
+  rotate(kX, kY, call.sine);
+  rotate(kY, kX, -call.sine);
 }
 
 const Registration kAxpy([] {
-  return Operation{"axpy",
-                   "a linear combination of x and y, or of a and b",
-                   "sum",
-                   number_types(),
-                   {Parameter::choice("form",
-                                      "y += alpha x; y -= alpha x; alpha x + beta y; x / alpha - y "
-                                      "/ beta; z += alpha x + beta y, where z is x reversed",
-                                      {"update", "downdate", "combine", "divide", "accumulate"}),
-                    Parameter::scalar("alpha", "goes with the first operand", 1),
-                    Parameter::scalar("beta", "goes with the second", 1), scalars_parameter()},
-                   on_two_vectors_or_matrices,
-                   prepare_axpy,
-                   [](Case& c) {
-                     if (c.parameters.text("form") != "divide") return;
-                     refuse_zero_divisor(c, "alpha");
-                     refuse_zero_divisor(c, "beta");
-                   }};
+  return Operation{
+      "axpy",
+      "a linear combination of x and y, or of a and b",
+      "sum",
+      with_complex(number_types()),
+      {Parameter::choice<Axpy::Form>("form",
+                                     "y += alpha x; y -= alpha x; alpha x + beta y; x / alpha - y "
+                                     "/ beta; z += alpha x + beta y, where z is x reversed"),
+       Parameter::scalar("alpha", "goes with the first operand", 1),
+       Parameter::scalar("beta", "goes with the second", 1), scalars_parameter()},
+      on_two_vectors_or_matrices,
+      prepare_axpy,
+      [](Case& c) {
+        if (c.parameters.text("form") != "divide") return;
+        check_divisor(c, "alpha");
+        check_divisor(c, "beta");
+      }};
 });
 
 const Registration kScale([] {
   return Operation{"scale",
                    "x or a, times alpha",
-                   "correctly rounded; 3.5 ulp with divide",
-                   number_types(),
+                   "correctly rounded; 3.5 ulp with divide; sum if complex",
+                   with_complex(number_types()),
                    {Parameter::scalar("alpha", "the factor", 1),
                     Parameter::flag("divide", "divide by alpha instead"),
                     Parameter::flag("in_place", "overwrite the operand"), scalars_parameter()},
                    [](const Case& c) { return on_vector_or_matrix(c); },
                    prepare_scale,
                    [](Case& c) {
-                     if (c.parameters.flag("divide")) refuse_zero_divisor(c, "alpha");
+                     if (c.parameters.flag("divide")) check_divisor(c, "alpha");
                    }};
 });
 
@@ -122,11 +134,14 @@ const Registration kRotate([] {
       "rotate",
       "x after the plane rotation (x, y) = (alpha x + beta y, alpha y - beta x)",
       "sum",
-      number_types(),
+      with_complex(number_types()),
       {Parameter::scalar("alpha", "the cosine", 1), Parameter::scalar("beta", "the sine", 0)},
       [](const Case& /*c*/) { return on_two_vectors(); },
       prepare_rotation,
-      {}};
+      [](Case& c) {
+        require_real(c, "alpha");
+        require_real(c, "beta");
+      }};
 });
 
 }  // namespace vclcheck::ops::axpy

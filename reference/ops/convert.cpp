@@ -1,4 +1,5 @@
-#include "reference/distance.hpp"
+#include "protocol/ops/moves.hpp"
+#include "reference/judge/distance.hpp"
 #include "reference/problem.hpp"
 
 // Conversions round to nearest, or towards zero into an integer, and so have one right result.
@@ -12,8 +13,8 @@ bool follows_the_arithmetic(const Wide& source, const Wide& value, const Arithme
          ulps_between(value, source, format, arithmetic, 1) < 1;
 }
 
-void prepare(Setup& setup) {
-  const Array& x = setup.send("x");
+void prepare(Setup& setup, const contract::Convert& /*call*/) {
+  const Array& x = setup.send(contract::kX);
   const ScalarType target = scalar_type_named(setup.parameters().text("to")).value();
   const Format format = format_of(target);
   WideMatrix values = widened(x);
@@ -30,7 +31,7 @@ void prepare(Setup& setup) {
                                                   const Arithmetic& arithmetic) {
     return follows_the_arithmetic(source->values[i], value, arithmetic);
   };
-  setup.writable("result", poisoned(target, x.extent, Poison::Finite));
+  setup.output(contract::kResult, x.extent, Poison::Finite, target);
   setup.check(std::move(check));
 }
 
@@ -41,8 +42,10 @@ const Registration kRegistration([] {
       "exact",
       number_types(),
       {Parameter::choice("to", "the result's type", {"f32", "f64", "i32", "i64", "u32"})},
-      [](const Case& /*c*/) {
-        return Signature{{{"x", Shape::vector("n")}}, Shape::vector("n")};
+      [](const Case& c) {
+        return Signature{{{"x", Shape::vector("n")}},
+                         Shape::vector("n"),
+                         scalar_type_named(c.parameters.text("to"))};
       },
       prepare,
       {}};

@@ -3,6 +3,7 @@
 #include <boost/numeric/ublas/matrix_proxy.hpp>
 #include <boost/numeric/ublas/vector.hpp>
 
+#include "protocol/ops/spectral.hpp"
 #include "reference/algebra/spectrum.hpp"
 #include "reference/problem.hpp"
 
@@ -10,40 +11,40 @@
 // tested for orthogonality, with the bound that `normwise` derives.
 namespace vclcheck::ops::decompositions {
 
+using contract::Eigenvalues, contract::kA, contract::Qr, contract::Svd;
+
 constexpr std::size_t kLargestOrder = 512;
 constexpr const char* kBound =
     "product of the factors, orthogonality and spectrum within 16 + 4n roundoffs of norm(A); "
-    "for eigenvalues and svd, plus ViennaCL's stopping threshold of 4e-10";
+    "for eigenvalues and svd, plus the stopping threshold that the library declares";
 
 void refine(Case& c) {
   require_size(c, "m", 1, kLargestOrder);
   require_size(c, "n", 1, kLargestOrder);
-  if (c.operation->name != "qr" && c.parameters.text("layout") != "row")
-    throw CaseError("layout", "ViennaCL takes only row-major matrices here");
 }
 
-std::function<WideMatrix(const Outputs&)> output_called(const char* name) {
+std::function<WideMatrix(const Outputs&)> output_called(contract::Role name) {
   return [name](const Outputs& outputs) { return widened(outputs.at(name)); };
 }
 
 /// Q times `m`, where Q is the product of the reflections I - beta v v^T below R's diagonal.
 WideMatrix reflected(const Outputs& outputs, WideMatrix m) {
-  const Array& factors = outputs.at("factors");
+  const Array& factors = outputs.at(Qr::kFactors);
   for (std::size_t k = factors.extent.cols; k-- > 0;) {
     ublas::vector<Wide> v(m.size1(), 0);
     for (std::size_t i = k; i < m.size1(); ++i) v(i) = i == k ? Wide(1) : factors(i, k);
-    const ublas::vector<Wide> overlap = ublas::prod(v, m) * outputs.at("betas")[k];
+    const ublas::vector<Wide> overlap = ublas::prod(v, m) * outputs.at(Qr::kBetas)[k];
     m -= ublas::outer_prod(v, overlap);
   }
   return m;
 }
 
-void prepare_qr(Setup& setup) {
-  const Array& a = setup.send("a");
+void prepare_qr(Setup& setup, const Qr& /*call*/) {
+  const Array& a = setup.send(kA);
   const WideMatrix wide = widened(a);
   const std::size_t m = a.extent.rows;
-  setup.output("factors", a.extent);
-  setup.plain_output("betas", a.extent.cols, a.type);
+  setup.output(Qr::kFactors, a.extent);
+  setup.plain_output(Qr::kBetas, a.extent.cols, a.type);
   Wide longest_column = 0;
   for (std::size_t j = 0; j < wide.size2(); ++j) {
     const auto column = ublas::column(wide, j);
@@ -51,7 +52,7 @@ void prepare_qr(Setup& setup) {
   }
   Check rebuilt = normwise("(Q R)", wide, longest_column, m, a.type);
   rebuilt.derive = [](const Outputs& outputs) {
-    WideMatrix r = widened(outputs.at("factors"));
+    WideMatrix r = widened(outputs.at(Qr::kFactors));
     for (std::size_t i = 0; i < r.size1(); ++i) {
       for (std::size_t j = 0; j < std::min(i, r.size2()); ++j) r(i, j) = 0;
     }
@@ -63,15 +64,13 @@ void prepare_qr(Setup& setup) {
   }));
 }
 
-/// ViennaCL's iterations take an off-diagonal element for zero once it is below 1e-10 times a sum
-/// of two others. That perturbs the tridiagonal matrix by up to 4e-10 norm(A), also in double.
-Check iterated(std::string name, WideMatrix reference, const Wide& norm, std::size_t n,
-               ScalarType type) {
-  Check check = normwise(std::move(name), std::move(reference), norm, n, type);
+/// An iteration takes a small off-diagonal element for zero, which perturbs the matrix by as much.
+Check iterated(Setup& setup, std::string name, WideMatrix reference, const Wide& norm,
+               std::size_t n) {
+  Check check = normwise(std::move(name), std::move(reference), norm, n, setup.type());
   auto& rule = std::get<Bounded>(check.rule);
-  rule.unit = [unit = Wide(rule.unit(0) + 4e-10 * norm / rule.limit.nearest)](std::size_t) {
-    return unit;
-  };
+  const Wide unit = rule.unit(0) + setup.habits().spectral_threshold * norm / rule.limit.nearest;
+  rule.unit = [unit](std::size_t) { return unit; };
   return check;
 }
 
@@ -84,51 +83,52 @@ Array sorted(WideMatrix values, bool descending) {
 }
 
 // An eigenvalue or singular value moves by no more than the matrix does in norm (Weyl).
-void prepare_eigenvalues(Setup& setup) {
-  const Array& a = setup.send("a");
+void prepare_eigenvalues(Setup& setup, const Eigenvalues& /*call*/) {
+  const Array& a = setup.send(kA);
   const std::size_t n = a.extent.rows;
-  setup.output("vectors", a.extent);
-  setup.plain_output("values", n, a.type);
+  setup.output(Eigenvalues::kVectors, a.extent);
+  setup.plain_output(Eigenvalues::kValues, n, a.type);
   const WideMatrix spectrum = symmetric_eigenvalues(widened(a));
-  Check values = iterated("eigenvalues", spectrum, largest_finite(spectrum), n, a.type);
+  Check values = iterated(setup, "eigenvalues", spectrum, largest_finite(spectrum), n);
   values.derive = [](const Outputs& outputs) {
-    return sorted(widened(outputs.at("values")), false);
+    return sorted(widened(outputs.at(Eigenvalues::kValues)), false);
   };
-  Check rebuilt = iterated("(V D V^T)", widened(a), largest_finite(spectrum), n, a.type);
+  Check rebuilt = iterated(setup, "(V D V^T)", widened(a), largest_finite(spectrum), n);
   rebuilt.derive = [n](const Outputs& outputs) {
-    const WideMatrix v = widened(outputs.at("vectors"));
+    const WideMatrix v = widened(outputs.at(Eigenvalues::kVectors));
     WideMatrix vd = v;
-    for (std::size_t j = 0; j < n; ++j) ublas::column(vd, j) *= outputs.at("values")[j];
+    for (std::size_t j = 0; j < n; ++j) ublas::column(vd, j) *= outputs.at(Eigenvalues::kValues)[j];
     return as_doubles(ublas::prod(vd, ublas::trans(v)));
   };
   setup.check(std::move(values));
   setup.check(std::move(rebuilt));
-  setup.check(orthogonality("V", n, a.type, output_called("vectors")));
+  setup.check(orthogonality("V", n, a.type, output_called(Eigenvalues::kVectors)));
 }
 
-void prepare_svd(Setup& setup) {
-  const Array& a = setup.send("a");
+void prepare_svd(Setup& setup, const Svd& /*call*/) {
+  const Array& a = setup.send(kA);
   const std::size_t m = a.extent.rows;
   const std::size_t n = a.extent.cols;
-  setup.output("sigma", a.extent);
-  setup.output("left", Extent::matrix(m, m));
-  setup.output("right", Extent::matrix(n, n));
+  setup.output(Svd::kSigma, a.extent);
+  setup.output(Svd::kLeft, Extent::matrix(m, m));
+  setup.output(Svd::kRight, Extent::matrix(n, n));
   const WideMatrix spectrum = singular_values(widened(a));
-  Check values = iterated("singular_values", spectrum, spectrum(0, 0), std::max(m, n), a.type);
+  Check values = iterated(setup, "singular_values", spectrum, spectrum(0, 0), std::max(m, n));
   values.derive = [count = spectrum.size1()](const Outputs& outputs) {
     WideMatrix diagonal(count, 1);
-    for (std::size_t i = 0; i < count; ++i) diagonal(i, 0) = outputs.at("sigma")(i, i);
+    for (std::size_t i = 0; i < count; ++i) diagonal(i, 0) = outputs.at(Svd::kSigma)(i, i);
     return sorted(diagonal, true);
   };
-  Check rebuilt = iterated("(U S V^T)", widened(a), spectrum(0, 0), std::max(m, n), a.type);
+  Check rebuilt = iterated(setup, "(U S V^T)", widened(a), spectrum(0, 0), std::max(m, n));
   rebuilt.derive = [](const Outputs& outputs) {
-    const WideMatrix us = ublas::prod(widened(outputs.at("left")), widened(outputs.at("sigma")));
-    return as_doubles(ublas::prod(us, ublas::trans(widened(outputs.at("right")))));
+    const WideMatrix us =
+        ublas::prod(widened(outputs.at(Svd::kLeft)), widened(outputs.at(Svd::kSigma)));
+    return as_doubles(ublas::prod(us, ublas::trans(widened(outputs.at(Svd::kRight)))));
   };
   setup.check(std::move(values));
   setup.check(std::move(rebuilt));
-  setup.check(orthogonality("U", m, a.type, output_called("left")));
-  setup.check(orthogonality("V", n, a.type, output_called("right")));
+  setup.check(orthogonality("U", m, a.type, output_called(Svd::kLeft)));
+  setup.check(orthogonality("V", n, a.type, output_called(Svd::kRight)));
 }
 
 const Registration kQr([] {
@@ -166,17 +166,21 @@ const Registration kEigenvalues([] {
 const Registration kSvd([] {
   return Operation{
       "svd",
-      "the descending singular values of a, with n <= m <= 512; the vectors are checked too",
+      "the descending singular values of a, with up to 512 rows and columns; the vectors are "
+      "checked too",
       kBound,
       real_types(),
       {},
       [](const Case& /*c*/) {
-        return Signature{{{"a", Shape::matrix("m", "n"), Needs::Finite}}, Shape::vector("n")};
+        return Signature{{{"a", Shape::matrix("m", "n"), Needs::Finite}}, Shape::vector("rank")};
       },
       prepare_svd,
       [](Case& c) {
         refine(c);
-        require_size(c, "n", 1, c.parameters.count("m"));
+        const std::int64_t m = c.parameters.integer("m");
+        const std::int64_t n = c.parameters.integer("n");
+        c.parameters.values["rank"] = std::min(m, n);
+        c.parameters.values["wide"] = n > m;
       }};
 });
 

@@ -1,13 +1,16 @@
 #include <algorithm>
 
-#include "reference/distance.hpp"
+#include "protocol/ops/elements.hpp"
+#include "reference/judge/distance.hpp"
+#include "reference/judge/sums.hpp"
 #include "reference/problem.hpp"
-#include "reference/sums.hpp"
 
 namespace vclcheck::ops::elementwise {
 
+using Name = contract::Elementwise::Function;
+
 struct Function {
-  const char* name;
+  Name name;
   int operands;
   double float_ulps;
   double embedded_float_ulps;
@@ -22,31 +25,34 @@ const std::vector<Function>& functions() {
   using X = const Wide&;
   constexpr double kRounded = kCorrectlyRounded;
   static const std::vector<Function> all{
-      {"multiply", 2, kRounded, kRounded, kRounded, [](X x, X y) -> Wide { return x * y; }},
-      {"divide", 2, 2.5, 3, kRounded, [](X x, X y) -> Wide { return x / y; }},
-      {"pow", 2, 16, 16, 16, [](X x, X y) -> Wide { return pow(x, y); }, true},
-      {"abs", 1, 0, 0, 0, [](X x, X) -> Wide { return abs(x); }},
-      {"ceil", 1, 0, 0, 0, [](X x, X) -> Wide { return ceil(x); }},
-      {"floor", 1, 0, 0, 0, [](X x, X) -> Wide { return floor(x); }},
-      {"sqrt", 1, 3, 4, kRounded, [](X x, X) -> Wide { return sqrt(x); }},
-      {"exp", 1, 3, 4, 3, [](X x, X) -> Wide { return exp(x); }},
-      {"log", 1, 3, 4, 3, [](X x, X) -> Wide { return log(x); }, true},
-      {"log10", 1, 3, 4, 3, [](X x, X) -> Wide { return log10(x); }, true},
-      {"sin", 1, 4, 4, 4, [](X x, X) -> Wide { return sin(x); }},
-      {"cos", 1, 4, 4, 4, [](X x, X) -> Wide { return cos(x); }},
-      {"tan", 1, 5, 5, 5, [](X x, X) -> Wide { return tan(x); }},
-      {"asin", 1, 4, 4, 4, [](X x, X) -> Wide { return asin(x); }},
-      {"acos", 1, 4, 4, 4, [](X x, X) -> Wide { return acos(x); }, true},
-      {"atan", 1, 5, 5, 5, [](X x, X) -> Wide { return atan(x); }},
-      {"sinh", 1, 4, 4, 4, [](X x, X) -> Wide { return sinh(x); }},
-      {"cosh", 1, 4, 4, 4, [](X x, X) -> Wide { return cosh(x); }},
-      {"tanh", 1, 5, 5, 5, [](X x, X) -> Wide { return tanh(x); }}};
+      {Name::Multiply, 2, kRounded, kRounded, kRounded, [](X x, X y) -> Wide { return x * y; }},
+      {Name::Divide, 2, 2.5, 3, kRounded, [](X x, X y) -> Wide { return x / y; }},
+      {Name::Pow, 2, 16, 16, 16, [](X x, X y) -> Wide { return pow(x, y); }, true},
+      {Name::Abs, 1, 0, 0, 0, [](X x, X) -> Wide { return abs(x); }},
+      {Name::Ceil, 1, 0, 0, 0, [](X x, X) -> Wide { return ceil(x); }},
+      {Name::Floor, 1, 0, 0, 0, [](X x, X) -> Wide { return floor(x); }},
+      {Name::Sqrt, 1, 3, 4, kRounded, [](X x, X) -> Wide { return sqrt(x); }},
+      {Name::Exp, 1, 3, 4, 3, [](X x, X) -> Wide { return exp(x); }},
+      {Name::Log, 1, 3, 4, 3, [](X x, X) -> Wide { return log(x); }, true},
+      {Name::Log10, 1, 3, 4, 3, [](X x, X) -> Wide { return log10(x); }, true},
+      {Name::Sin, 1, 4, 4, 4, [](X x, X) -> Wide { return sin(x); }},
+      {Name::Cos, 1, 4, 4, 4, [](X x, X) -> Wide { return cos(x); }},
+      {Name::Tan, 1, 5, 5, 5, [](X x, X) -> Wide { return tan(x); }},
+      {Name::Asin, 1, 4, 4, 4, [](X x, X) -> Wide { return asin(x); }},
+      {Name::Acos, 1, 4, 4, 4, [](X x, X) -> Wide { return acos(x); }, true},
+      {Name::Atan, 1, 5, 5, 5, [](X x, X) -> Wide { return atan(x); }},
+      {Name::Sinh, 1, 4, 4, 4, [](X x, X) -> Wide { return sinh(x); }},
+      {Name::Cosh, 1, 4, 4, 4, [](X x, X) -> Wide { return cosh(x); }},
+      {Name::Tanh, 1, 5, 5, 5, [](X x, X) -> Wide { return tanh(x); }}};
   return all;
 }
 
 const Function& function_of(const Parameters& parameters) {
-  return *std::find_if(functions().begin(), functions().end(),
-                       [&](const Function& f) { return parameters.text("function") == f.name; });
+  const Name name = contract::read<contract::Elementwise>(parameters).function;
+  const auto found = std::find_if(functions().begin(), functions().end(),
+                                  [&](const Function& f) { return f.name == name; });
+  if (found == functions().end()) throw std::logic_error("a function has no reference");
+  return *found;
 }
 
 /// A quotient by zero is undefined, which `summed` takes for an overflow.
@@ -93,10 +99,10 @@ bool right_with_flushed_operands(const Function& function, const Wide& x, const 
   });
 }
 
-void prepare(Setup& setup) {
+void prepare(Setup& setup, const contract::Elementwise& call) {
   const Function& function = function_of(setup.parameters());
-  const char* second = function.operands == 2 ? setup.second_name() : setup.first_name();
-  const Array& x = setup.send(setup.first_name());
+  const contract::Role second = call.is_binary() ? call.second() : call.first();
+  const Array& x = setup.send(call.first());
   const Array& y = function.operands == 2 ? setup.send(second) : x;
   WideMatrix values(x.extent.rows, x.extent.cols);
   for (std::size_t i = 0; i < x.components(); ++i) values.data()[i] = function.apply(x[i], y[i]);
@@ -107,7 +113,7 @@ void prepare(Setup& setup) {
   for (std::size_t i = 0; i < x.components(); ++i)
     ulps.prescribed.push_back(is_prescribed(function, x[i], y[i], values.data()[i]));
   Check check{std::move(values), std::move(ulps)};
-  check.also_right = [&function, xs = setup.shared(setup.first_name()), ys = setup.shared(second)](
+  check.also_right = [&function, xs = setup.shared(call.first()), ys = setup.shared(second)](
                          std::size_t i, const Wide& value, const Arithmetic& arithmetic) {
     return right_with_flushed_operands(function, xs->values[i], ys->values[i], value, arithmetic);
   };
@@ -115,15 +121,13 @@ void prepare(Setup& setup) {
 }
 
 const Registration kRegistration([] {
-  std::vector<std::string> names;
-  for (const Function& function : functions()) names.emplace_back(function.name);
   return Operation{
       "elementwise",
       "a function of each element of x or a; multiply, divide and pow also take y or b",
       "the OpenCL specification's ulp, and its special values exactly; integers exact",
       number_types(),
-      {Parameter::choice("function", "integers take multiply, divide, pow and, if signed, abs",
-                         names)},
+      {Parameter::choice<Name>("function",
+                               "integers take multiply, divide, pow and, if signed, abs")},
       [](const Case& c) {
         return function_of(c.parameters).operands == 2 ? on_two_vectors_or_matrices(c)
                                                        : on_vector_or_matrix(c);

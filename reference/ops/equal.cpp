@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "protocol/ops/reductions.hpp"
 #include "reference/problem.hpp"
 
 // The count is exact. Only where a pair lies so close to the threshold that the comparison's own
@@ -33,11 +34,12 @@ Count count_differences(const Array& a, const Array& b, const std::optional<doub
   return count;
 }
 
-void prepare(Setup& setup) {
-  const Array& a = setup.send(setup.first_name());
-  const Array& b = setup.send(setup.second_name());
-  const Parameters& p = setup.parameters();
-  const auto epsilon = p.has("epsilon") ? std::optional(p.real("epsilon")) : std::nullopt;
+using Mode = contract::Equal::Mode;
+
+void prepare(Setup& setup, const contract::Equal& call) {
+  const Array& a = setup.send(call.first());
+  const Array& b = setup.send(call.second());
+  const auto epsilon = call.mode == Mode::Relative ? std::optional(call.epsilon) : std::nullopt;
   const Count count = setup.type() == ScalarType::F64 ? count_differences<double>(a, b, epsilon)
                                                       : count_differences<float>(a, b, epsilon);
   Check check = same_values(one_by_one(count.exact));
@@ -53,11 +55,10 @@ const Registration kRegistration([] {
       "the number of elements in which a and b, or x and y, differ",
       "exact",
       number_types(),
-      {Parameter::choice("mode", "exact is by value, so NaN differs from everything",
-                         {"exact", "relative"}),
+      {Parameter::choice<Mode>("mode", "exact is by value, so NaN differs from everything"),
        Parameter::real("epsilon", "finite values are equal within epsilon max(abs(a), abs(b))",
                        std::nullopt, 0, 1e6)
-           .only_with("mode", "relative")},
+           .only_with("mode", Mode::Relative)},
       [](const Case& c) {
         return Signature{on_two_vectors_or_matrices(c).operands, Shape::scalar()};
       },

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "protocol/ops/spectral.hpp"
 #include "reference/problem.hpp"
 
 // The errors of a transform spread evenly over its elements, whose typical size is norm2(x). Each
@@ -61,10 +62,10 @@ double transform_lines(WideMatrix& values, std::size_t lines, std::size_t line_s
   return is_power_of_two(length) ? 8 * std::log2(n) : 16 * n;
 }
 
-void prepare(Setup& setup) {
-  const Array& x = setup.input(setup.first_name());
+void prepare(Setup& setup, const contract::Fft& call) {
+  const Array& x = setup.input(call.first());
   const auto [rows, cols, is_matrix] = x.extent;
-  const int sign = setup.parameters().flag("backward") ? 1 : -1;
+  const int sign = call.backward ? 1 : -1;
   WideMatrix values = widened(x);
   Wide squares = 0;
   for (const Wide& value : values.data()) squares += value * value;
@@ -75,11 +76,11 @@ void prepare(Setup& setup) {
   Array interleaved =
       reshaped(x, is_matrix ? Extent::matrix(rows, 2 * cols) : Extent::vector(2 * rows));
   interleaved.type = component_of(x.type);
-  setup.send(setup.first_name(), interleaved);
-  setup.writable("result", poisoned(interleaved.type, interleaved.extent, Poison::NotANumber));
+  setup.send(call.first(), interleaved);
+  setup.output(contract::kResult, interleaved.extent, Poison::NotANumber, interleaved.type);
   Check check = within(std::move(values), limit, format_of(x.type).roundoff * size);
   check.derive = [type = x.type, extent = x.extent](const Outputs& outputs) {
-    Array result = reshaped(outputs.at("result"), extent);
+    Array result = reshaped(outputs.at(contract::kResult), extent);
     result.type = type;
     return result;
   };
@@ -104,8 +105,6 @@ const Registration kRegistration([] {
                              c, name, 1,
                              is_power_of_two(c.parameters.count(name)) ? kMaxElements : 8192);
                      }
-                     if (c.has("a") && c.parameters.text("layout") != "row")
-                       throw CaseError("layout", "ViennaCL transforms only row-major matrices");
                    }};
 });
 

@@ -1,163 +1,174 @@
+#include "protocol/ops/solvers.hpp"
 #include "reference/algebra/cholesky_inverse.hpp"
-#include "reference/algebra/product.hpp"
-#include "reference/algebra/residual.hpp"
-#include "reference/problem.hpp"
+#include "reference/algebra/definite.hpp"
+#include "reference/algebra/product_check.hpp"
+#include "reference/algebra/systems.hpp"
+#include "reference/ops/pivot.hpp"
 
-// Inverses, linear systems and LU factors. The bounds are derived in algebra/residual.hpp and
+// Inverses and linear systems. The bounds are derived in algebra/residual.hpp and
 // algebra/cholesky_inverse.cpp.
 namespace vclcheck::ops::inverse {
 
-Parameter pivot_parameter() {
-  return Parameter::choice(
-      "pivot", "host hands over the rows in the order of the reference's partial pivoting",
-      {"host", "none"});
+using contract::kA, contract::kB, contract::kResult, contract::kY;
+using Method = contract::Solve::Method;
+
+bool by_cholesky(const Case& c) {
+  return contract::read<contract::Solve>(c.parameters).method == Method::Cholesky;
 }
 
-Pivoting pivoting_of(const Setup& setup) {
-  return setup.parameters().text("pivot") == "host" ? Pivoting::Host : Pivoting::None;
-}
-
-bool by_cholesky(const Parameters& parameters) {
-  return parameters.text("method") == "cholesky";
-}
-
-void prepare_lu_inverse(Setup& setup) {
-  const Array& a = setup.input("a");
+/// For a library that does not pivot. It inverts P A, which permutes the inverse's columns.
+void prepare_ordered_inverse(Setup& setup) {
+  const Array& a = setup.input(kA);
   const std::size_t n = a.extent.rows;
   EliminationProblem problem = elimination_problem(a, identity(a.type, n), n, pivoting_of(setup));
-  // The device inverts P A, which permutes the inverse's columns.
   std::vector<std::size_t> position(n);
   for (std::size_t i = 0; i < n; ++i) position[problem.order[i]] = i;
   problem.check.derive = [position, n](const Outputs& outputs) {
-    return gather(outputs.at("result"), Extent::matrix(n, n),
+    return gather(outputs.at(kResult), Extent::matrix(n, n),
                   [&](auto i, auto j) { return i * n + position[j]; });
   };
-  setup.send("a", permuted_rows(a, problem.order));
+  setup.send(kA, permuted_rows(a, problem.order));
   setup.result(a.extent, std::move(problem.check));
-  setup.count_flops(2.0 / 3 + 2, n, n, n);
   setup.problem().note = problem.note;
 }
 
+void prepare_lu_inverse(Setup& setup, const contract::Inverse& call) {
+  const std::size_t n = setup.input(kA).extent.cols;
+  setup.count_flops(2.0 / 3 + 2, call.batch * n, n, n);
+  if (call.batch == 1 && needs_ordered_rows(setup)) return prepare_ordered_inverse(setup);
+  const Array& a = setup.send(kA);
+  if (call.batch == 1) return setup.result(a.extent, inverse_check(a));
+  std::vector<Check> checks(call.batch);
+  fast::parallel_ranges(call.batch, 16, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t b = begin; b < end; ++b)
+      checks[b] = inverse_check(matrix_of(a, b, call.batch));
+  });
+  setup.result(a.extent, stacked_checks(std::move(checks)));
+}
+
 void refine_inverse(Case& c) {
-  if (!by_cholesky(c.parameters)) return;
-  require_size(c, "n", 1, 32);
-  if (c.parameters.text("view") != "full")
-    throw CaseError("view", "a batch is stored packed, and has no views");
+  if (!by_cholesky(c)) return;
+  if (is_complex(c.type)) throw CaseError("method", "complex matrices are inverted by lu");
+  require_size(c, "n", 1, 512);
+  if (c.parameters.text("view") != "full" || c.parameters.text("lead") == "odd")
+    throw CaseError("view", "a batch is stored packed, and has no views or padding");
   require_size(c, "spoil", 0, c.parameters.count("batch") - 1);
 }
 
 const Registration kInverse([] {
+  Parameter batch = batch_parameter().only_with("method", Method::Cholesky);
+  batch.only_in_sweeps = true;
   return Operation{
       "inverse",
-      "the inverse of a, by LU or, for a batch of positive definite matrices of order 1 to 32, by "
+      "the inverse of a or of each matrix of a batch, by LU or, if they are positive definite, by "
       "Cholesky",
-      "LU: residual. Cholesky: 16 + n roundoffs of w_i w_j, with w = abs(X) sqrt(diag A); twice "
-      "that for a round trip",
-      real_types(),
-      {Parameter::choice("method", "ViennaCL's LU, or vclcheck's LDL^T kernel", {"lu", "cholesky"}),
-       pivot_parameter().only_with("method", "lu"),
-       Parameter::integer("batch", "number of matrices", 1, 1, kMaxElements)
-           .only_with("method", "cholesky"),
-       Parameter::choice("storage", "array of structs, or struct of arrays", {"aos", "soa"})
-           .only_with("method", "cholesky"),
+      "LU: residual, on either side. Cholesky: 16 + n roundoffs of w_i w_j, with w = abs(X) "
+      "sqrt(diag A); twice that for a round trip",
+      with_complex(),
+      {Parameter::choice<Method>("method", "the factors"),
+       pivot_parameter().only_with("method", Method::Lu), batch,
+       Parameter::choice<contract::CholeskyInverse::Storage>(
+           "storage", "array of structs, or struct of arrays")
+           .only_with("method", Method::Cholesky),
        Parameter::flag("round_trip", "invert twice, and expect the input")
-           .only_with("method", "cholesky"),
+           .only_with("method", Method::Cholesky),
        Parameter::integer("spoil", "makes this matrix indefinite; the device must report it alone",
                           std::nullopt, 0, kMaxElements)
-           .only_with("method", "cholesky")},
+           .only_with("method", Method::Cholesky)},
       [](const Case& c) {
         Shape shape = Shape::matrix("n", "n");
-        shape.batched = by_cholesky(c.parameters);
-        return Signature{{{"a", shape, shape.batched ? Needs::Symmetric : Needs::Finite}}, shape};
+        shape.batched = true;
+        return Signature{{{kA, shape, by_cholesky(c) ? Needs::Symmetric : Needs::Finite}},
+                         shape,
+                         std::nullopt,
+                         by_cholesky(c)};
       },
-      [](Setup& setup) {
-        by_cholesky(setup.parameters()) ? prepare_cholesky_inverse(setup)
-                                        : prepare_lu_inverse(setup);
-      },
+      {prepare_lu_inverse, by_cholesky, prepare_cholesky_inverse},
       refine_inverse};
 });
 
+void prepare_solve(Setup& setup, const contract::Solve& call) {
+  const Array& a = setup.input(kA);
+  const Array& b = setup.input(call.on_matrix ? kB : kY);
+  const std::size_t n = b.extent.rows;
+  const bool cholesky = call.method == Method::Cholesky;
+  setup.count_flops(1.0 / 3, n, n, (cholesky ? n : 2 * n) + 6 * b.extent.cols);
+  if (!cholesky && needs_ordered_rows(setup)) {
+    EliminationProblem problem =
+        elimination_problem(a, with_probe_column(b), b.extent.cols, pivoting_of(setup));
+    setup.send(kA, permuted_rows(a, problem.order));
+    setup.update(kResult, permuted_rows(b, problem.order), std::move(problem.check));
+    setup.problem().note = problem.note;
+    return;
+  }
+  // Cholesky's factors are those of an elimination without pivoting, scaled.
+  Check check = solution_check(setup.send(kA), b, cholesky ? Pivoting::None : Pivoting::Host);
+  if (cholesky && definiteness(a, residual_limit(n)) != Definite::Yes)
+    check.inconclusive = "the matrix is not positive definite, or only within rounding";
+  setup.update(kResult, b, std::move(check));
+}
+
 const Registration kSolve([] {
-  return Operation{"solve",
-                   "the solution of a z = y, or of a Z = b, by LU",
-                   "residual",
-                   real_types(),
-                   {pivot_parameter(), layout_override("b")},
-                   linear_system_signature,
-                   [](Setup& setup) {
-                     const Array& b = setup.input(setup.has("b") ? "b" : "y");
-                     EliminationProblem problem = elimination_problem(
-                         setup.input("a"), with_probe_column(b), b.extent.cols, pivoting_of(setup));
-                     const std::size_t n = b.extent.rows;
-                     setup.count_flops(2.0 / 3, n, n, n + 3 * b.extent.cols);
-                     setup.send("a", permuted_rows(setup.input("a"), problem.order));
-                     setup.update("result", permuted_rows(b, problem.order),
-                                  std::move(problem.check));
-                     setup.problem().note = problem.note;
-                   },
-                   {}};
+  return Operation{
+      "solve",
+      "the solution of a z = y, or of a Z = b",
+      "residual",
+      with_complex(),
+      {Parameter::choice<Method>("method", "the factors; cholesky up to order 1200"),
+       pivot_parameter().only_with("method", Method::Lu), layout_override("b", kResult)},
+      [](const Case& c) {
+        Signature signature = linear_system_signature(c);
+        if (by_cholesky(c)) signature.operands.front().needs = Needs::Symmetric;
+        return signature;
+      },
+      prepare_solve,
+      [](Case& c) {
+        if (by_cholesky(c)) require_size(c, "n", 0, 1200);
+      }};
 });
 
-/// The largest of norm1((P A - L U) e_j) / (u norm1(|L| |U| e_j)).
-double factor_residual(const Array& a, const Array& factors, const WideRow& weights,
-                       const Wide& underflow) {
-  const std::size_t n = a.extent.rows;
-  Array lower = identity(a.type, n);
-  Array upper(a.type, a.extent);
-  for (std::size_t e = 0; e < n * n; ++e) (e / n > e % n ? lower : upper).set(e, factors[e]);
-  const WideMatrix rebuilt = product(lower, upper).value;
-  const WideRow errors = row_times(
-      WideRow(n, 1), n, [&](auto i, auto j) -> Wide { return abs(rebuilt(i, j) - a(i, j)); });
-  Wide worst = 0;
-  for (std::size_t j = 0; j < n; ++j) {
-    worst = std::max<Wide>(worst,
-                           errors[j] / (format_of(a.type).roundoff * weights[j] + underflow * n));
-  }
-  return static_cast<double>(worst);
+void prepare_triangular(Setup& setup, const contract::TriangularSolve& call) {
+  const Array t = triangle_of(applied(call.op_a, setup.send(kA)), call.triangle);
+  const Array& b = setup.input(call.on_matrix ? kB : kY);
+  // Rounding alpha b costs one of the roundoffs that the limit allows.
+  Array scaled = b;
+  for (std::size_t e = 0; call.alpha != 1.0 && e < b.extent.count(); ++e)
+    set_element(scaled, e, WideScalar::of(call.alpha) * WideScalar::at(b, e));
+  const bool in_range = all_finite(scaled);
+  if (!in_range) scaled = b;
+  const bool lower = contract::is_lower(call.triangle);
+  Check check =
+      call.side == contract::Side::Left
+          ? triangular_check(t, lower, scaled)
+          : transposed_check(triangular_check(transposed(t), !lower, transposed(scaled)), t.type);
+  if (!in_range) check.inconclusive = "alpha b is not finite";
+  setup.count_flops(1, t.extent.rows, b.extent.rows, b.extent.cols);
+  setup.update(kResult, b, std::move(check));
 }
 
-void prepare_factors(Setup& setup) {
-  const Array& given = setup.input("a");
-  const std::size_t n = given.extent.rows;
-  const EliminationProblem problem = elimination_problem(
-      given, with_probe_column(Array(given.type, Extent::matrix(n, 0))), 0, pivoting_of(setup));
-  const Array a = permuted_rows(given, problem.order);
-  const std::optional<WideMatrix> factors = unpivoted_factors(a);
-  const WideMatrix reference = factors.value_or(zeros(n, n));
-  const Format format = format_of(a.type);
-  const auto score = [a, format, weights = lu_weights(n, reference).columns](
-                         const WideMatrix&, const Array& actual, const Arithmetic& arithmetic) {
-    const auto ratio_of = [&](const Array& found) {
-      const Wide underflow = arithmetic.flushes ? format.smallest_normal : format.smallest;
-      return all_finite(found) ? factor_residual(a, found, weights, underflow) : 0;
-    };
-    const double ratio = ratio_of(actual);
-    const std::size_t order = a.extent.rows;
-    return Residual::Score{
-        ratio, limit_for(ratio, residual_limit(order), order, arithmetic, [&](textbook::Form form) {
-          return ratio_of(textbook::factors(a, form));
-        })};
-  };
-  Check check{reference, Residual{residual_limit(n),
-                                  format.roundoff * largest_finite(reference) * n, Wide(n), score}};
-  check.inconclusive = factors ? problem.check.inconclusive : "elimination meets a zero pivot";
-  setup.count_flops(2.0 / 3, n, n, n);
-  setup.send("a", a);
-  setup.result(a.extent, std::move(check));
-}
-
-const Registration kFactors([] {
+const Registration kTriangular([] {
   return Operation{
-      "lu",
-      "L and U of a in one matrix, up to order 1200",
-      "residual, of each column of P A - L U",
-      real_types(),
-      {pivot_parameter()},
-      [](const Case& /*c*/) {
-        return Signature{{{"a", Shape::matrix("n", "n"), Needs::Finite}}, Shape::matrix("n", "n")};
+      "triangular_solve",
+      "the solution of T z = y, of T Z = alpha b or of Z T = alpha b, where T is a triangle of "
+      "op(a)",
+      "residual",
+      with_complex(),
+      {Parameter::choice<contract::Triangle>("triangle", "the part of op(a) that is used"),
+       transpose_parameter("a"), layout_override("b", kResult), conjugate_parameter("a"),
+       Parameter::choice<contract::Side>("side", "on which T stands; on the right, b is k x n"),
+       Parameter::scalar("alpha", "factor of b", 1)},
+      [](const Case& c) {
+        Signature signature = linear_system_signature(c);
+        if (c.has(kB) && c.parameters.text("side") == "right")
+          signature.result = signature.operands.back().shape = Shape::matrix("k", "n");
+        return signature;
       },
-      prepare_factors,
-      [](Case& c) { require_size(c, "n", 0, 1200); }};
+      prepare_triangular,
+      [](Case& c) {
+        if (!c.has(kB) &&
+            (c.parameters.text("side") != "left" || c.parameters.scalar("alpha") != 1.0))
+          throw CaseError(kY, "a vector takes neither a side nor alpha; give b in its place");
+      }};
 });
 
 }  // namespace vclcheck::ops::inverse

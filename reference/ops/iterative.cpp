@@ -29,15 +29,12 @@ Wide inverse_norm(const Operand& a, const Array& b, const WideMatrix& x, KrylovS
   return std::max<Wide>(length / length_of(widened(b)), next.converged ? length_of(next.x) : 0);
 }
 
-void prepare(Setup& setup) {
-  const Parameters& p = setup.parameters();
-  setup.send_sparse("a");
-  const std::shared_ptr<const Operand> a = setup.shared("a");
-  const Array& y = setup.send("y");
+void prepare(Setup& setup, const contract::Iterative& call) {
+  setup.send_sparse(contract::kA, contract::kSparseA);
+  const std::shared_ptr<const Operand> a = setup.shared(contract::kA);
+  const Array& y = setup.send(contract::kY);
   const Wide u = format_of(y.type).roundoff;
-  const std::size_t restart = p.has("restart") ? p.count("restart") : 20;
-  KrylovSettings settings{p.text("method"), p.text("preconditioner"), p.real("residual"),
-                          p.count("iterations"), restart};
+  KrylovSettings settings = call;
   const KrylovResult host = solve_iteratively(*a, y, settings, false);
   settings.residual = 1e-17;
   settings.iterations = 10 * host.iterations + 100;
@@ -48,7 +45,7 @@ void prepare(Setup& setup) {
     return length_of(b - sparse_product(*a, z).value);
   };
   const Wide size = length_of(widened(y));
-  const Wide unit = std::max<Wide>(p.real("residual") * size, residual_of(host.x)) +
+  const Wide unit = std::max<Wide>(call.residual * size, residual_of(host.x)) +
                     2 * u * length_of(sparse_product(*a, x).magnitude);
   constexpr double kLimit = 8;
   const Format format = format_of(y.type);
@@ -60,19 +57,19 @@ void prepare(Setup& setup) {
   const Wide error = host.converged ? Wide(unit * inverse_norm(*a, y, x, settings)) : Wide(0);
   Check check{host.converged ? x : zeros(x.size1(), 1), Residual{kLimit, error, 1, score}};
   check.scale = [length = length_of(x)](std::size_t) { return length; };
-  const std::size_t budget = 3 * host.iterations + restart;
+  contract::Iterative budgeted = call;
+  budgeted.iterations = 3 * host.iterations + call.restart;
+  setup.amend(budgeted);
   check.on_failure = fmt::format(
-      "the solver was allowed {} iterations, where the same method on the host needs {}", budget,
-      host.iterations);
+      "the solver was allowed {} iterations, where the same method on the host needs {}",
+      budgeted.iterations, host.iterations);
   if (!host.converged) {
-    check.inconclusive =
-        fmt::format("the same method does not converge on the host within {} iterations",
-                    p.count("iterations"));
+    check.inconclusive = fmt::format(
+        "the same method does not converge on the host within {} iterations", call.iterations);
   } else if (size > 0 && !(2 * kLimit * unit < size)) {
     check.inconclusive = fmt::format(
         "the residual that {} can reach is as large as the right-hand side", name_of(y.type));
   }
-  setup.problem().request.parameters.values["iterations"] = static_cast<std::int64_t>(budget);
   setup.result(y.extent, std::move(check));
 }
 
@@ -82,13 +79,15 @@ const Registration kRegistration([] {
       "the solution of a z = y for sparse a",
       "true residual within 8 times what the same method reaches on the host",
       real_types(),
-      {Parameter::choice("method", "the Krylov method", {"cg", "bicgstab", "gmres"}),
-       Parameter::choice("preconditioner", "from the left", {"none", "jacobi", "ilu0"}),
+      {Parameter::choice<KrylovSettings::Method>("method", "the Krylov method"),
+       Parameter::choice<KrylovSettings::Preconditioner>("preconditioner", "from the left"),
        Parameter::real("residual",
                        "relative residual to stop at; 1e-4 in f32 and 1e-10 in f64 if not given",
-                       std::nullopt, 1e-16, 1e-2),
+                       std::nullopt, 1e-16, 1e-2)
+           .as(Parameter::Role::Choice),
        Parameter::integer("iterations", "the most that the host may need", 1000, 1, 1e5),
-       Parameter::integer("restart", "Krylov dimension", 20, 1, 100).only_with("method", "gmres")},
+       Parameter::integer("restart", "Krylov dimension", 20, 1, 100)
+           .only_with("method", KrylovSettings::Method::Gmres)},
       [](const Case& /*c*/) {
         return Signature{{{"a", Shape::matrix("n", "n"), Needs::Finite, true},
                           {"y", Shape::vector("n"), Needs::Finite}},

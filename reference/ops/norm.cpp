@@ -1,14 +1,17 @@
 #include <algorithm>
 
+#include "protocol/ops/reductions.hpp"
+#include "reference/judge/sums.hpp"
 #include "reference/problem.hpp"
-#include "reference/sums.hpp"
 
 namespace vclcheck::ops::norm {
 
-Check expected_norm(const std::shared_ptr<const Operand>& operand, const std::string& kind) {
+using Kind = contract::Norm::Kind;
+
+Check expected_norm(const std::shared_ptr<const Operand>& operand, Kind kind) {
   const Array& x = operand->values;
-  const bool squares = kind == "l2" || kind == "frobenius";
-  if (kind == "inf") {
+  const bool squares = kind == Kind::L2 || kind == Kind::Frobenius;
+  if (kind == Kind::Inf) {
     Wide largest = 0;
     for (std::size_t i = 0; i < x.components(); ++i) {
       if (abs(x[i]) > largest || isnan(x[i])) largest = abs(x[i]);
@@ -22,7 +25,8 @@ Check expected_norm(const std::shared_ptr<const Operand>& operand, const std::st
   };
   Sums sums = Sums::zero(1, 1);
   terms(0, [&](const Wide& term) { sums.add(0, term); });
-  if (!squares) return summed(std::move(sums), x.type, {x.components(), all_whole(x), terms});
+  if (!squares)
+    return summed(std::move(sums), component_of(x.type), {x.components(), all_whole(x), terms});
 
   // The root halves the sum's relative error, and may itself be off by 4 ulp, which is 8 u.
   const Wide sum = sums.value(0, 0);
@@ -32,29 +36,34 @@ Check expected_norm(const std::shared_ptr<const Operand>& operand, const std::st
                           {8 + of_sum.nearest / 2, 8 + of_sum.truncating / 2});
 }
 
+void prepare(Setup& setup, const contract::Norm& call) {
+  setup.send(call.first());
+  setup.scalar_result(expected_norm(setup.shared(call.first()), call.kind),
+                      component_of(setup.type()));
+}
+
 const Registration kRegistration([] {
   return Operation{
       "norm",
-      "a norm of x, or the Frobenius norm of a",
+      "a norm of x, or the Frobenius norm of a; as in the BLAS, a complex l1 sums abs(re) + "
+      "abs(im)",
       "l1: sum. inf: exact. l2, frobenius: 8 roundoffs, plus half the limit of the sum",
-      real_types(),
-      {Parameter::choice("kind", "l2 for x and frobenius for a, if not given",
-                         {"l1", "l2", "inf", "frobenius"})
+      with_complex(),
+      {Parameter::choice<Kind>("kind", "l2 for x and frobenius for a, if not given")
            .without_default(),
        scalars_parameter()},
       [](const Case& c) {
-        return Signature{on_vector_or_matrix(c).operands, Shape::scalar()};
+        return Signature{on_vector_or_matrix(c).operands, Shape::scalar(), component_of(c.type)};
       },
-      [](Setup& setup) {
-        setup.send(setup.first_name());
-        setup.scalar_result(
-            expected_norm(setup.shared(setup.first_name()), setup.parameters().text("kind")),
-            setup.type());
-      },
+      prepare,
       [](Case& c) {
-        c.parameters.values.emplace("kind", std::string(c.has("a") ? "frobenius" : "l2"));
-        if (c.has("a") != (c.parameters.text("kind") == "frobenius"))
+        c.parameters.values.emplace("kind",
+                                    contract::value_of(c.has("a") ? Kind::Frobenius : Kind::L2));
+        const Kind kind = contract::read<contract::Norm>(c.parameters).kind;
+        if (c.has("a") != (kind == Kind::Frobenius))
           throw CaseError("kind", "a matrix takes frobenius, and a vector l1, l2 or inf");
+        if (is_complex(c.type) && kind == Kind::Inf)
+          throw CaseError("kind", "complex values take no inf");
       }};
 });
 

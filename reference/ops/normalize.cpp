@@ -1,9 +1,12 @@
 #include <algorithm>
 
+#include "protocol/ops/elements.hpp"
 #include "reference/algebra/summation.hpp"
 #include "reference/problem.hpp"
 
 namespace vclcheck::ops::normalize {
+
+using Method = contract::Normalize::Method;
 
 // ((x - min) - (max - x)) / (max - min) takes differences of at most max - min, so each of its five
 // roundings, and a divide that is off by 2.5 ulp, costs a few u of the interval's half-width.
@@ -20,8 +23,8 @@ Check affine(const Array& x) {
 
 // A norm sums positive terms, so the sum's limit is its relative error, and half that under a root.
 // Each quotient inherits it, along with the few u of the divide and the root.
-Check by_norm(const Array& x, const std::string& method) {
-  const bool squares = method == "l2" || method == "frobenius";
+Check by_norm(const Array& x, Method method) {
+  const bool squares = method == Method::L2 || method == Method::Frobenius;
   const Terms terms = [&](std::size_t /*sum*/, const auto& take) {
     const std::size_t parts = components_in(x.type);
     for (std::size_t i = 0; i < x.components(); i += parts) {
@@ -30,7 +33,7 @@ Check by_norm(const Array& x, const std::string& method) {
       take(squares ? Wide(magnitude * magnitude) : magnitude);
     }
   };
-  const bool largest = method == "max_abs";
+  const bool largest = method == Method::MaxAbs;
   Wide norm = 0;
   terms(0, [&](const Wide& term) { norm = largest ? std::max(norm, term) : Wide(norm + term); });
   const bool exact_sum = largest || (all_whole(x) && norm * format_of(x.type).roundoff <= 1);
@@ -42,6 +45,11 @@ Check by_norm(const Array& x, const std::string& method) {
                           {16 + share * of_sum.nearest, 32 + share * of_sum.truncating});
 }
 
+void prepare(Setup& setup, const contract::Normalize& call) {
+  const Array& x = setup.send(call.first());
+  setup.result(x.extent, call.method == Method::Affine ? affine(x) : by_norm(x, call.method));
+}
+
 const Registration kRegistration([] {
   return Operation{
       "normalize",
@@ -50,14 +58,9 @@ const Registration kRegistration([] {
       "affine: 16 u. Norms: 16 roundoffs of each element, plus the limit of the sum for "
       "l1 and half of it for l2",
       {ScalarType::F32, ScalarType::F64, ScalarType::C32, ScalarType::C64},
-      {Parameter::choice("method", "complex types take max_abs only",
-                         {"affine", "max_abs", "l1", "l2", "frobenius"})},
+      {Parameter::choice<Method>("method", "complex types take max_abs only")},
       [](const Case& c) { return on_vector_or_matrix(c, Needs::Finite); },
-      [](Setup& setup) {
-        const Array& x = setup.send(setup.first_name());
-        const std::string& method = setup.parameters().text("method");
-        setup.result(x.extent, method == "affine" ? affine(x) : by_norm(x, method));
-      },
+      prepare,
       [](Case& c) {
         if (is_complex(c.type) && c.parameters.text("method") != "max_abs")
           throw CaseError("method", "complex values are normalized by max_abs only");

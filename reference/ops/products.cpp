@@ -1,141 +1,159 @@
-#include "reference/algebra/product.hpp"
-#include "reference/problem.hpp"
+#include "protocol/ops/products.hpp"
 
-// Dense products. Each element is a sum, with the bound that `summation_limit` derives.
+#include "protocol/ops/reductions.hpp"
+#include "reference/algebra/product_check.hpp"
+
+// Products of general matrices and vectors.
 namespace vclcheck::ops::products {
 
-/// The terms of alpha a b + beta c, where c may be missing.
-Terms product_terms(const Wide& alpha, Array a, Array b, const Wide& beta,
-                    std::shared_ptr<const Operand> c) {
-  const auto factors = std::make_shared<const std::pair<Array, Array>>(std::move(a), std::move(b));
-  return [=, c = std::move(c)](std::size_t sum, const auto& take) {
-    const auto& [left, right] = *factors;
-    const std::size_t cols = right.extent.cols;
-    if (c && beta != 0) take(beta * c->values[sum]);
-    for (std::size_t k = 0; k < left.extent.cols; ++k)
-      take(alpha * left(sum / cols, k) * right(k, sum % cols));
-  };
-}
+using contract::kA, contract::kResult, contract::kX, contract::kY;
 
-/// alpha a b + beta c, where c may be missing.
-Check product_check(const Setup& setup, const Wide& alpha, Array a, Array b, const Wide& beta = 0,
-                    std::shared_ptr<const Operand> c = nullptr) {
-  Sums sums = scaled_product(alpha, a, b);
-  if (c) add_scaled(sums, beta, c->values);
-  const std::size_t terms = a.extent.cols;
-  return summed(std::move(sums), setup.type(),
-                {terms, setup.whole_inputs(),
-                 product_terms(alpha, std::move(a), std::move(b), beta, std::move(c))});
-}
-
-/// alpha a b + beta `old`, where `old` is the operand of that name if the case has it.
-void expect_product(Setup& setup, Array a, Array b, Extent extent, const char* old,
-                    const Wide& beta, Poison poison) {
-  const auto c = setup.has(old) ? setup.shared(old) : nullptr;
-  Check check = product_check(setup, setup.scalar("alpha"), std::move(a), std::move(b), beta, c);
+/// `old` names the operand that holds the result's old values, if the case has it. Where there
+/// is a beta, the poison is finite: NaN would hide every other fault of a library that reads the
+/// old values whatever beta is, and cases of their own show that.
+void expect_product(Setup& setup, Formula formula, Extent extent, const char* old, Poison poison) {
+  const auto c = formula.c = setup.has(old) ? setup.shared_input(old) : nullptr;
+  Check check = product_check(setup, std::move(formula));
   if (!c) return setup.result(extent, std::move(check), poison);
-  setup.update("result", c->values, std::move(check));
+  setup.update(kResult, *c, std::move(check));
 }
 
-Array sent_and_transposed(Setup& setup, const std::string& name) {
-  const Array& matrix = setup.send(name);
-  return setup.parameters().flag("trans_" + name) ? transposed(matrix) : matrix;
+Formula formula_of(const Scalar& alpha, Array a, Array b, const Scalar& beta = 0) {
+  Formula formula{{}, beta};
+  formula.products.push_back({alpha, std::move(a), std::move(b)});
+  return formula;
+}
+
+/// Adds the operand with the result's old values, which a beta other than zero needs.
+Signature with_old_result(Signature signature, const Case& c, const char* old) {
+  signature.in_place = c.has(old) || c.parameters.scalar("beta") != 0.0;
+  if (signature.in_place) signature.operands.push_back({old, *signature.result});
+  return signature;
+}
+
+Parameter alpha_parameter() {
+  return Parameter::scalar("alpha", "factor of the product", 1);
+}
+
+Signature gemm_signature(const Case& c) {
+  const auto call = contract::read<contract::Gemm>(c.parameters);
+  const auto matrix = [](const char* rows, const char* cols, bool transposed = false) {
+    Shape shape = Shape::matrix(rows, cols, transposed);
+    shape.batched = true;
+    return shape;
+  };
+  if (call.same_buffer) {
+    const char* depth = call.op_a.transposed != call.op_b.transposed ? "k" : "n";
+    return with_old_result({{{kA, matrix("n", depth, call.op_a.transposed)}}, matrix("n", "n")}, c,
+                           "c");
+  }
+  return with_old_result({{{kA, matrix("m", "k", call.op_a.transposed)},
+                           {contract::kB, matrix("k", "n", call.op_b.transposed)}},
+                          matrix("m", "n")},
+                         c, "c");
+}
+
+void prepare_gemm(Setup& setup, const contract::Gemm& call) {
+  const Array& a = setup.send(kA);
+  const Array& b = call.same_buffer ? a : setup.send(contract::kB);
+  Formula formula = formula_of(call.alpha, applied(call.op_a, a, call.batch),
+                               applied(call.op_b, b, call.batch), call.beta);
+  formula.batch = call.batch;
+  setup.count_flops(2, call.batch * call.m, call.k, call.n);
+  expect_product(setup, std::move(formula), Extent::matrix(call.batch * call.m, call.n), "c",
+                 Poison::Finite);
 }
 
 const Registration kGemm([] {
+  std::vector<ScalarType> types = with_complex();
+  types.insert(types.end(), {ScalarType::F16, ScalarType::BF16});
   return Operation{
       "gemm",
       "alpha op(a) op(b) + beta c; with beta = 0, c is optional and its values must not matter",
-      "sum",
-      real_types(),
-      {Parameter::scalar("alpha", "factor of the product", 1),
-       Parameter::scalar("beta", "factor of c", 0), transpose_parameter("a"),
-       transpose_parameter("b"), layout_override("b"), layout_override("c")},
-      [](const Case& c) {
-        Signature signature{{{"a", Shape::matrix("m", "k", c.parameters.flag("trans_a"))},
-                             {"b", Shape::matrix("k", "n", c.parameters.flag("trans_b"))}},
-                            Shape::matrix("m", "n")};
-        if (c.has("c") || c.parameters.real("beta") != 0)
-          signature.operands.push_back({"c", *signature.result});
-        return signature;
-      },
-      [](Setup& setup) {
-        const Array a = sent_and_transposed(setup, "a");
-        const Array b = sent_and_transposed(setup, "b");
-        setup.count_flops(2, a.extent.rows, a.extent.cols, b.extent.cols);
-        // NaN would hide every other fault behind the OpenCL kernels' habit of reading c.
-        expect_product(setup, a, b, Extent::matrix(a.extent.rows, b.extent.cols), "c",
-                       setup.scalar("beta"), Poison::Finite);
-      },
-      {}};
+      "sum; f16 and bf16 in the accumulator that the library declares, plus one ulp of the result",
+      types,
+      {alpha_parameter(), Parameter::scalar("beta", "factor of c", 0), transpose_parameter("a"),
+       transpose_parameter("b"), layout_override("b", contract::kB), layout_override("c", kResult),
+       conjugate_parameter("a"), conjugate_parameter("b"), batch_parameter(),
+       Parameter::flag("same_buffer", "the buffer of a is b too").as(Parameter::Role::Choice)},
+      gemm_signature,
+      prepare_gemm};
 });
+
+void prepare_gemv(Setup& setup, const contract::Gemv& call) {
+  Array a = applied(call.op_a, setup.send(kA));
+  const Extent extent = Extent::vector(a.extent.rows);
+  expect_product(setup, formula_of(call.alpha, std::move(a), setup.send(kX), call.beta), extent,
+                 "y", Poison::Finite);
+}
 
 const Registration kGemv([] {
   return Operation{
       "gemv",
       "alpha op(a) x + beta y; with beta = 0, y is optional and its values must not matter",
       "sum",
-      real_types(),
-      {Parameter::scalar("alpha", "factor of the product", 1),
-       Parameter::scalar("beta", "factor of y", 0), transpose_parameter("a")},
+      with_complex(),
+      {alpha_parameter(), Parameter::scalar("beta", "factor of y", 0), transpose_parameter("a"),
+       conjugate_parameter("a")},
       [](const Case& c) {
-        Signature signature{{{"a", Shape::matrix("m", "n", c.parameters.flag("trans_a"))},
-                             {"x", Shape::vector("n")}},
-                            Shape::vector("m")};
-        if (c.has("y") || c.parameters.real("beta") != 0)
-          signature.operands.push_back({"y", *signature.result});
-        return signature;
+        return with_old_result({{{kA, Shape::matrix("m", "n", c.parameters.flag("trans_a"))},
+                                 {kX, Shape::vector("n")}},
+                                Shape::vector("m")},
+                               c, "y");
       },
-      [](Setup& setup) {
-        const Array a = sent_and_transposed(setup, "a");
-        expect_product(setup, a, setup.send("x"), Extent::vector(a.extent.rows), "y",
-                       setup.scalar("beta"), Poison::NotANumber);
-      },
-      {}};
+      prepare_gemv};
 });
+
+void prepare_outer(Setup& setup, const contract::Outer& call) {
+  const Array& x = setup.send(kX);
+  const Array y = applied({true, call.conjugated}, setup.send(kY));
+  expect_product(setup, formula_of(call.alpha, x, y, call.update ? 1 : 0),
+                 Extent::matrix(x.extent.rows, y.extent.cols), "a", Poison::NotANumber);
+}
 
 const Registration kOuter([] {
   return Operation{"outer",
                    "alpha x y^T, added to a if the case has it",
                    "sum",
-                   real_types(),
-                   {Parameter::scalar("alpha", "factor of the product", 1)},
+                   with_complex(),
+                   {alpha_parameter(), Parameter::flag("conj_y", "conjugate y")},
                    [](const Case& c) {
-                     Signature signature{{{"x", Shape::vector("m")}, {"y", Shape::vector("n")}},
-                                         Shape::matrix("m", "n")};
-                     if (c.has("a")) signature.operands.push_back({"a", *signature.result});
+                     Signature signature{{{kX, Shape::vector("m")}, {kY, Shape::vector("n")}},
+                                         Shape::matrix("m", "n"),
+                                         std::nullopt,
+                                         c.has(kA)};
+                     if (c.has(kA)) signature.operands.push_back({kA, *signature.result});
                      return signature;
                    },
-                   [](Setup& setup) {
-                     const Array& x = setup.send("x");
-                     const Array y = transposed(setup.send("y"));
-                     setup.problem().request.parameters.values["update"] = setup.has("a");
-                     expect_product(setup, x, y, Extent::matrix(x.extent.rows, y.extent.cols), "a",
-                                    setup.has("a") ? 1 : 0, Poison::NotANumber);
-                   },
-                   {}};
+                   prepare_outer};
 });
 
+void prepare_dot(Setup& setup, const contract::Dot& call) {
+  const Array& x = setup.send(kX);
+  Array rows = call.several ? setup.send(kA) : transposed(call.same_buffer ? x : setup.send(kY));
+  const Extent extent = Extent::vector(rows.extent.rows);
+  Check check =
+      product_check(setup, formula_of(1, std::move(rows), call.conjugated ? conjugated(x) : x));
+  if (!call.several) return setup.scalar_result(std::move(check), x.type);
+  setup.result(extent, std::move(check));
+}
+
 const Registration kDot([] {
-  return Operation{"dot",
-                   "the inner product of x and y, or of x and each row of a at once",
-                   "sum",
-                   number_types(),
-                   {scalars_parameter()},
-                   [](const Case& c) {
-                     if (!c.has("a")) return Signature{on_two_vectors().operands, Shape::scalar()};
-                     return Signature{{{"x", Shape::vector("n")}, {"a", Shape::matrix("m", "n")}},
-                                      Shape::vector("m")};
-                   },
-                   [](Setup& setup) {
-                     const Array& x = setup.send("x");
-                     const Array rows =
-                         setup.has("a") ? setup.send("a") : transposed(setup.send("y"));
-                     Check check = product_check(setup, 1, rows, x);
-                     if (!setup.has("a")) return setup.scalar_result(std::move(check), x.type);
-                     setup.result(Extent::vector(rows.extent.rows), std::move(check));
-                   },
-                   [](Case& c) { require_size(c, "m", 1, 1024); }};
+  return Operation{
+      "dot",
+      "the inner product of x and y, or of x and each row of a at once",
+      "sum",
+      with_complex(number_types()),
+      {scalars_parameter(), Parameter::flag("conj_x", "conjugate x"),
+       Parameter::flag("same_buffer", "the buffer of x is y too").as(Parameter::Role::Choice)},
+      [](const Case& c) {
+        const Slot x{kX, Shape::vector("n")};
+        if (c.parameters.flag("same_buffer")) return Signature{{x}, Shape::scalar()};
+        if (!c.has(kA)) return Signature{on_two_vectors().operands, Shape::scalar()};
+        return Signature{{x, {kA, Shape::matrix("m", "n")}}, Shape::vector("m")};
+      },
+      prepare_dot,
+      [](Case& c) { require_size(c, "m", 1, 1024); }};
 });
 
 }  // namespace vclcheck::ops::products

@@ -1,9 +1,12 @@
 #include <algorithm>
 
-#include "reference/problem.hpp"
+#include "protocol/ops/moves.hpp"
+#include "reference/algebra/product_check.hpp"
 
 // Operations that move elements of a matrix, which must arrive bit for bit.
 namespace vclcheck::ops::rearrange {
+
+using Part = contract::Extract::Part;
 
 Parameter index_parameter() {
   constexpr auto kLongest = static_cast<double>(kMaxElements);
@@ -21,10 +24,9 @@ struct Line {
   static Line diagonal(std::int64_t index) {
     return {std::max<std::int64_t>(-index, 0), std::max<std::int64_t>(index, 0), 1, 1};
   }
-  static Line of(const Parameters& p) {
-    if (p.text("part") == "row") return {p.integer("index"), 0, 0, 1};
-    return p.text("part") == "column" ? Line{0, p.integer("index"), 1, 0}
-                                      : diagonal(p.integer("index"));
+  static Line of(const contract::Extract& call) {
+    if (call.part == Part::Diagonal) return diagonal(call.index);
+    return call.part == Part::Row ? Line{call.index, 0, 0, 1} : Line{0, call.index, 1, 0};
   }
   [[nodiscard]] std::size_t element(std::size_t step, std::size_t cols) const {
     const auto s = static_cast<std::int64_t>(step);
@@ -33,49 +35,62 @@ struct Line {
   }
 };
 
+void prepare_transpose(Setup& setup, const contract::Transpose& call) {
+  const Array expected = applied({true, call.conjugated}, setup.send(contract::kA));
+  // Conjugating is arithmetic, which may lose the sign of a zero.
+  setup.result(expected.extent,
+               call.conjugated ? same_values(widened(expected)) : same_bits(expected));
+}
+
+void prepare_extraction(Setup& setup, const contract::Extract& call) {
+  const Array& a = setup.send(contract::kA);
+  const Line line = Line::of(call);
+  const Extent extent = Extent::vector(setup.parameters().count("length"));
+  setup.result(
+      extent,
+      same_bits(gather(a, extent, [&](auto i, auto) { return line.element(i, a.extent.cols); })));
+}
+
+void prepare_diagonal(Setup& setup, const contract::Diagonal& call) {
+  const Array& x = setup.send(contract::kX);
+  const std::size_t order = setup.parameters().count("order");
+  const Line line = Line::diagonal(call.index);
+  Array expected(x.type, Extent::matrix(order, order));
+  for (std::size_t i = 0; i < x.components(); ++i) expected.set(line.element(i, order), x[i]);
+  setup.result(expected.extent, same_bits(expected));
+}
+
 const Registration kTranspose([] {
   return Operation{"transpose",
                    "the transpose of a",
                    "bits",
-                   number_types(),
-                   {},
+                   with_complex(number_types()),
+                   {Parameter::flag("conj_a", "conjugate it too")},
                    [](const Case& /*c*/) {
                      return Signature{{{"a", Shape::matrix("m", "n")}}, Shape::matrix("n", "m")};
                    },
-                   [](Setup& setup) {
-                     const Array expected = transposed(setup.send("a"));
-                     setup.result(expected.extent, same_bits(expected));
-                   },
-                   {}};
+                   prepare_transpose};
 });
 
 const Registration kExtract([] {
-  return Operation{
-      "extract",
-      "a row, column or diagonal of a",
-      "bits",
-      number_types(),
-      {Parameter::choice("part", "what to take", {"row", "column", "diagonal"}), index_parameter()},
-      [](const Case& /*c*/) {
-        return Signature{{{"a", Shape::matrix("m", "n")}}, Shape::vector("length")};
-      },
-      [](Setup& setup) {
-        const Array& a = setup.send("a");
-        const Line line = Line::of(setup.parameters());
-        const Extent extent = Extent::vector(setup.parameters().count("length"));
-        setup.result(extent, same_bits(gather(a, extent, [&](auto i, auto) {
-                       return line.element(i, a.extent.cols);
-                     })));
-      },
-      [](Case& c) {
-        const Line line = Line::of(c.parameters);
-        const std::int64_t down = c.parameters.integer("m") - line.row;
-        const std::int64_t across = c.parameters.integer("n") - line.col;
-        if (line.row < 0 || line.col < 0 || down <= 0 || across <= 0)
-          throw CaseError("index", "lies outside the matrix");
-        c.parameters.values["length"] =
-            std::min(line.row_step == 0 ? across : down, line.col_step == 0 ? down : across);
-      }};
+  return Operation{"extract",
+                   "a row, column or diagonal of a",
+                   "bits",
+                   number_types(),
+                   {Parameter::choice<Part>("part", "what to take"), index_parameter()},
+                   [](const Case& /*c*/) {
+                     return Signature{{{"a", Shape::matrix("m", "n")}}, Shape::vector("length")};
+                   },
+                   prepare_extraction,
+                   [](Case& c) {
+                     const Line line = Line::of(contract::read<contract::Extract>(c.parameters));
+                     const std::int64_t down = c.parameters.integer("m") - line.row;
+                     const std::int64_t across = c.parameters.integer("n") - line.col;
+                     if (line.row < 0 || line.col < 0 || down <= 0 || across <= 0)
+                       throw CaseError("index", "lies outside the matrix");
+                     c.parameters.values["length"] = std::min(line.row_step == 0 ? across : down,
+                                                              line.col_step == 0 ? down : across);
+                   }};
 });
 
 const Registration kDiagonal([] {
@@ -87,15 +102,7 @@ const Registration kDiagonal([] {
                    [](const Case& /*c*/) {
                      return Signature{{{"x", Shape::vector("n")}}, Shape::matrix("order", "order")};
                    },
-                   [](Setup& setup) {
-                     const Array& x = setup.send("x");
-                     const std::size_t order = setup.parameters().count("order");
-                     const Line line = Line::diagonal(setup.parameters().integer("index"));
-                     Array expected(x.type, Extent::matrix(order, order));
-                     for (std::size_t i = 0; i < x.components(); ++i)
-                       expected.set(line.element(i, order), x[i]);
-                     setup.result(expected.extent, same_bits(expected));
-                   },
+                   prepare_diagonal,
                    [](Case& c) {
                      c.parameters.values["order"] =
                          c.parameters.integer("n") + std::abs(c.parameters.integer("index"));

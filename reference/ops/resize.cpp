@@ -1,18 +1,18 @@
 #include <algorithm>
 
-#include "reference/layout.hpp"
+#include "protocol/ops/moves.hpp"
 #include "reference/problem.hpp"
 
 namespace vclcheck::ops::resize {
 
-void prepare(Setup& setup) {
-  const Array& x = setup.send("x");
+void prepare(Setup& setup, const contract::Resize& call) {
+  const Array& x = setup.send(contract::kX);
   Array expected(x.type, Extent::vector(setup.parameters().count("to")));
-  if (setup.parameters().flag("keep") || expected.extent.rows == x.extent.rows) {
+  if (call.keep || expected.extent.rows == x.extent.rows) {
     std::copy_n(x.bytes.begin(), std::min(x.bytes.size(), expected.bytes.size()),
                 expected.bytes.begin());
   }
-  setup.plain_output("result", expected.extent.rows, x.type);
+  setup.plain_output(contract::kResult, expected.extent.rows, x.type);
   setup.check(same_bits(std::move(expected)));
 }
 

@@ -11,24 +11,27 @@
 // Each element of a product is a sum with as many terms as the longest row has entries.
 namespace vclcheck::ops::sparse_products {
 
+using contract::kSparseA, contract::kSparseResult, contract::SparseFormat;
+
 Slot sparse_slot(const char* name, const char* rows, const char* cols) {
   return {name, Shape::matrix(rows, cols), Needs::Finite, true};
 }
 
 Parameter format_parameter() {
-  return Parameter::choice("format", "how a is stored", {"csr", "coo", "ell", "sliced_ell", "hyb"});
+  return Parameter::choice<SparseFormat>("format", "how a is stored");
 }
 
 Parameter source_parameter() {
-  return Parameter::choice("source", "the host type that a is uploaded from", {"map", "ublas"});
+  return Parameter::choice<contract::SparseSource>("source",
+                                                   "the host type that a is uploaded from");
 }
 
 /// How many rows the format fills up to one length: all in ELL, and one slice in sliced ELL.
 std::size_t rows_of_one_length(const Parameters& p) {
   constexpr std::size_t kTallestSlice = 256;
-  const std::string format = p.has("format") ? p.text("format") : "csr";
-  if (format == "ell") return p.count("m");
-  return format == "sliced_ell" ? kTallestSlice : 1;
+  const SparseFormat format = contract::read<contract::Spmv>(p).format;
+  if (format == SparseFormat::Ell) return p.count("m");
+  return format == SparseFormat::SlicedEll ? kTallestSlice : 1;
 }
 
 std::size_t within_limit(std::size_t stored) {
@@ -62,8 +65,8 @@ void refine(Case& c) {
   }
 }
 
-void prepare_with_dense(Setup& setup, const char* name, bool transpose) {
-  const Operand& a = setup.send_sparse("a");
+void prepare_with_dense(Setup& setup, contract::Role name, bool transpose) {
+  const Operand& a = setup.send_sparse("a", kSparseA);
   const std::size_t stored = stored_entries(*a.pattern, setup.parameters());
   setup.problem().converted_bytes = {stored * size_of(setup.type()),
                                      stored * sizeof(std::uint32_t)};
@@ -72,7 +75,7 @@ void prepare_with_dense(Setup& setup, const char* name, bool transpose) {
   const auto old = setup.has("y") ? setup.shared("y") : nullptr;
   const auto dense = std::make_shared<const WideMatrix>(widened(b));
   Sums sums = sparse_product(a, *dense);
-  if (old) add_scaled(sums, 1, old->values);
+  if (old) sums.add_scaled(1, old->values);
   const auto terms = [sparse = setup.shared("a"), dense, old](std::size_t sum, const auto& take) {
     const Pattern& pattern = *sparse->pattern;
     const std::size_t row = sum / dense->size2();
@@ -82,22 +85,21 @@ void prepare_with_dense(Setup& setup, const char* name, bool transpose) {
   };
   Check check =
       summed(std::move(sums), setup.type(), {longest_row(*a.pattern), setup.whole_inputs(), terms});
-  setup.problem().request.parameters.values["update"] = old != nullptr;
   if (!old) return setup.result(extent, std::move(check));
-  setup.update("result", old->values, std::move(check));
+  setup.update(contract::kResult, old->values, std::move(check));
 }
 
 /// The device's entries in the order of `wanted`, then the sum of the magnitudes of all others.
 Array entries_in(const Pattern& wanted, const Outputs& outputs, ScalarType type) {
-  const auto output = [&](const char* name, ScalarType its_type) -> const Array& {
+  const auto output = [&](contract::Role name, ScalarType its_type) -> const Array& {
     const auto found = outputs.find(name);
     if (found == outputs.end() || found->second.type != its_type)
       throw MalformedOutput("a part is missing");
     return found->second;
   };
-  const Array& starts = output("result.starts", ScalarType::U32);
-  const Array& columns = output("result.columns", ScalarType::U32);
-  const Array& values = output("result.values", type);
+  const Array& starts = output(kSparseResult.starts, ScalarType::U32);
+  const Array& columns = output(kSparseResult.columns, ScalarType::U32);
+  const Array& values = output(kSparseResult.values, type);
   if (starts.components() != wanted.starts.size() || columns.components() != values.components())
     throw MalformedOutput("it has the wrong size");
   Array result(type, Extent::vector(wanted.columns.size() + 1));
@@ -145,9 +147,9 @@ Terms sparse_terms(const Setup& setup, const std::shared_ptr<const Pattern>& res
   };
 }
 
-void prepare_sparse_times_sparse(Setup& setup) {
-  const Operand& a = setup.send_sparse("a");
-  const Operand& b = setup.send_sparse("b");
+void prepare_sparse_times_sparse(Setup& setup, const contract::Spgemm& /*call*/) {
+  const Operand& a = setup.send_sparse("a", kSparseA);
+  const Operand& b = setup.send_sparse("b", contract::kSparseB);
   Pattern pattern{Extent::matrix(a.extent().rows, b.extent().cols), {0}, {}};
   std::vector<std::pair<Wide, Wide>> entries;
   for (std::size_t i = 0; i < pattern.extent.rows; ++i) {
@@ -178,6 +180,21 @@ void prepare_sparse_times_sparse(Setup& setup) {
              {longest_row(*a.pattern), setup.whole_inputs(), sparse_terms(setup, result)}));
 }
 
+void prepare_times_vector(Setup& setup, const contract::Spmv& /*call*/) {
+  prepare_with_dense(setup, contract::kX, false);
+}
+
+void prepare_times_dense(Setup& setup, const contract::Spmm& call) {
+  prepare_with_dense(setup, contract::kB, call.transposed);
+}
+
+void prepare_copy(Setup& setup, const contract::SparseCopy& /*call*/) {
+  const Operand& a = setup.send_sparse("a", kSparseA);
+  WideMatrix values = zeros(a.values.components() + 1, 1);
+  for (std::size_t e = 0; e < a.values.components(); ++e) values(e, 0) = a.values[e];
+  expect_sparse(setup, std::make_shared<const Pattern>(*a.pattern), same_values(std::move(values)));
+}
+
 const Registration kTimesVector([] {
   return Operation{"spmv",
                    "sparse a times x, added to y if the case has it",
@@ -191,25 +208,25 @@ const Registration kTimesVector([] {
                      if (c.has("y")) signature.operands.push_back({"y", *signature.result});
                      return signature;
                    },
-                   [](Setup& setup) { prepare_with_dense(setup, "x", false); },
+                   prepare_times_vector,
                    refine};
 });
 
 const Registration kTimesDense([] {
-  return Operation{
-      "spmm",
-      "sparse a times dense op(b)",
-      "sum",
-      real_types(),
-      {format_parameter(), source_parameter(), transpose_parameter("b"), layout_override("c")},
-      [](const Case& c) {
-        return Signature{
-            {sparse_slot("a", "m", "k"),
-             {"b", Shape::matrix("k", "n", c.parameters.flag("trans_b")), Needs::Finite}},
-            Shape::matrix("m", "n")};
-      },
-      [](Setup& setup) { prepare_with_dense(setup, "b", setup.parameters().flag("trans_b")); },
-      refine};
+  return Operation{"spmm",
+                   "sparse a times dense op(b)",
+                   "sum",
+                   real_types(),
+                   {format_parameter(), source_parameter(), transpose_parameter("b"),
+                    layout_override("c", contract::kResult)},
+                   [](const Case& c) {
+                     return Signature{{sparse_slot("a", "m", "k"),
+                                       {"b", Shape::matrix("k", "n", c.parameters.flag("trans_b")),
+                                        Needs::Finite}},
+                                      Shape::matrix("m", "n")};
+                   },
+                   prepare_times_dense,
+                   refine};
 });
 
 const Registration kTimesSparse([] {
@@ -231,20 +248,12 @@ const Registration kCopy([] {
                    "a copy of the CSR matrix a, after the original was overwritten",
                    "exact",
                    real_types(),
-                   {Parameter::choice("by", "how the copy is made",
-                                      {"assignment", "assignment_to_empty", "constructor"}),
+                   {Parameter::choice<contract::SparseCopy::By>("by", "how the copy is made"),
                     source_parameter()},
                    [](const Case& /*c*/) {
                      return Signature{{sparse_slot("a", "m", "n")}, std::nullopt};
                    },
-                   [](Setup& setup) {
-                     const Operand& a = setup.send_sparse("a");
-                     WideMatrix values = zeros(a.values.components() + 1, 1);
-                     for (std::size_t e = 0; e < a.values.components(); ++e)
-                       values(e, 0) = a.values[e];
-                     expect_sparse(setup, std::make_shared<const Pattern>(*a.pattern),
-                                   same_values(std::move(values)));
-                   },
+                   prepare_copy,
                    refine};
 });
 

@@ -11,8 +11,11 @@
 #include <iterator>
 #include <sstream>
 
-#include "backends/cuda/probe.hpp"
+#include "backends/apis/cuda/devices.hpp"
+#include "backends/apis/cuda/probe.hpp"
+#include "backends/worker/adapter.hpp"
 #include "backends/worker/execute.hpp"
+#include "backends/worker/implementation.hpp"
 
 namespace {
 
@@ -32,17 +35,37 @@ std::vector<int> capabilities() {
 
 }  // namespace
 
-int vclcheck::backend::oldest_built_capability() {
+namespace vclcheck {
+
+int cuda::oldest_built_capability() {
   return 75;
 }
 
-cudaError_t vclcheck::backend::load_a_kernel() {
+cudaError_t cuda::load_a_kernel() {
   return static_cast<cudaError_t>(number("LOAD"));
 }
 
-vclcheck::Response vclcheck::execute(Request request, const DeviceInfo& /*device*/) {
-  return {Outcome::Done, "", std::move(request.buffers), {}, {}};
+Library adapter::load(const std::vector<std::string>& /*settings*/) {
+  return {"viennacl", "", "none"};
 }
+
+Inventory adapter::discover() {
+  return cuda::discover();
+}
+
+std::unique_ptr<Device> adapter::open(const std::string& id) {
+  throw std::runtime_error(cuda::select(id).name + " opened, but computes nothing");
+}
+
+std::optional<std::string> adapter::limit_behind(const std::exception& /*error*/,
+                                                 ScalarType /*type*/) {
+  return std::nullopt;
+}
+
+const Implementation kRoundtrip([] { return Offering<contract::Roundtrip>({ScalarType::F32}, {}); },
+                                copy_raw_bytes);
+
+}  // namespace vclcheck
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 
@@ -81,10 +104,6 @@ cudaError_t cudaDeviceSynchronize() {
 
 cudaError_t cudaGetLastError() {
   return cudaSuccess;
-}
-
-cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* /*attributes*/, const void* /*data*/) {
-  return cudaErrorInvalidValue;
 }
 
 const char* cudaGetErrorName(cudaError_t /*status*/) {

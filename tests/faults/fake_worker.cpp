@@ -4,7 +4,9 @@
 //   FAKE_CARDS    one letter per device; devices with the same letter share a card
 //   FAKE_EXCLUSIVE   a card serves one worker at a time
 //   FAKE_UNUSABLE, FAKE_UNCHECKED   a platform that cannot be used; what each device leaves out
-//   FAKE_NAME, FAKE_DRIVER, FAKE_NO_FP64, FAKE_MEMORY, and FAKE_FOLDER for its notes
+//   FAKE_OFFER    a further operation that it claims to have
+//   FAKE_MISSING  why a library other than ViennaCL cannot be loaded
+//   FAKE_NAME, FAKE_DRIVER, FAKE_VERSION, FAKE_NO_FP64, FAKE_MEMORY, and FAKE_FOLDER for its notes
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -37,11 +39,26 @@ std::vector<DeviceInfo> fake_devices(const std::string& backend) {
     const std::uint64_t memory = std::stoull(setting("FAKE_MEMORY", "1000000000"));
     devices.push_back({backend + "-fake-" + std::to_string(devices.size() + 1), backend,
                        setting("FAKE_NAME", "Fake"), setting("FAKE_NAME", "NVIDIA CUDA"),
-                       setting("FAKE_DRIVER", "1.0"), std::string(1, card), "none", card == 'c',
+                       setting("FAKE_DRIVER", "1.0"), std::string(1, card), card == 'c',
                        setting("FAKE_NO_FP64").empty(), true, memory, memory});
     devices.back().unchecked = setting("FAKE_UNCHECKED");
   }
   return devices;
+}
+
+/// The API and the library that a worker of this name stands in for.
+std::pair<std::string, Library> fake_library(const std::string& worker) {
+  const std::map<std::string, std::string> apis{
+      {"clblast", "opencl"}, {"cublas", "cuda"}, {"blas", "openmp"}};
+  const bool is_viennacl = apis.count(worker) == 0;
+  Offer offer{"roundtrip", {ScalarType::F32, ScalarType::F64, ScalarType::I32, ScalarType::I64}};
+  offer.layout.padding = is_viennacl ? 128 : 1;
+  offer.layout.strided_matrices = true;
+  std::vector<Offer> offers{offer};
+  // For tests that end before the worker is asked.
+  if (!setting("FAKE_OFFER").empty()) offers.push_back({setting("FAKE_OFFER"), offer.types});
+  return {is_viennacl ? worker : apis.at(worker),
+          {is_viennacl ? "viennacl" : worker, "", setting("FAKE_VERSION", "1.0"), {}, offers}};
 }
 
 void pause_for(int milliseconds) {
@@ -97,13 +114,14 @@ std::string fault_for(std::size_t length, std::size_t served) {
   return fault;
 }
 
-Response answer(Request request, const DeviceInfo& device, std::size_t served, Stream& channel) {
+Response answer(Request request, const Target& target, std::size_t served, Stream& channel) {
+  const DeviceInfo& device = target.device;
   Bytes& input = request.buffers.at(0).bytes;
   Bytes& result = request.buffers.at(1).bytes;
   const Axis from = request.buffers[0].placement.rows;
   const Axis to = request.buffers[1].placement.rows;
-  const std::size_t size = size_of(request.type);
-  const bool is_canary = request.parameters.values.empty();
+  const std::size_t size = size_of(request.call.type);
+  const bool is_canary = request.call.parameters.values.empty();
   const std::string fault = is_canary ? "" : fault_for(from.size, served);
 
   disrupt(fault, channel);
@@ -113,7 +131,7 @@ Response answer(Request request, const DeviceInfo& device, std::size_t served, S
   if (fault != "dropped")
     std::memcpy(&result[to.start * size], &input[from.start * size], from.size * size);
   if (fault == "wrong" || fault == "wrong-on-" + device.backend ||
-      (fault == "wrong-after-others" && served > 0) ||
+      fault == "wrong-in-" + target.library.name || (fault == "wrong-after-others" && served > 0) ||
       (fault == "wrong-on-fifth-run" && served == 4)) {
     result[to.start * size] ^= std::byte{1};
   }
@@ -135,10 +153,12 @@ void run(const std::vector<std::string>& arguments) {
   const std::string start = setting("FAKE_START");
   if (start.rfind(arguments.at(1) + "-", 0) == 0)
     disrupt(start.substr(arguments[1].size() + 1), channel);
-  const std::vector<DeviceInfo> devices =
-      fake_devices(arguments[0].substr(arguments[0].rfind('-') + 1));
+  const auto [backend, library] = fake_library(arguments[0].substr(arguments[0].rfind('-') + 1));
+  const std::vector<DeviceInfo> devices = fake_devices(backend);
   if (arguments[1] == "list") {
-    Inventory inventory{devices, "the fake has no card"};
+    if (library.name != "viennacl" && !setting("FAKE_MISSING").empty())
+      return send(channel, Inventory{{}, "", {}, {}, setting("FAKE_MISSING")});
+    Inventory inventory{devices, "the fake has no card", {}, library};
     if (!setting("FAKE_UNUSABLE").empty()) inventory.unusable = {setting("FAKE_UNUSABLE")};
     return send(channel, inventory);
   }
@@ -151,11 +171,11 @@ void run(const std::vector<std::string>& arguments) {
     if (::flock(context.get(), LOCK_EX | LOCK_NB) != 0)
       return send(channel, Inventory{{}, "the card is busy"});
   }
-  send(channel, Inventory{{device}, ""});
+  send(channel, Inventory{{device}, "", {}, library});
   for (std::size_t served = 0;;) {
     auto request = receive<Request>(channel);
-    const bool is_case = !request.parameters.values.empty();
-    send(channel, answer(std::move(request), device, served, channel));
+    const bool is_case = !request.call.parameters.values.empty();
+    send(channel, answer(std::move(request), {library, device}, served, channel));
     served += is_case ? 1 : 0;
   }
 }

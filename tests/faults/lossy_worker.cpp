@@ -13,12 +13,14 @@ namespace {
 
 template <typename Change>
 void change_values(Buffer& buffer, Change change) {
-  if (is_integer(buffer.type)) return;
+  if (is_integer(buffer.type) || is_short(buffer.type)) return;
   const Placement& place = buffer.placement;
   const std::size_t parts = components_in(buffer.type);
   visit_real(buffer.type, [&](auto value) {
-    for (std::size_t e = 0; e < place.count() * parts; ++e) {
-      const std::size_t at = place.offset(e / parts / place.cols.size, e / parts % place.cols.size);
+    for (std::size_t e = 0; e < place.batch * place.count() * parts; ++e) {
+      const std::size_t index = e / parts % place.count();
+      const std::size_t at = e / parts / place.count() * place.padded_count() +
+                             place.offset(index / place.cols.size, index % place.cols.size);
       std::byte* stored = &buffer.bytes[(at * parts + e % parts) * sizeof value];
       std::memcpy(&value, stored, sizeof value);
       value = change(value);
@@ -68,7 +70,7 @@ void relay(const std::vector<std::string>& arguments, bool scales) {
   while (arguments.at(1) == "serve") {
     const auto request = receive<Request>(channel);
     // Coarse inputs would repair the canaries, which have no parameters.
-    const bool coarsens = !scales && !request.parameters.values.empty();
+    const bool coarsens = !scales && !request.call.parameters.values.empty();
     send(channel,
          coarsens ? with_coarse_inputs(real, request) : with_scaled_results(real, request));
   }

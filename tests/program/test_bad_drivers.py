@@ -49,7 +49,7 @@ class BadDrivers(ProgramTest):
 
     def test_bench_and_try_also_name_a_device_that_was_given_up(self):
         for command in (["bench", self.write("t.toml", roundtrips([1]))], ["try", "inverse", self.write("a.csv", "2,0\n0,2\n")]):
-            self.assertIn("PROBLEM: opencl-fake-1 was given up", self.vclcheck(*command, code=1, FAKE_START="repairs-canary"))
+            self.assertIn("PROBLEM: opencl-fake-1 was given up", self.vclcheck(*command, code=1, FAKE_START="repairs-canary", FAKE_OFFER="inverse"))
 
     def test_a_result_that_is_right_alone_is_flaky_and_names_its_predecessors(self):
         results = self.run_sizes([1, 2, 4], code=1, FAKE_FAULTS="4=wrong-after-others")

@@ -36,15 +36,15 @@ class Install(ProgramTest):
         self.call(prefix / "bin/vclcheck", "ctest", "init", cwd="any where")
         output = self.call("ctest", "-L", "opencl-pocl", "-R", "smoke", "-V", cwd="any where")
         self.assertIn(f"{prefix}/share/vclcheck/cases/smoke.toml", output)
-        self.assertRegex(output, r"opencl-pocl-cpu  \d+ pass\nOK")
+        self.assertRegex(output, r"opencl-pocl-cpu  \d+ pass\n(Left out: .*\n)?OK")
         self.assertEqual(sorted(prefix.rglob("*")), before)
 
-    def test_only_the_opencl_worker_needs_more_than_the_c_library(self):
+    def test_only_the_opencl_workers_need_more_than_the_c_library(self):
         prefix = self.install()
         for program in [prefix / "bin/vclcheck", *prefix.glob("libexec/vclcheck/*")]:
             needed = {line.split()[1].split(".")[0] for line in self.call("objdump", "-p", program).splitlines() if "NEEDED" in line}
             extra = {name for name in needed - {"libc", "libm"} if not name.startswith("ld-")}
-            self.assertEqual(extra, {"libOpenCL"} if program.name.endswith("opencl") else set())
+            self.assertEqual(extra, {"libOpenCL"} if program.name.endswith(("opencl", "clblast")) else set())
 
     def test_a_node_without_the_opencl_loader_has_no_device_and_no_crash(self):
         worker = self.folder / "workers/vclcheck-worker-opencl"

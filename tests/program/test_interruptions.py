@@ -36,6 +36,7 @@ class Interruptions(ProgramTest):
 
     def test_a_long_preparation_is_shown_and_does_not_delay_a_signal(self):
         self.write("t.toml", roundtrips([1]) + SLOW_REFERENCE)
+        self.env["FAKE_OFFER"] = "inverse"
         for command, number, connect in [("run", signal.SIGINT, pty.openpty), ("run", signal.SIGTERM, os.pipe), ("bench", signal.SIGINT, os.pipe)]:
             ours, theirs = connect()
             self.addCleanup(os.close, ours)

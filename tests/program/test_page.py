@@ -7,10 +7,12 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select
-from support import NASTY, ProgramTest, wait_until
+from support import NASTY, ProgramTest, roundtrips, wait_until
 
 
 class Page(ProgramTest):
+    fake_backends = ("opencl", "clblast")
+
     @classmethod
     def setUpClass(cls):
         options = webdriver.ChromeOptions()
@@ -60,6 +62,13 @@ class Page(ProgramTest):
         self.open("r.html")
         self.assertEqual(self.text("#matrix .digits"), "4.0 digits")
         self.assertEqual([cell.text for cell in self.all("#list tr > :last-child")], ["digits", "5.5", "4.0", "exact"])
+
+    def test_libraries_of_one_device_stand_side_by_side(self):
+        self.vclcheck("bench", self.write("t.toml", roundtrips([1, 2])), "--library", "viennacl", "--library", "clblast",
+                      "--html", "b.html", FAKE_VERSION=NASTY)
+        self.open("b.html")
+        self.assertIn(NASTY, self.text("#sides thead"))
+        self.assertRegex(self.text("#sides tbody"), r"roundtrip f32 2( 0 500 ms 1(\.0+)?×){2}")
 
     def test_a_comparison_starts_with_what_changed(self):
         self.run_sizes([1, 2])

@@ -26,9 +26,10 @@ TEST(Judge, WhereTheReferenceIsNotFiniteTheDeviceMustBeOfTheSameKind) {
 
 TEST(Judge, AnUntouchedOutputFails) {
   const Problem problem = prepare(case_of("op='gemm'\na=[[0]]\nb=[[0]]"), 1);
-  EXPECT_EQ(
-      judge(problem, {Outcome::Done, "", problem.request.buffers, {}, {}}, exact_device()).kind,
-      Kind::Fail);
+  EXPECT_EQ(verdict_of(problem, Response{Outcome::Done, "", pack(problem, {}).buffers, {}, {}},
+                       exact_device())
+                .kind,
+            Kind::Fail);
 }
 
 TEST(Judge, ASingularMatrixIsInconclusiveButItsGuardsAndExpectStillCount) {
@@ -38,7 +39,7 @@ TEST(Judge, ASingularMatrixIsInconclusiveButItsGuardsAndExpectStillCount) {
   const Problem problem = prepare(case_of(body), 1);
   Response response = response_with(problem, Values{1, 2, 3, 4});
   response.buffers.back().bytes[0] ^= std::byte{1};
-  const Verdict verdict = judge(problem, response, exact_device());
+  const Verdict verdict = verdict_of(problem, response, exact_device());
   EXPECT_EQ(verdict.kind, Kind::Fail);
   EXPECT_THAT(verdict.reason,
               HasSubstr("guard around result was changed: element (0, 0) of its parent"));
@@ -132,11 +133,11 @@ TEST(Judge, AFailureHasAKind) {
 TEST(Judge, OnlyADeviceWithoutDenormalsMayFlushThem) {
   const Case c = case_of("op='scale'\ntype='f32'\nalpha=1e20\nx=[1e-40]");
   const Problem problem = prepare(c, 1);
-  const Problem flushed = prepare(c, 1, Denormals::Flushed);
-  EXPECT_EQ(judge(problem, response_with(problem, Values{0}), exact_device()).kind, Kind::Fail);
-  EXPECT_EQ(judge(problem, response_with(problem, Values{0}), DeviceInfo(), &flushed).kind,
+  const Problem flushed = prepare(c, 1, {}, Denormals::Flushed);
+  EXPECT_EQ(verdict_of(problem, Values{0}).kind, Kind::Fail);
+  EXPECT_EQ(verdict_of(problem, response_with(problem, Values{0}), DeviceInfo(), &flushed).kind,
             Kind::Pass);
-  EXPECT_EQ(judge(problem, response_with(problem, Values{1}), DeviceInfo(), &flushed).kind,
+  EXPECT_EQ(verdict_of(problem, response_with(problem, Values{1}), DeviceInfo(), &flushed).kind,
             Kind::Fail);
 }
 

@@ -32,7 +32,39 @@ std::vector<std::pair<std::string, Answer>> examples() {
       {"op='inverse'\nmethod='cholesky'\na=[[2, 1], [1, 1]]",
        {{"a", {1, -1, -1, 2}}, {"indefinite", {0}}}},
       {"op='iterative'\nresidual=1e-5\na=[[2, 1], [1, 3]]\ny=[0, 5]", result({-1, 2})},
-      {"op='lu'\na=[[-4, 1], [-2, 1]]", result({-4, 1, 0.5, 0.5})},
+      {"op='lu'\na=[[-4, 1], [-2, 1]]", {{"result", {-4, 1, 0.5, 0.5}}, {"pivots", {0, 1}}}},
+      {"op='lu'\ntype='c64'\na=[[1, 2], [{im=2}, 2]]",
+       {{"result", {0, 2, 2, 0, 0, -0.5, 2, 1}}, {"pivots", {1, 1}}}},
+      {"op='cholesky'\na=[[4, 2], [2, 10]]", {{"result", {2, 2, 1, 3}}, {"indefinite", {0}}}},
+      {"op='cholesky'\ntype='c32'\ntriangle='upper'\na=[[4, {im=2}], [{im=-2}, 10]]",
+       {{"result", {2, 0, 0, 1, 0, -2, 3, 0}}, {"indefinite", {0}}}},
+      {"op='symm'\nalpha=0.5\ntriangle='upper'\na=[[1, 2], [9, 3]]\nx=[1, -1]",
+       result({-0.5, -0.5})},
+      {"op='hemm'\nside='right'\na=[[{re=1, im=9}, 9], [{im=1}, 2]]\nb=[[1, 3]]",
+       result({1, 3, 6, -1})},
+      {"op='syrk'\nbeta=0.5\na=[[1], [2]]\nc=[[2, 3], [4, 6]]", result({2, 3, 4, 7})},
+      {"op='herk'\nalpha={im=1}\na=[[{re=1, im=2}]]\nb=[[3]]\nc=[[5]]", result({-12, 0})},
+      {"op='trmm'\ntriangle='unit_upper'\ntrans_a=true\na=[[9, 9], [2, 9]]\nx=[0.5, 3]",
+       result({6.5, 3})},
+      {"op='triangular_solve'\nside='right'\nalpha=2\na=[[2, 9], [1, 4]]\nb=[[0, 4]]",
+       result({-1, 2})},
+      {"op='triangular_solve'\ntype='c32'\ntrans_a=true\nconj_a=true\na=[[{im=2}]]\ny=[{re=4, "
+       "im=2}]",
+       result({-1, 2})},
+      {"op='solve'\nmethod='cholesky'\na=[[2, 1], [1, 3]]\ny=[0, 5]", result({-1, 2})},
+      {"op='inverse'\ntype='c64'\na=[[1, {im=1}], [0, 2]]", result({1, 0, 0, -0.5, 0, 0, 0.5, 0})},
+      {"op='inverse'\nbatch=2\na=[[2], [-4]]", result({0.5, -0.25})},
+      {"op='gemm'\ntype='c32'\nalpha={re=0.5, im=1}\ntrans_b=true\nconj_b=true\na=[[{re=1, "
+       "im=2}]]\nb=[[{re=3, im=1}]]",
+       result({-2.5, 7.5})},
+      {"op='gemm'\nbatch=2\na=[[0.5, 1], [2, 3]]\nb=[[1], [2], [3], [4]]", result({2.5, 18})},
+      {"op='gemm'\nsame_buffer=true\ntrans_b=true\na=[[0.5, 2]]", result({4.25})},
+      {"op='dot'\ntype='c64'\nconj_x=true\nx=[{re=1, im=2}]\ny=[{re=3, im=1}]", result({5, -5})},
+      {"op='norm'\ntype='c32'\nkind='l1'\nx=[{re=3, im=-4}]", result({7})},
+      {"op='reduce'\ntype='c32'\nkind='argmax'\nx=[6, {re=3, im=-4}]", result({1})},
+      {"op='scale'\ntype='c32'\nalpha={im=0.5}\nx=[{re=3, im=-4}]", result({2, 1.5})},
+      {"op='svd'\na=[[3, 4]]",
+       {{"sigma", {5, 0}}, {"left", {1}}, {"right", {0.6, -0.8, 0.8, 0.6}}}},
       {"op='norm'\nx=[3, -4]", result({5})},
       {"op='normalize'\nx=[1, 2, 5]", result({-1, -0.5, 1})},
       {"op='normalize'\nmethod='l2'\nx=[-3, 4]", result({-0.6, 0.8})},
@@ -72,7 +104,7 @@ void expect_each_wrong_value_to_fail(const Problem& problem, const Answer& right
       for (const double value : wrong_values(found->second[i], is_integer(buffer.type))) {
         Answer wrong = right;
         wrong[buffer.name][i] = value;
-        EXPECT_EQ(judge(problem, response_with(problem, wrong), exact_device()).kind, Kind::Fail)
+        EXPECT_EQ(verdict_of(problem, wrong).kind, Kind::Fail)
             << buffer.name << "[" << i << "] = " << value;
       }
     }
@@ -85,7 +117,7 @@ TEST(Operations, EachPassesTheRightAnswerAndFailsAnyWrongValueInAnyOutput) {
     for (const NamedCase& named : cases_of(body)) {
       SCOPED_TRACE(body + named.id);
       const Problem problem = prepare(named.content, 1);
-      const Verdict verdict = judge(problem, response_with(problem, right), exact_device());
+      const Verdict verdict = verdict_of(problem, right);
       EXPECT_EQ(verdict.kind, Kind::Pass) << verdict.reason;
       EXPECT_GT(verdict.digits, 3);
       expect_each_wrong_value_to_fail(problem, right);

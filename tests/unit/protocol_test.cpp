@@ -6,15 +6,19 @@
 namespace vclcheck::protocol_test {
 
 Request random_request(Random& random) {
-  Request request{
-      "op",
-      ScalarType::F64,
-      {{{"flag", true}, {"n", std::int64_t{-7}}, {"x", 0.5}, {"text", std::string("a")}}},
-      {},
-      random.bits()};
+  Request request{{"op",
+                   ScalarType::F64,
+                   {{{"flag", true},
+                     {"n", std::int64_t{-7}},
+                     {"x", 0.5},
+                     {"text", std::string("a")},
+                     {"z", Scalar(1, 2)}}}},
+                  {},
+                  random.bits()};
   const Array values =
       generated("a={gen='bits'}\nn=" + std::to_string(random.below(5)), random.bits());
-  request.buffers.push_back(embed("a", values, place_packed(values.extent, random.sign() > 0)));
+  request.buffers.push_back(
+      embed("a", values, place(values.extent, {View::Full, random.sign() > 0})));
   return request;
 }
 
@@ -25,7 +29,7 @@ TEST(Protocol, ARequestArrivesAsItWasSent) {
     MemoryStream stream;
     send(stream, sent);
     const auto received = receive<Request>(stream);
-    EXPECT_EQ(received.parameters.values, sent.parameters.values);
+    EXPECT_EQ(received.call.parameters.values, sent.call.parameters.values);
     EXPECT_EQ(received.timed_runs, sent.timed_runs);
     EXPECT_EQ(extract(received.buffers.at(0)).bytes, extract(sent.buffers[0]).bytes);
   }

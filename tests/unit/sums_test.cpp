@@ -40,7 +40,7 @@ TEST(Sums, NoOrderThatADeviceMightTakeFailsOnAnyKindOfData) {
     for (int order = 0; order < 20; ++order) {
       const std::size_t lanes = 1 + random.below(std::size_t{1} << random.below(11));
       const float sum = summed_like_a_device(terms, lanes, order % 2 == 0);
-      const Verdict verdict = judge(problem, response_with(problem, Values{sum}), exact_device());
+      const Verdict verdict = verdict_of(problem, Values{sum});
       EXPECT_NE(verdict.kind, Kind::Fail) << round << ", " << lanes << ": " << verdict.reason;
     }
   }
@@ -69,8 +69,7 @@ TEST(Sums, AProductThatLostThirteenBitsFailsAtEverySizeInFloatAndDouble) {
                                          "x={gen=['uniform', 'powers_of_two']}")) {
     const Problem problem = prepare(named.content, 1);
     const Values product = coarse_product(make_inputs(named.content, 1));
-    EXPECT_EQ(judge(problem, response_with(problem, product), exact_device()).kind, Kind::Fail)
-        << named.id;
+    EXPECT_EQ(verdict_of(problem, product).kind, Kind::Fail) << named.id;
   }
 }
 
@@ -79,7 +78,7 @@ Kind kind_when_scaled(const std::string& body, double factor) {
   Values values;
   for (const Wide& value : problem.checks.front().reference.data())
     values.push_back(static_cast<double>(value * factor));
-  return judge(problem, response_with(problem, values), exact_device()).kind;
+  return verdict_of(problem, values).kind;
 }
 
 TEST(Sums, LongSumsAndSolversFailWhenSlightlyOff) {
@@ -106,7 +105,7 @@ TEST(Sums, AnElementThatRoundsOneWayAmongOthersGetsItsOwnLimit) {
   }
   c.sources["a"] = Literal::holding({a, {}});
   const Problem problem = prepare(c, 1);
-  const Verdict verdict = judge(problem, response_with(problem, sums), exact_device());
+  const Verdict verdict = verdict_of(problem, sums);
   EXPECT_EQ(verdict.kind, Kind::Pass) << verdict.reason;
   EXPECT_GT(verdict.measurement.ratio, 16);
 }

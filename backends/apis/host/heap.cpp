@@ -1,0 +1,81 @@
+#include "backends/apis/host/heap.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <functional>
+#include <new>
+#include <system_error>
+
+#include "backends/apis/host/devices.hpp"
+
+namespace vclcheck::host {
+namespace {
+
+using Block = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
+
+// Libraries choose kernels by alignment, so it must be the same in every run.
+Block aligned_block(std::size_t bytes) {
+  static constexpr std::align_val_t kCacheLine{64};
+  return {static_cast<std::byte*>(::operator new(bytes, kCacheLine)),
+          [](std::byte* start) { ::operator delete(start, kCacheLine); }};
+}
+
+Block fenced_block(std::size_t bytes) {
+  const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGE_SIZE));
+  const std::size_t usable = (bytes + page - 1) / page * page;
+  // A read past the last column lands a leading dimension away, so one page is too thin a fence.
+  const std::size_t length = 2 * usable + page;
+  void* const pages = ::mmap(nullptr, length, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED)  // NOLINT(performance-no-int-to-ptr)
+    throw std::system_error(errno, std::generic_category(), "mmap");
+  Block block(static_cast<std::byte*>(pages) + (usable - bytes),
+              [pages, length](std::byte* /*start*/) { ::munmap(pages, length); });
+  if (::mprotect(pages, usable, PROT_READ | PROT_WRITE) != 0)
+    throw std::system_error(errno, std::generic_category(), "mprotect");
+  return block;
+}
+
+class HeapMemory final : public Memory {
+ public:
+  explicit HeapMemory(Block block) : block_(std::move(block)) {}
+
+  [[nodiscard]] std::byte* address() const { return block_.get(); }
+  void write(std::size_t offset, std::size_t size, const void* data) override {
+    std::memcpy(address() + offset, data, size);
+  }
+  void read(std::size_t offset, std::size_t size, void* data) const override {
+    std::memcpy(data, address() + offset, size);
+  }
+  void copy(std::size_t offset, std::size_t size, const Memory& source,
+            std::size_t source_offset) override {
+    source.read(source_offset, size, address() + offset);
+  }
+
+ private:
+  Block block_;
+};
+
+class HeapDevice final : public Device {
+ public:
+  using Device::Device;
+
+  std::unique_ptr<Memory> allocate(std::size_t bytes, bool fenced) override {
+    return std::make_unique<HeapMemory>(fenced ? fenced_block(bytes) : aligned_block(bytes));
+  }
+  void synchronize() override {}  // A call on the host has finished when it returns.
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_with_heap(const std::string& id) {
+  return std::make_unique<HeapDevice>(select(id));
+}
+
+std::byte* address_of(const Memory& memory) {
+  return dynamic_cast<const HeapMemory&>(memory).address();
+}
+
+}  // namespace vclcheck::host

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <type_traits>
+
+#include "backends/apis/opencl/devices.hpp"
+
+namespace vclcheck::opencl {
+
+/// Owns an OpenCL object; its deleter is the object's clRelease function.
+template <typename Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cl_int (*)(Handle)>;
+
+/// One device, with a context and an in-order queue of its own. It must outlive its memory.
+class Context : public Device {
+ public:
+  explicit Context(const Selected& selected);
+
+  [[nodiscard]] cl_device_id device() const { return device_; }
+  [[nodiscard]] cl_context context() const { return context_.get(); }
+  [[nodiscard]] cl_command_queue queue() const { return queue_.get(); }
+
+  std::unique_ptr<Memory> allocate(std::size_t bytes, bool fenced) override;
+  void synchronize() override;
+
+ private:
+  cl_device_id device_;
+  Owned<cl_context> context_;
+  Owned<cl_command_queue> queue_;
+};
+
+/// Of memory that a Context allocated.
+cl_mem buffer_of(const Memory& memory);
+
+}  // namespace vclcheck::opencl

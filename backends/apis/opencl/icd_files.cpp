@@ -1,0 +1,80 @@
+#include "backends/apis/opencl/icd_files.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/trim.hpp>
+#include <filesystem>
+#include <fstream>
+#include <set>
+#include <sstream>
+
+#include "backends/apis/opencl/query.hpp"
+
+namespace vclcheck::opencl {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string variable(const char* name, const std::string& otherwise = "") {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : otherwise;
+}
+
+/// The .icd files and libraries that the loader is told to use, by the rules of libOpenCL(7).
+std::set<fs::path> registered_drivers() {
+  std::set<fs::path> drivers;
+  std::istringstream libraries(variable("OCL_ICD_FILENAMES"));
+  for (std::string library; std::getline(libraries, library, ':');) {
+    if (!library.empty()) drivers.insert(library);
+  }
+  const fs::path folder = variable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
+  const fs::path chosen = variable("OCL_ICD_VENDORS", folder);
+  std::error_code no_folder;
+  for (const fs::directory_entry& entry : fs::directory_iterator(chosen, no_folder)) {
+    if (entry.path().extension() == ".icd") drivers.insert(entry.path());
+  }
+  if (no_folder && chosen != folder) {
+    const bool is_in_folder = !chosen.has_parent_path() && fs::exists(folder / chosen, no_folder);
+    drivers.insert(is_in_folder ? folder / chosen : chosen);
+  }
+  return drivers;
+}
+
+/// Empty if the library offers a platform. It stays loaded, since drivers do not survive unloading.
+std::string fault_of_library(const std::string& library) {
+  void* const handle = ::dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  if (handle == nullptr) return fmt::format("cannot be loaded: {}", ::dlerror());
+  auto* const find =
+      reinterpret_cast<void* (*)(const char*)>(::dlsym(handle, "clGetExtensionFunctionAddress"));
+  auto* const list = reinterpret_cast<decltype(clGetPlatformIDs)*>(
+      find != nullptr ? find("clIcdGetPlatformIDsKHR") : nullptr);
+  if (list == nullptr) return fmt::format("is no ICD: {} lacks clIcdGetPlatformIDsKHR", library);
+  cl_uint count = 0;
+  const cl_int status = list(0, nullptr, &count);
+  if (status == CL_SUCCESS && count > 0) return "";
+  return fmt::format("offers no platform: {} gave {}", library, status_text(status));
+}
+
+std::string fault_of(const fs::path& driver) {
+  if (driver.extension() != ".icd") return fault_of_library(driver);
+  std::ifstream file(driver);
+  if (!file) return "cannot be read";
+  std::string library;
+  std::getline(file, library);
+  boost::trim(library);
+  return library.empty() ? "names no library" : fault_of_library(library);
+}
+
+}  // namespace
+
+std::vector<std::string> drivers_without_platform() {
+  std::vector<std::string> faults;
+  for (const fs::path& driver : registered_drivers()) {
+    const std::string fault = fault_of(driver);
+    if (!fault.empty()) faults.push_back(fmt::format("driver {} {}", driver.string(), fault));
+  }
+  return faults;
+}
+
+}  // namespace vclcheck::opencl

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <CL/cl.h>
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace vclcheck::opencl {
+
+/// Such as "CL_DEVICE_NOT_FOUND (-1)".
+std::string status_text(cl_int status);
+
+struct FailedQuery : std::runtime_error {
+  FailedQuery(const std::string& call, cl_int status)
+      : std::runtime_error(call + " gave " + status_text(status)) {}
+};
+
+/// Nothing, if the driver does not answer this question.
+template <typename T>
+std::optional<T> query(cl_device_id device, cl_device_info what) {
+  T value{};
+  if (clGetDeviceInfo(device, what, sizeof value, &value, nullptr) != CL_SUCCESS) return {};
+  return value;
+}
+
+// These throw FailedQuery.
+void check(const char* call, cl_int status);
+std::string device_text(cl_device_id device, cl_device_info what);
+std::string platform_text(cl_platform_id platform, cl_platform_info what);
+std::vector<cl_platform_id> platform_handles();
+/// Never empty.
+std::vector<cl_device_id> device_handles(cl_platform_id platform);
+
+}  // namespace vclcheck::opencl

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backends/worker/shared_object.hpp"
+
+namespace vclcheck::blas {
+
+/// How a build decorates its names.
+struct Naming {
+  const char* prefix;
+  const char* fortran_suffix;
+  const char* c_suffix;
+};
+
+/// What Fortran compilers and builds do differently.
+struct Conventions {
+  bool wide_integers = false;
+  bool floats_return_as_doubles = false;     ///< As from f2c.
+  bool complex_returns_by_argument = false;  ///< Through a hidden first one.
+};
+
+/// A shared object with Fortran routines, and the objects that it depends on.
+class Object {
+ public:
+  /// Nothing if `shared` has none of the `routines` under any known naming.
+  static std::optional<Object> with_any_of(const std::vector<std::string>& routines,
+                                           const SharedObject& shared);
+
+  [[nodiscard]] const Conventions& conventions() const { return conventions_; }
+
+  /// Null if it has no such routine, as is `c_function`.
+  template <typename Function = void>
+  [[nodiscard]] Function* routine(const std::string& name) const {
+    return shared_.find<Function>(naming_.prefix + name + naming_.fortran_suffix);
+  }
+  template <typename Function = void>
+  [[nodiscard]] Function* c_function(const std::string& name) const {
+    return shared_.find<Function>(naming_.prefix + name + naming_.c_suffix);
+  }
+  /// The first of the routines by which it was recognised.
+  [[nodiscard]] const std::string& landmark() const { return landmark_; }
+
+ private:
+  Object(const SharedObject& shared, Naming naming, std::string landmark);
+
+  SharedObject shared_;
+  Naming naming_;
+  std::string landmark_;
+  Conventions conventions_;
+};
+
+}  // namespace vclcheck::blas

@@ -1,0 +1,40 @@
+#include "backends/worker/adapter.hpp"
+
+#include <cstdlib>
+
+#include "backends/libraries/viennacl/backend.hpp"
+
+namespace vclcheck::adapter {
+namespace {
+
+class ViennaclDevice final : public Device {
+ public:
+  using Device::Device;
+
+  std::unique_ptr<Memory> allocate(std::size_t bytes, bool /*fenced*/) override {
+    Handle handle;
+    viennacl::backend::memory_create(handle, bytes, viennacl::context());
+    return std::make_unique<ViennaclMemory>(handle);
+  }
+  void synchronize() override { backend::synchronize(); }
+};
+
+}  // namespace
+
+Library load(const std::vector<std::string>& settings) {
+  if (!settings.empty()) throw std::invalid_argument("viennacl takes no setting");
+  // The driver's compiler is under test, and this cache would bypass it.
+  ::unsetenv("VIENNACL_CACHE_PATH");
+  Habits habits;
+  habits.pivots = false;
+  // Its iterations take an off-diagonal element for zero once it is below 1e-10 times a sum of two
+  // others. That perturbs the tridiagonal matrix by up to 4e-10 norm(A), also in double.
+  habits.spectral_threshold = 4e-10;
+  return {"viennacl", "", VCLCHECK_VIENNACL_COPY, habits};
+}
+
+std::unique_ptr<Device> open(const std::string& id) {
+  return std::make_unique<ViennaclDevice>(backend::select(id));
+}
+
+}  // namespace vclcheck::adapter

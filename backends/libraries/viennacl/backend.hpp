@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "backends/libraries/viennacl/memory.hpp"
+
+/// What each of opencl/, cuda/ and openmp/ implements, beside its launch.hpp and the adapter's
+/// `discover` and `limit_behind`.
+namespace vclcheck::backend {
+
+/// Makes ViennaCL compute on the device with this id, or throws.
+DeviceInfo select(const std::string& id);
+
+/// Waits for the device, and throws any error that ViennaCL swallowed.
+void synchronize();
+
+/// Whether `handle` lies on the selected device.
+bool owns(const Handle& handle);
+
+}  // namespace vclcheck::backend

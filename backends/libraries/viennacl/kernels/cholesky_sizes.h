@@ -1,0 +1,21 @@
+/* Orders up to 10 get a kernel each, which keeps a matrix in registers. Order 0 stands for the
+   kernel that takes any order up to 32 at run time. */
+#ifndef VCLCHECK_CHOLESKY_SIZES
+#define VCLCHECK_CHOLESKY_SIZES
+
+#define LARGEST_UNROLLED_ORDER 10
+#define LARGEST_ORDER 32
+#define CAPACITY (Order > 0 ? Order : LARGEST_ORDER)
+#define ORDER_OR(n) (Order > 0 ? Order : (n))
+
+/* Matrices per work group, where the device allows it: their tile takes up to 32 KiB of local
+   memory. An odd pitch spreads the matrices over the memory banks. */
+#define PREFERRED_GROUP_SIZE (Order > 7 ? 32 : 64)
+#define TILE_ENTRIES (Order > 0 ? Order * Order : 1)
+#define TILE_PITCH (TILE_ENTRIES | 1)
+
+/* Index of an entry in the lower triangle, stored row by row. */
+#define PACKED(i, j) ((i) * ((i) + 1) / 2 + (j))
+#define PACKED_SYMMETRIC(i, j) ((i) >= (j) ? PACKED(i, j) : PACKED(j, i))
+
+#endif

@@ -1,0 +1,27 @@
+#include "backends/apis/host/devices.hpp"
+
+#include "backends/libraries/viennacl/backend.hpp"
+#include "backends/worker/adapter.hpp"
+
+namespace vclcheck {
+
+Inventory adapter::discover() {
+  return host::discover();
+}
+
+std::optional<std::string> adapter::limit_behind(const std::exception& /*error*/,
+                                                 ScalarType /*type*/) {
+  return std::nullopt;
+}
+
+DeviceInfo backend::select(const std::string& id) {
+  return host::select(id);
+}
+
+void backend::synchronize() {}  // Host operations return when they are done.
+
+bool backend::owns(const Handle& handle) {
+  return handle.get_active_handle_id() == viennacl::MAIN_MEMORY;
+}
+
+}  // namespace vclcheck

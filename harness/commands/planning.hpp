@@ -1,0 +1,34 @@
+#pragma once
+
+#include "harness/devices/discovery.hpp"
+#include "harness/output/report_files.hpp"
+#include "harness/run/schedule.hpp"
+
+/// How every command that runs cases begins.
+namespace vclcheck {
+
+struct KnownIssueOptions {
+  std::vector<std::filesystem::path> files;
+  bool ignored = false;
+  bool strict_xpass = false;
+};
+
+struct PlanOptions {
+  TargetSelection targets;
+  KnownIssueOptions known_issues{};
+  std::uint64_t seed = 1;
+  std::size_t repeat = 1;
+};
+
+/// Finds the targets, once it is sure that `reports` can be written without harm to `inputs` or to
+/// the libraries' files.
+Discovery discover_for(const TargetSelection& selection, const ReportFiles& reports,
+                       std::vector<std::filesystem::path> inputs);
+/// The targets and what is wrong with them, without runs or results.
+Report report_of(const Discovery& found);
+/// The plan for `suite` on the selected targets, and its still empty report. Says which backends
+/// and libraries have no device.
+std::pair<Plan, Report> plan_run(const PlanOptions& options, Suite suite,
+                                 const ReportFiles& reports);
+
+}  // namespace vclcheck

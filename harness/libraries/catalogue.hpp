@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// The libraries that `--library` can name, and how their workers are started.
+namespace vclcheck {
+
+/// It runs unless others are named, and results that name no library are its own.
+inline constexpr std::string_view kDefaultLibrary = "viennacl";
+
+struct WorkerProgram {
+  std::string backend;
+  std::string name;  ///< What follows `vclcheck-worker-`.
+};
+
+/// One `--library` option.
+struct LibraryChoice {
+  std::string name;
+  std::vector<WorkerProgram> workers;
+  std::string as_given{};
+  std::string setting{};                        ///< What follows the =; a path is absolute.
+  std::vector<std::string> words{};             ///< The setting as its workers take it.
+  std::vector<std::filesystem::path> inputs{};  ///< The files that the setting names.
+  /// If there is one: a file of this name, with one of the words on each line, is the same setting.
+  std::string portable_file{};
+  bool is_optional = false;  ///< Only `all` asked for it.
+
+  [[nodiscard]] bool is_default() const { return name == kDefaultLibrary; }
+  /// Chooses it again, from any folder.
+  [[nodiscard]] std::string option() const { return setting.empty() ? name : name + "=" + setting; }
+};
+
+/// In the given order and without repeats; the default for no option. Throws InputError.
+std::vector<LibraryChoice> choose_libraries(const std::vector<std::string>& options);
+
+/// The name as its makers write it.
+std::string library_title(const std::string& name);
+/// The values of `--library`, for the help.
+std::string library_usage();
+
+}  // namespace vclcheck

@@ -1,0 +1,50 @@
+#include "harness/run/admission.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace vclcheck {
+
+bool is_left_out(const NamedCase& named, const Target& target) {
+  return named.table->if_offered && fit(target.library, named.content).is_absent;
+}
+
+Fit admission(const NamedCase& named, const Target& target, const std::vector<KnownIssue>& issues) {
+  const auto refusal = [](std::string why) { return Fit{std::nullopt, std::move(why), false}; };
+  const Case& c = named.content;
+  const DeviceInfo& device = target.device;
+  Fit fitted = fit(target.library, c);
+  if (fitted.is_absent) return fitted;
+  if (involves(c, ScalarType::F64) && !device.fp64) return refusal("the device has no fp64");
+  if (involves(c, ScalarType::I64) && !device.int64)
+    return refusal("the device has no 64-bit integers");
+  if (!fitted.layout) return fitted;
+  if (const KnownIssue* issue = Expectation(issues, named.id, target).forbidding())
+    return refusal("not run, as a known issue: " + issue->reason);
+  if (const auto lack = lack_of_memory(planned_buffer_bytes(c, *fitted.layout), device))
+    return refusal(*lack);
+  return fitted;
+}
+
+std::optional<std::string> lack_of_memory(const std::vector<std::uint64_t>& buffers,
+                                          const DeviceInfo& device) {
+  const auto mib = [](std::uint64_t bytes) { return static_cast<double>(bytes) / (1U << 20U); };
+  const std::uint64_t total = std::accumulate(buffers.begin(), buffers.end(), std::uint64_t{0});
+  const std::uint64_t largest =
+      buffers.empty() ? 0 : *std::max_element(buffers.begin(), buffers.end());
+  if (device.max_buffer_bytes > 0 && largest > device.max_buffer_bytes) {
+    return fmt::format(
+        "too large for the device's memory: one buffer needs {:.1f} MiB, and it allows {:.1f} MiB",
+        mib(largest), mib(device.max_buffer_bytes));
+  }
+  // A library may make temporaries as large as an operand.
+  if (device.memory_bytes > 0 && total + largest > device.memory_bytes) {
+    return fmt::format(
+        "too large for the device's memory: the case needs {:.1f} MiB, and it has {:.1f} MiB",
+        mib(total + largest), mib(device.memory_bytes));
+  }
+  return std::nullopt;
+}
+
+}  // namespace vclcheck

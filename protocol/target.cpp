@@ -1,0 +1,74 @@
+#include "protocol/target.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "protocol/contract.hpp"
+
+namespace vclcheck {
+namespace {
+
+bool holds(const Condition& condition, const Parameters& parameters) {
+  const auto found = parameters.values.find(condition.parameter);
+  if (found == parameters.values.end()) return true;
+  const std::vector<Value>& values = condition.values;
+  if (!values.empty() && std::find(values.begin(), values.end(), found->second) == values.end())
+    return false;
+  const auto* number = std::get_if<std::int64_t>(&found->second);
+  return number == nullptr || (*number >= condition.least && *number <= condition.most &&
+                               *number % condition.multiple_of == 0);
+}
+
+std::string breach_of(const Condition& condition, const Parameters& parameters) {
+  const std::string& name = condition.parameter;
+  const Value& value = parameters.values.at(name);
+  const std::string given = contract::given("");
+  if (name.rfind(given, 0) == 0)
+    return (std::get<bool>(value) ? "with " : "without ") + name.substr(given.size());
+  if (const auto* text = std::get_if<std::string>(&value)) return "with " + name + " = " + *text;
+  if (const auto* flag = std::get_if<bool>(&value)) return (*flag ? "with " : "without ") + name;
+  const auto* number = std::get_if<std::int64_t>(&value);
+  if (number == nullptr || !condition.values.empty()) return "with this " + name;
+  if (*number < condition.least)
+    return "with " + name + " under " + std::to_string(condition.least);
+  if (*number > condition.most) return "with " + name + " over " + std::to_string(condition.most);
+  return "where " + name + " is no multiple of " + std::to_string(condition.multiple_of);
+}
+
+}  // namespace
+
+bool LayoutRules::operator==(const LayoutRules& other) const {
+  const auto all = [](const LayoutRules& r) {
+    return std::tie(r.padding, r.strided_matrices, r.column_major, r.backward_vectors, r.fences);
+  };
+  return all(*this) == all(other);
+}
+
+bool Habits::operator==(const Habits& other) const {
+  const auto all = [](const Habits& h) {
+    return std::tie(h.pivots, h.accumulates_in_f32, h.accumulator_truncates, h.spectral_threshold);
+  };
+  return all(*this) == all(other);
+}
+
+Match match(const Library& library, const Call& call) {
+  const std::string lacks = library.name + " has no " + call.op;
+  Match nearest{nullptr, lacks, true};
+  bool has_the_type = false;
+  for (const Offer& offer : library.offers) {
+    if (offer.op != call.op) continue;
+    if (std::find(offer.types.begin(), offer.types.end(), call.type) == offer.types.end()) {
+      if (!has_the_type) nearest.lack = lacks + " in " + std::string(name_of(call.type));
+      continue;
+    }
+    const auto broken = std::find_if(offer.conditions.begin(), offer.conditions.end(),
+                                     [&](auto& c) { return !holds(c, call.parameters); });
+    if (broken == offer.conditions.end())
+      return {offer.obstacle.empty() ? &offer : nullptr, offer.obstacle, false};
+    if (!has_the_type) nearest.lack = lacks + " " + breach_of(*broken, call.parameters);
+    has_the_type = true;
+  }
+  return nearest;
+}
+
+}  // namespace vclcheck

@@ -1,0 +1,98 @@
+#include "reference/cases/operation.hpp"
+
+#include <fmt/format.h>
+
+#include "protocol/ops/common.hpp"
+
+namespace vclcheck {
+namespace {
+
+std::map<std::string, Operation>& registered_operations() {
+  static std::map<std::string, Operation> by_name;
+  return by_name;
+}
+
+}  // namespace
+
+Registration::Registration(Operation (*describe)()) noexcept {
+  Operation operation = describe();
+  registered_operations()[operation.name] = operation;
+}
+
+const std::map<std::string, Operation>& operations() {
+  return registered_operations();
+}
+
+Extent Shape::extent(const Parameters& sizes) const {
+  const auto size = [&](const std::string& name) { return name.empty() ? 1 : sizes.count(name); };
+  return {size(rows) * (batched ? size("batch") : 1), size(cols), is_matrix};
+}
+
+Signature on_vector_or_matrix(const Case& c, Needs needs) {
+  const Shape shape = c.has("a") ? Shape::matrix("m", "n") : Shape::vector("n");
+  return {{{c.has("a") ? "a" : "x", shape, needs}}, shape};
+}
+
+Signature on_two_vectors_or_matrices(const Case& c) {
+  Signature signature = on_vector_or_matrix(c);
+  signature.operands.push_back({c.has("a") ? "b" : "y", *signature.result});
+  return signature;
+}
+
+Signature on_two_vectors() {
+  return on_two_vectors_or_matrices({});
+}
+
+Signature linear_system_signature(const Case& c) {
+  const Shape shape = c.has("b") ? Shape::matrix("n", "k") : Shape::vector("n");
+  return {{{"a", Shape::matrix("n", "n"), Needs::Finite},
+           {c.has("b") ? "b" : "y", shape, Needs::Finite}},
+          shape,
+          std::nullopt,
+          true};
+}
+
+Parameter scalars_parameter() {
+  return Parameter::choice<contract::Scalars>("scalars", "where scalar arguments and results live")
+      .as(Parameter::Role::Placement);
+}
+
+Parameter batch_parameter() {
+  return Parameter::integer("batch", "number of matrices", 1, 1, kMaxElements)
+      .as(Parameter::Role::Size);
+}
+
+Parameter transpose_parameter(const std::string& operand) {
+  Parameter flag = Parameter::flag("trans_" + operand, "use the transpose of " + operand);
+  flag.transposes = operand;
+  return flag;
+}
+
+Parameter conjugate_parameter(const std::string& operand) {
+  return Parameter::flag("conj_" + operand, "conjugate it too").only_with("trans_" + operand, true);
+}
+
+Parameter layout_override(const std::string& operand, contract::Role role) {
+  Parameter layout = Parameter::choice<contract::Layout>("layout_" + operand,
+                                                         "the layout of " + operand + " alone")
+                         .without_default()
+                         .as(Parameter::Role::Placement);
+  layout.lays_out = role.name;
+  return layout;
+}
+
+void require_real(const Case& c, const std::string& scalar) {
+  if (c.parameters.scalar(scalar).imag() != 0)
+    throw CaseError(scalar, "must be real in this " + c.operation->name);
+}
+
+void require_size(const Case& c, const std::string& name, std::size_t lowest, std::size_t highest) {
+  if (!c.parameters.has(name)) return;
+  const std::size_t size = c.parameters.count(name);
+  if (size < lowest || size > highest) {
+    throw CaseError(name, fmt::format("this {} takes {} from {} to {}, not {}", c.operation->name,
+                                      name, lowest, highest, size));
+  }
+}
+
+}  // namespace vclcheck

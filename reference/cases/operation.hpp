@@ -1,0 +1,132 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "reference/cases/case.hpp"
+#include "reference/cases/placing.hpp"
+
+namespace vclcheck {
+
+class Setup;
+
+/// Sizes by the names of the parameters that hold them. An empty name stands for 1.
+struct Shape {
+  std::string rows;
+  std::string cols;
+  bool is_matrix = false;
+  bool batched = false;  ///< `batch` such matrices, one below the other.
+
+  static Shape scalar() { return {"", "", false, false}; }
+  static Shape vector(std::string size) { return {std::move(size), "", false, false}; }
+  static Shape matrix(std::string rows, std::string cols, bool transposed = false) {
+    if (transposed) rows.swap(cols);
+    return {std::move(rows), std::move(cols), true, false};
+  }
+  [[nodiscard]] Extent extent(const Parameters& sizes) const;
+};
+
+/// What an operation asks of an operand's values.
+enum class Needs { Nothing, Finite, Symmetric };
+
+struct Slot {
+  std::string name;
+  Shape shape;
+  Needs needs = Needs::Nothing;
+  bool sparse = false;
+};
+
+struct Signature {
+  std::vector<Slot> operands;
+  std::optional<Shape> result;              ///< What `expect` is compared with, if anything.
+  std::optional<ScalarType> result_type{};  ///< If it is not the case's.
+  bool in_place = false;                    ///< The result takes an operand's place.
+};
+
+/// The signature of an operation on `a` (m x n) if the case has it, and else on `x` (n).
+Signature on_vector_or_matrix(const Case& c, Needs needs = Needs::Nothing);
+/// Likewise on `a` and `b`, or on `x` and `y`.
+Signature on_two_vectors_or_matrices(const Case& c);
+Signature on_two_vectors();
+/// A square `a`, with the right-hand sides `b` (n x k) if the case has them, and else `y`.
+Signature linear_system_signature(const Case& c);
+
+inline std::vector<ScalarType> real_types() {
+  return {ScalarType::F32, ScalarType::F64};
+}
+inline std::vector<ScalarType> number_types() {
+  return {ScalarType::F32, ScalarType::F64, ScalarType::I32, ScalarType::I64, ScalarType::U32};
+}
+
+inline std::vector<ScalarType> with_complex(std::vector<ScalarType> types = real_types()) {
+  types.insert(types.end(), {ScalarType::C32, ScalarType::C64});
+  return types;
+}
+
+Parameter scalars_parameter();
+Parameter batch_parameter();
+Parameter transpose_parameter(const std::string& operand);
+Parameter conjugate_parameter(const std::string& operand);
+/// The case calls the operand `operand`, and the contract its buffer `role`.
+Parameter layout_override(const std::string& operand, contract::Role role);
+
+/// Sends a contract's buffers, and adds the checks. The first check is the one `expect` belongs to.
+struct Preparation {
+  std::string contract;
+  std::vector<std::string> fields;
+  std::function<void(Setup&, const Parameters&)> run;
+};
+
+/// An operation's preparation, or two of which the case picks one.
+class Preparations {
+ public:
+  Preparations() = default;
+  template <typename Contract>
+  Preparations(void (*prepare)(Setup&, const Contract&)) {  // NOLINT(google-explicit-constructor)
+    usual_.contract = Contract::kName;
+    Contract().fields([&](const std::string& name, auto&) { usual_.fields.push_back(name); });
+    usual_.run = [prepare](Setup& setup, const Parameters& parameters) {
+      prepare(setup, contract::read<Contract>(parameters));
+    };
+  }
+  Preparations(const Preparations& usual, bool (*is_special)(const Case&),
+               const Preparations& special)
+      : usual_(usual.usual_), special_(special.usual_), is_special_(is_special) {}
+
+  [[nodiscard]] const Preparation& for_case(const Case& c) const {
+    return is_special_ != nullptr && is_special_(c) ? special_ : usual_;
+  }
+
+ private:
+  Preparation usual_;
+  Preparation special_;
+  bool (*is_special_)(const Case&) = nullptr;
+};
+
+struct Operation {
+  std::string name;
+  std::string summary;  ///< Names the operands and the result.
+  std::string bound;    ///< For people: how the result is judged.
+  std::vector<ScalarType> types;
+  std::vector<Parameter> parameters;
+  std::function<Signature(const Case&)> signature;
+  Preparations prepare;
+  /// Optional: refuses what the declarations cannot, and derives further sizes.
+  std::function<void(Case&)> refine{};
+};
+
+/// A static object of this type enters an operation into the harness.
+struct Registration {
+  explicit Registration(Operation (*describe)()) noexcept;
+};
+
+const std::map<std::string, Operation>& operations();
+
+/// For `refine`: refuses sizes outside [lowest, highest].
+void require_size(const Case& c, const std::string& name, std::size_t lowest, std::size_t highest);
+/// Likewise refuses an imaginary part.
+void require_real(const Case& c, const std::string& scalar);
+
+}  // namespace vclcheck

@@ -1,0 +1,95 @@
+#include "reference/cases/placing.hpp"
+
+#include "protocol/ops/common.hpp"
+
+namespace vclcheck {
+namespace placing {
+
+enum class Views { Full, Range, Slice, Corner, Mixed };
+constexpr auto names(Views /*any*/) {
+  return contract::choices("full", "range", "slice", "corner", "mixed");
+}
+
+enum class Lead { Natural, Tight, Odd };
+constexpr auto names(Lead /*any*/) {
+  return contract::choices("natural", "tight", "odd");
+}
+
+enum class Direction { Forward, Backward, Mixed };
+constexpr auto names(Direction /*any*/) {
+  return contract::choices("forward", "backward", "mixed");
+}
+
+struct Settings {
+  contract::Layout layout = contract::Layout::Row;
+  Views views = Views::Full;
+  Lead lead = Lead::Natural;
+  Direction direction = Direction::Forward;
+  bool fence = false;
+  std::size_t batch = 1;
+
+  template <typename Visit>
+  void fields(Visit&& visit) {
+    visit("layout", layout);
+    visit("view", views);
+    visit("lead", lead);
+    visit("direction", direction);
+    visit("fence", fence);
+    visit("batch", batch);
+  }
+};
+
+}  // namespace placing
+
+const std::vector<Parameter>& common_parameters() {
+  constexpr auto kPlacement = Parameter::Role::Placement;
+  const auto size = [](const char* name, const char* help) {
+    return Parameter::integer(name, help, std::nullopt, 0, kMaxElements).as(Parameter::Role::Size);
+  };
+  static const std::vector<Parameter> parameters{
+      Parameter::choice<contract::Layout>("layout", "row- or column-major matrices").as(kPlacement),
+      Parameter::choice<placing::Views>("view",
+                                        "how operands sit in their parents; corner is a range from "
+                                        "(0, 0), and mixed differs by operand")
+          .as(kPlacement),
+      size("m", "rows; n if not given"),
+      size("n", "columns, order or length"),
+      size("k", "a third size; n if not given"),
+      Parameter::choice<placing::Lead>("lead",
+                                       "leading dimensions: as the library has them, with no "
+                                       "padding, or padded to an odd number")
+          .as(kPlacement),
+      Parameter::choice<placing::Direction>(
+          "direction", "backward gives vectors a negative increment, and mixed every other one")
+          .as(kPlacement),
+      Parameter::flag("fence", "on the host, each operand ends at a page that cannot be read")
+          .as(kPlacement)};
+  return parameters;
+}
+
+Wish wish_of(const Parameters& parameters, std::size_t ordinal) {
+  using placing::Direction;
+  const auto settings = contract::read<placing::Settings>(parameters);
+  const View view = settings.views == placing::Views::Mixed
+                        ? std::array{View::Range, View::Slice, View::Full}.at(ordinal % 3)
+                        : static_cast<View>(settings.views);
+  return {view,
+          settings.layout == contract::Layout::Row,
+          ordinal,
+          settings.lead == placing::Lead::Odd,
+          settings.direction == Direction::Backward ||
+              (settings.direction == Direction::Mixed && ordinal % 2 == 1),
+          settings.fence,
+          settings.batch};
+}
+
+std::string lack_in_layout(const Parameters& parameters, const LayoutRules& rules) {
+  const auto settings = contract::read<placing::Settings>(parameters);
+  if (settings.lead != placing::Lead::Natural && rules.padding > 1)
+    return "a chosen leading dimension";
+  if (settings.direction != placing::Direction::Forward && !rules.backward_vectors)
+    return "negative increments";
+  return settings.fence && !rules.fences ? "operands that end at a protected page" : "";
+}
+
+}  // namespace vclcheck

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "reference/cases/parameter.hpp"
+#include "reference/layout.hpp"
+
+/// The parameters that every operation takes: its sizes, and where its operands lie.
+namespace vclcheck {
+
+inline constexpr std::array<std::string_view, 5> kOperandKeys{"a", "b", "c", "x", "y"};
+inline constexpr std::array<const char*, 3> kSizeKeys{"m", "n", "k"};
+
+const std::vector<Parameter>& common_parameters();
+
+/// For the case's operand number `ordinal`.
+Wish wish_of(const Parameters& parameters, std::size_t ordinal);
+
+/// What the case asks for that the rules do not allow; empty if nothing.
+std::string lack_in_layout(const Parameters& parameters, const LayoutRules& rules);
+
+}  // namespace vclcheck

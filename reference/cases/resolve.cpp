@@ -1,0 +1,191 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "reference/cases/case.hpp"
+#include "reference/cases/operation.hpp"
+#include "reference/generators/generator.hpp"
+#include "reference/layout.hpp"
+
+namespace vclcheck {
+namespace {
+
+void check_type(const Case& c) {
+  const std::vector<ScalarType>& types = c.operation->types;
+  if (std::find(types.begin(), types.end(), c.type) != types.end()) return;
+  std::vector<std::string_view> names;
+  names.reserve(types.size());
+  for (const ScalarType type : types) names.push_back(name_of(type));
+  throw CaseError("type", fmt::format("{} takes {}, not {}", c.operation->name,
+                                      fmt::join(names, ", "), name_of(c.type)));
+}
+
+/// Nothing if it would overflow, vanish or lose its fraction.
+std::optional<double> rounded_component(double value, ScalarType type) {
+  if (!std::isfinite(value) && !is_integer(type)) return value;
+  const Format format = format_of(type);
+  if (!(value >= format.lowest && value <= format.highest)) return std::nullopt;
+  Array holder(component_of(type), Extent::vector(1));
+  holder.set(0, value);
+  if (holder[0] != value && (is_integer(type) || holder[0] == 0)) return std::nullopt;
+  return static_cast<double>(holder[0]);
+}
+
+void round_scalars(Case& c) {
+  for (const Parameter& parameter : c.operation->parameters) {
+    if (parameter.kind != Parameter::Kind::Element || !c.parameters.has(parameter.name)) continue;
+    const Scalar value = c.parameters.scalar(parameter.name);
+    const std::optional<double> re = rounded_component(value.real(), c.type);
+    const std::optional<double> im = rounded_component(value.imag(), c.type);
+    if (!re || !im || (value.imag() != 0 && !is_complex(c.type))) {
+      throw CaseError(
+          parameter.name,
+          fmt::format("{} does not fit {}", text_of(contract::value_of(value)), name_of(c.type)));
+    }
+    c.parameters.values[parameter.name] = contract::value_of(Scalar(*re, *im));
+  }
+}
+
+void check_operand_names(const Case& c, const Signature& signature) {
+  std::vector<std::string> names;
+  for (const Slot& slot : signature.operands) names.push_back(slot.name);
+  const std::string takes = fmt::format("{} ({})", c.operation->name, c.operation->summary);
+  for (const auto& source : c.sources) {
+    if (std::find(names.begin(), names.end(), source.first) == names.end()) {
+      throw CaseError(source.first, "is no operand of this " + takes);
+    }
+  }
+  for (const std::string& name : names) {
+    if (!c.has(name)) throw CaseError(name, "is missing from this " + takes);
+  }
+}
+
+/// The sizes that a literal fixes. A single row or column may stand for a vector.
+Extent extent_for(const Slot& slot, const Literal& literal, const Parameters& parameters) {
+  Extent extent = literal.extent;
+  if (!slot.shape.is_matrix) {
+    if (extent.rows > 1 && extent.cols > 1) {
+      throw CaseError(slot.name, "must be a vector, but is " + extent.text());
+    }
+    return Extent::vector(extent.count());
+  }
+  if (!extent.is_matrix && extent.rows == 0) return Extent::matrix(0, 0);
+  if (slot.shape.batched) {
+    // One square matrix may stand for a whole batch.
+    const std::size_t batch = parameters.count("batch");
+    const bool is_one = slot.shape.rows == slot.shape.cols && extent.rows != extent.cols * batch;
+    if (!is_one && extent.rows % batch != 0) {
+      throw CaseError(slot.name, fmt::format("is {}, and so no {} matrices one below the other",
+                                             extent.text(), batch));
+    }
+    if (!is_one) extent.rows /= batch;
+  }
+  return Extent::matrix(extent.rows, extent.cols);
+}
+
+void bind_sizes_of_literals(Case& c, const Signature& signature) {
+  for (const Slot& slot : signature.operands) {
+    const auto* literal = std::get_if<Literal>(&c.sources.at(slot.name));
+    if (literal == nullptr) continue;
+    const Extent extent = extent_for(slot, *literal, c.parameters);
+    if (slot.shape.rows == slot.shape.cols && extent.rows != extent.cols) {
+      throw CaseError(slot.name, "must be square, but is " + extent.text());
+    }
+    for (const auto& [name, size] :
+         {std::pair{slot.shape.rows, extent.rows}, std::pair{slot.shape.cols, extent.cols}}) {
+      if (name.empty()) continue;
+      c.parameters.values.emplace(name, static_cast<std::int64_t>(size));
+      if (c.parameters.count(name) != size) {
+        throw CaseError(slot.name, fmt::format("is {}, but the rest of the case makes {} = {}",
+                                               extent.text(), name, c.parameters.count(name)));
+      }
+    }
+  }
+}
+
+void bind_sizes(Case& c, const Signature& signature) {
+  std::set<std::string> used;
+  for (const Slot& slot : signature.operands) used.insert({slot.shape.rows, slot.shape.cols});
+  for (const char* name : kSizeKeys) {
+    if (c.parameters.has(name) && used.count(name) == 0) {
+      throw CaseError(name, "sizes no operand of this " + c.operation->name);
+    }
+  }
+  bind_sizes_of_literals(c, signature);
+  if (!c.parameters.has("n")) throw CaseError("n", "is missing: generated operands need a size");
+  for (const char* name : {"m", "k"}) {
+    if (used.count(name) != 0) c.parameters.values.emplace(name, c.parameters.integer("n"));
+  }
+}
+
+void check_limit(const std::string& key, const Extent& extent, bool sparse, const Case& c) {
+  if (sparse) {
+    if (std::max(extent.rows, extent.cols) <= kMaxSparseOrder) return;
+    throw CaseError(key, fmt::format("is {}; the limit for a sparse matrix is {} rows or columns",
+                                     extent.text(), kMaxSparseOrder));
+  }
+  if (!extent.within(kMaxElements)) {
+    throw CaseError(key,
+                    fmt::format("is {}; the limit is {} elements", extent.text(), kMaxElements));
+  }
+  // A case is valid for all libraries or for none, so the limit assumes the widest padding.
+  constexpr std::size_t kMaxPadded = std::size_t{1} << 29U;
+  for (std::size_t ordinal = 0; ordinal < 3; ++ordinal) {
+    const Wish wish = wish_of(c.parameters, ordinal);
+    const Placement placement = place(extent, wish, {wish.batch > 1 ? 1U : 128U, true});
+    if (placement.batch * placement.padded_count() > kMaxPadded) {
+      throw CaseError(key, fmt::format("is {}; with its parent and padding that is over the limit "
+                                       "of {} elements",
+                                       extent.text(), kMaxPadded));
+    }
+  }
+}
+
+void check_expect(const Case& c, const Signature& signature) {
+  if (!signature.result)
+    throw CaseError("expect", c.operation->name + " has no result that `expect` could name");
+  const Extent wanted = signature.result->extent(c.parameters);
+  const Extent given = c.expect->extent;
+  const auto is_list = [](const Extent& e) { return e.rows <= 1 || e.cols <= 1; };
+  const bool same = given.rows == wanted.rows && given.cols == wanted.cols;
+  if (!same && !(is_list(given) && is_list(wanted) && given.count() == wanted.count())) {
+    throw CaseError("expect",
+                    fmt::format("is {}, but the result is {}", given.text(), wanted.text()));
+  }
+  check_limit("expect", wanted, false, c);
+}
+
+}  // namespace
+
+Case resolved(const Case& written) {
+  Case c = written;
+  check_type(c);
+  std::vector<Parameter> declared = c.operation->parameters;
+  declared.insert(declared.end(), common_parameters().begin(), common_parameters().end());
+  c.parameters = complete(written.parameters, declared, "",
+                          {"name", "op", "type", "labels", "expect", "tolerance", "if_offered"});
+  round_scalars(c);
+
+  const Signature signature = c.operation->signature(c);
+  check_operand_names(c, signature);
+  bind_sizes(c, signature);
+  if (c.operation->refine) c.operation->refine(c);
+
+  bool any_sparse = false;
+  for (const Slot& slot : signature.operands) {
+    any_sparse = any_sparse || slot.sparse;
+    check_limit(slot.name, slot.shape.extent(c.parameters), slot.sparse, c);
+    if (auto* generated = std::get_if<Generated>(&c.sources.at(slot.name))) {
+      resolve_generator(*generated, slot, c, &slot == &signature.operands.front());
+    }
+  }
+  if (signature.result) {
+    const bool all_sparse = any_sparse && signature.operands.back().sparse;
+    check_limit("n", signature.result->extent(c.parameters), all_sparse, c);
+  }
+  if (c.expect) check_expect(c, signature);
+  return c;
+}
+
+}  // namespace vclcheck

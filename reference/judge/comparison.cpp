@@ -1,0 +1,106 @@
+#include "reference/judge/comparison.hpp"
+
+#include <algorithm>
+
+#include "reference/fast/parallel.hpp"
+#include "reference/judge/distance.hpp"
+
+namespace vclcheck {
+namespace {
+
+/// The worst of some components.
+struct Extremes {
+  double ratio = 0;
+  std::size_t worst = 0;
+  Wide error = 0;
+  double differing = 0;
+  Wide size = 0;
+  Wide unit = 0;  ///< Over the scale, if there is one.
+  bool checked = false;
+
+  void add(const Extremes& more) {
+    if (more.ratio > ratio || (more.ratio == ratio && more.error > error)) {
+      ratio = more.ratio;
+      worst = more.worst;
+    }
+    error = std::max(error, more.error);
+    differing += more.differing;
+    size = std::max(size, more.size);
+    unit = std::max(unit, more.unit);
+    checked = checked || more.checked;
+  }
+};
+
+Extremes of_component(const Comparison& c, std::size_t i) {
+  if (c.left_out && c.left_out(i)) return {0, i};
+  const Wide& wanted = c.wanted.data()[i];
+  const Wide actual = c.actual[i];
+  const bool finite = isfinite(wanted);
+  Wide gap = distance(actual, wanted, c.format);
+  Wide unit = c.unit && finite ? c.unit(i) : Wide(0);
+  double ratio = 0;
+  if (c.own_ratio) {
+    ratio = c.own_ratio(i);
+  } else if (gap != 0) {
+    ratio = unit > 0 ? static_cast<double>(gap / unit) : HUGE_VAL;
+  }
+  if (!(ratio <= c.limit)) {
+    if (std::isnan(ratio) || !isfinite(actual)) ratio = HUGE_VAL;
+    if (c.excused && c.excused(i)) gap = ratio = 0;
+    if (ratio != 0 && !isfinite(actual)) gap = HUGE_VAL;
+  }
+  if (c.scale && unit > 0) unit = c.scale(i) > 0 ? Wide(unit / c.scale(i)) : Wide(0);
+  return {ratio, i, gap, ratio > 0 ? 1.0 : 0.0, finite ? Wide(abs(wanted)) : Wide(0), unit, true};
+}
+
+Extremes extremes_of(const Comparison& c) {
+  constexpr std::size_t kGrain = std::size_t{1} << 17U;
+  std::vector<Extremes> parts(c.actual.components() / kGrain + 1);
+  fast::parallel_ranges(c.actual.components(), kGrain, [&](std::size_t begin, std::size_t end) {
+    Extremes part;
+    for (std::size_t i = begin; i < end; ++i) part.add(of_component(c, i));
+    parts[begin / kGrain] = part;
+  });
+  Extremes all;
+  for (const Extremes& part : parts) all.add(part);
+  return all;
+}
+
+}  // namespace
+
+Measurement Comparison::run() const {
+  if (actual.components() != wanted.data().size()) throw MalformedOutput("it has the wrong size");
+  const Extremes found = extremes_of(*this);
+  Measurement result;
+  result.limit = limit;
+  result.ratio = unit ? found.ratio : found.differing;
+  result.worst = found.worst;
+  const Wide size = found.size > 0 ? found.size : Wide(1);
+  result.rel_error = static_cast<double>(found.error / size);
+  result.admitted = static_cast<double>(limit * found.unit / (scale ? Wide(1) : size));
+  if (actual.components() == 0) return result;
+  result.expected = wanted.data()[result.worst];
+  if (!found.checked) result.admitted = HUGE_VAL;
+  return result;
+}
+
+ErrorMap Comparison::map(double threshold) const {
+  constexpr std::size_t kTiles = 48;
+  const Extent& extent = actual.extent;
+  const std::size_t rows = extent.is_matrix ? extent.rows : 1;
+  const std::size_t cols = extent.is_matrix ? extent.cols : extent.rows;
+  const std::size_t down = std::min(rows, kTiles);
+  const std::size_t across = std::min(cols, kTiles);
+  ErrorMap result{Extent::matrix(rows, cols), std::vector(down, std::string(across, '0'))};
+  for (std::size_t i = 0; i < actual.components(); ++i) {
+    const double ratio = of_component(*this, i).ratio;
+    if (ratio <= threshold) continue;
+    const double decades = std::isfinite(ratio) ? std::min(7.0, std::log10(ratio / threshold)) : 8;
+    const std::size_t element = i / components_in(actual.type);
+    char& tile = result.tiles[element / cols * down / rows][element % cols * across / cols];
+    tile = std::max(tile, static_cast<char>('1' + static_cast<int>(decades)));
+  }
+  return result;
+}
+
+}  // namespace vclcheck

@@ -1,0 +1,255 @@
+#include "reference/judge/judge.hpp"
+
+#include <fmt/format.h>
+
+#include "protocol/ops/moves.hpp"
+
+namespace vclcheck {
+namespace {
+
+constexpr const char* kNoInfinities = "the device has no infinities and NaN in float";
+
+std::string value_text(const Wide& value, ScalarType type) {
+  if (is_integer(type) && abs(value) < 9.2e18 && value == trunc(value)) {
+    return std::to_string(static_cast<std::int64_t>(value));
+  }
+  const bool single = component_of(type) == ScalarType::F32 || is_short(type);
+  return single ? fmt::format("{:.9g}", static_cast<double>(value))
+                : fmt::format("{}", static_cast<double>(value));
+}
+
+std::string component_name(const Check& check, const Array& actual, std::size_t component) {
+  const std::size_t element = component / components_in(actual.type);
+  if (check.locate) return check.locate(element);
+  const std::size_t cols = actual.extent.cols;
+  const char* part = component % 2 == 0 ? ".re" : ".im";
+  return fmt::format("{}[{}]{}", check.name,
+                     actual.extent.is_matrix ? fmt::format("{}, {}", element / cols, element % cols)
+                                             : std::to_string(element),
+                     is_complex(actual.type) ? part : "");
+}
+
+std::string describe_failure(const Check& check, const Array& actual, const Measurement& m,
+                             const char* against, const std::optional<Tolerance>& tolerance) {
+  std::string measure_name =
+      m.limit > 0 || std::holds_alternative<Ulps>(check.rule) ? "ratio" : "differing elements";
+  if (tolerance) measure_name = "error by tolerance." + tolerance->measure;
+  return fmt::format(
+      "{} is {}, but {} {}; rel_error {:.3g}, {} {:.3g} > limit {:.3g}",
+      component_name(check, actual, m.worst), value_text(actual[m.worst], actual.type), against,
+      value_text(m.expected, actual.type), m.rel_error, measure_name, m.ratio, m.limit);
+}
+
+/// Takes the outputs out of the response, and says what else in it is not as it was sent.
+std::string unpack(const Problem& problem, const std::vector<Buffer>& sent, Response& response,
+                   Outputs& outputs) {
+  if (response.buffers.size() < sent.size()) throw MalformedOutput("operands are missing");
+  std::string damage;
+  for (std::size_t i = 0; i < response.buffers.size(); ++i) {
+    Buffer returned = std::move(response.buffers[i]);
+    if (i >= sent.size()) {
+      outputs.emplace(returned.name, extract(returned));
+      continue;
+    }
+    if (returned.bytes.size() != sent[i].bytes.size())
+      throw MalformedOutput("a buffer changed its size");
+    returned.type = sent[i].type;
+    returned.placement = sent[i].placement;
+    const bool writable = problem.parcels.at(i).writable;
+    if (writable) outputs.emplace(sent[i].name, extract(returned));
+    if (damage.empty()) damage = find_damage(sent[i], returned, writable);
+  }
+  for (const Snapshot& snapshot : response.snapshots) {
+    if (damage.empty() && snapshot.before != snapshot.after) {
+      damage = fmt::format("the input {} was changed", snapshot.name);
+    }
+  }
+  return damage;
+}
+
+void append_reason(Verdict& verdict, const std::string& text) {
+  if (!text.empty() && verdict.reason.find(text) == std::string::npos)
+    verdict.reason += (verdict.reason.empty() ? "" : "; ") + text;
+}
+
+double digits_of(const Measurement& m, ScalarType type) {
+  if (m.admitted == 0) return HUGE_VAL;
+  const auto least = static_cast<double>(format_of(type).roundoff);
+  return m.admitted < 1 ? -std::log10(std::max(m.admitted, least)) : 0;
+}
+
+Verdict::Flaw flaw_of(const Measurement& m) {
+  if (!std::isfinite(m.rel_error)) return Verdict::Flaw::NotFinite;
+  return m.rel_error < 1e-2 ? Verdict::Flaw::Inaccurate : Verdict::Flaw::WrongValue;
+}
+
+/// Judges one check of a problem.
+class CheckJudge {
+ public:
+  CheckJudge(const Problem& problem, const Check& check, const Outputs& outputs,
+             const DeviceInfo& device)
+      : problem_(problem), check_(check), tolerance_(tolerance_for(check, problem.tolerance)) {
+    verdict_.check = check.name;
+    verdict_.actual = check.derive ? check.derive(outputs) : outputs.at(check.name);
+    type_ = check.derived_from.value_or(verdict_.actual.type);
+    arithmetic_ = arithmetic_of(device, type_);
+    no_bound_ = check.inconclusive;
+    if (problem.has_non_finite_inputs && !std::holds_alternative<Bits>(check.rule) &&
+        arithmetic_of(device, problem.call.type).lacks_infinities) {
+      no_bound_ = kNoInfinities;
+    }
+  }
+
+  Verdict run() && {
+    hold_against_reference();
+    if (verdict_.kind != Verdict::Kind::Fail && problem_.expect &&
+        &check_ == &problem_.checks.front()) {
+      hold_against_expect(*problem_.expect);
+    }
+    return std::move(verdict_);
+  }
+
+ private:
+  void hold_against_reference() {
+    const Measurement m = measure(check_, verdict_.actual, arithmetic_, tolerance_);
+    verdict_.measurement = m;
+    const bool own_unit = tolerance_ && tolerance_->measure != "ratio";
+    const std::string doubt = problem_.vacuous.empty() && !own_unit ? no_bound_ : problem_.vacuous;
+    verdict_.digits = doubt.empty() ? digits_of(m, type_) : 0;
+    if (!m.passed() && (no_bound_.empty() || tolerance_)) {
+      fail(m, check_.reference, "the reference has", flaw_of(m));
+      if (problem_.tolerance && !tolerance_ && !check_.is_status)
+        append_reason(verdict_, "tolerance.ratio does not apply to an exact check");
+      append_reason(verdict_, check_.on_failure);
+      append_reason(verdict_, no_bound_);
+    } else if (verdict_.digits < 1) {
+      verdict_.kind = Verdict::Kind::Inconclusive;
+      verdict_.reason = doubt.empty() ? why_no_digit() : doubt;
+    } else if (!own_unit) {
+      verdict_.reason = check_.why_waived;
+    }
+  }
+
+  [[nodiscard]] std::string why_no_digit() const {
+    if (tolerance_) return "the tolerance guarantees less than one digit";
+    if (arithmetic_.lacks_infinities && std::isinf(verdict_.measurement.admitted))
+      return kNoInfinities;
+    const Format format = format_of(type_);
+    const bool tiny = largest_finite(check_.reference) < format.smallest_normal / format.roundoff;
+    return fmt::format("{} in {} leaves less than one digit that the bound can guarantee",
+                       tiny ? "underflow" : "rounding", name_of(type_));
+  }
+
+  void hold_against_expect(const WideMatrix& expect) {
+    const bool conclusive = verdict_.kind == Verdict::Kind::Pass;
+    const Measurement given =
+        measure_against(expect, conclusive ? Reading::WithinTheBound : Reading::AtItsWord, check_,
+                        verdict_.measurement.limit, verdict_.actual, arithmetic_, tolerance_);
+    if (given.passed()) return;
+    const std::string doubt = verdict_.reason;
+    fail(given, expect, "`expect` says", Verdict::Flaw::Unexpected);
+    append_reason(verdict_, conclusive ? "the device agrees with the reference, so check `expect`, "
+                                         "or give a `tolerance` for its digits"
+                                       : doubt);
+  }
+
+  void fail(const Measurement& m, const WideMatrix& wanted, const char* against,
+            Verdict::Flaw flaw) {
+    const Array& actual = verdict_.actual;
+    const auto* bits = std::get_if<Bits>(&check_.rule);
+    verdict_.kind = Verdict::Kind::Fail;
+    verdict_.flaw = flaw;
+    verdict_.measurement = m;
+    verdict_.reason = describe_failure(check_, actual, m, against, tolerance_);
+    verdict_.expected = bits != nullptr && &wanted == &check_.reference
+                            ? bits->expected
+                            : rounded(wanted, actual.type, actual.extent);
+  }
+
+  const Problem& problem_;
+  const Check& check_;
+  std::optional<Tolerance> tolerance_;
+  ScalarType type_;
+  Arithmetic arithmetic_;
+  std::string no_bound_;  ///< Why the rule does not hold, if it does not.
+  Verdict verdict_;
+};
+
+double share_of_limit(const Measurement& m) {
+  return m.ratio > 0 ? m.ratio / m.limit : 0;
+}
+
+/// The worst of each figure, over all checks.
+Verdict judge_outputs(const Problem& problem, const Outputs& outputs, const DeviceInfo& device) {
+  Verdict overall = CheckJudge(problem, problem.checks.front(), outputs, device).run();
+  for (auto check = problem.checks.begin() + 1; check != problem.checks.end(); ++check) {
+    Verdict next = CheckJudge(problem, *check, outputs, device).run();
+    const double digits = std::min(overall.digits, next.digits);
+    const double rel_error = std::max(overall.measurement.rel_error, next.measurement.rel_error);
+    const bool closer = share_of_limit(next.measurement) > share_of_limit(overall.measurement);
+    if (next.kind == Verdict::Kind::Fail) {
+      if (overall.kind != Verdict::Kind::Fail || closer) overall = std::move(next);
+    } else if (overall.kind != Verdict::Kind::Fail) {
+      if (next.kind == Verdict::Kind::Inconclusive) overall.kind = next.kind;
+      append_reason(overall, next.reason);
+      if (closer) {
+        overall.measurement = next.measurement;
+        overall.check = next.check;
+      }
+    }
+    overall.digits = digits;
+    overall.measurement.rel_error = rel_error;
+  }
+  return overall;
+}
+
+}  // namespace
+
+Verdict judge(const Problem& problem, const Request& sent, Response response,
+              const DeviceInfo& device, const Problem* flushed) {
+  Verdict verdict;
+  std::string damage;
+  try {
+    Outputs outputs;
+    damage = unpack(problem, sent.buffers, response, outputs);
+    verdict = judge_outputs(problem, outputs, device);
+    if (verdict.kind == Verdict::Kind::Fail && flushed != nullptr) {
+      Verdict second = judge_outputs(*flushed, outputs, device);
+      if (second.kind != Verdict::Kind::Fail) verdict = std::move(second);
+    }
+  } catch (const MalformedOutput& error) {
+    verdict.kind = Verdict::Kind::Fail;
+    verdict.flaw = Verdict::Flaw::Malformed;
+    verdict.reason = std::string("the result is malformed: ") + error.what();
+    verdict.measurement.ratio = verdict.measurement.rel_error =
+        std::numeric_limits<double>::infinity();
+  }
+  if (!damage.empty()) {
+    if (verdict.kind != Verdict::Kind::Fail) {
+      verdict.reason.clear();
+      verdict.expected =
+          rounded(problem.checks.front().reference, verdict.actual.type, verdict.actual.extent);
+    }
+    verdict.kind = Verdict::Kind::Fail;
+    verdict.flaw = Verdict::Flaw::Damage;
+    append_reason(verdict, damage);
+  }
+  append_reason(verdict, problem.note);
+  return verdict;
+}
+
+Problem canary(bool exact) {
+  const Extent extent = Extent::vector(3);
+  const Array right = array_of<float>(ScalarType::F32, extent, {-1, -1.5F, -3});
+  const Array wrong = array_of<float>(ScalarType::F32, extent, {-1, -1.500004F, -3});
+  Problem problem;
+  problem.call = {contract::Roundtrip::kName, ScalarType::F32, {}};
+  problem.parcels = {
+      {contract::kX, ScalarType::F32, extent, std::make_shared<const Array>(wrong), {}},
+      {contract::kResult, ScalarType::F32, extent, nullptr, {}, true}};
+  problem.checks.push_back(
+      exact ? same_bits(right) : within_roundoffs(widened(right), ScalarType::F32, Limit::of(16)));
+  return problem;
+}
+
+}  // namespace vclcheck

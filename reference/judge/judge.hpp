@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+
+#include "reference/judge/measure.hpp"
+#include "reference/problem.hpp"
+
+namespace vclcheck {
+
+struct Verdict {
+  enum class Kind { Pass, Fail, Inconclusive };
+
+  /// What is wrong with a failing result. Two failures with different flaws are different defects.
+  enum class Flaw { None, Inaccurate, WrongValue, NotFinite, Unexpected, Malformed, Damage };
+
+  Kind kind = Kind::Pass;
+  Flaw flaw = Flaw::None;
+  std::string check;  ///< The name of the check that `measurement` is about.
+  /// The decimal digits that passing guarantees; infinite if the result must be exact.
+  double digits = 0;
+  Measurement measurement;  ///< Of the check that came closest to its limit, or furthest over it.
+  std::string reason;
+  Array actual;    ///< The quantity that failed, or else the first.
+  Array expected;  ///< Only for a failure.
+};
+
+/// Judges a response whose outcome is Done. For a device that may read denormal inputs as zero,
+/// outputs that are right for `flushed` are right too.
+Verdict judge(const Problem& problem, const Request& sent, Response response,
+              const DeviceInfo& device, const Problem* flushed = nullptr);
+
+/// A problem that cannot pass: its request holds one value that is slightly off from what its
+/// checks expect. It compiles no kernel. `exact` picks the kind of comparison that must notice.
+Problem canary(bool exact);
+
+}  // namespace vclcheck

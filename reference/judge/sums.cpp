@@ -1,0 +1,158 @@
+#include "reference/judge/sums.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+#include <set>
+
+namespace vclcheck {
+namespace {
+
+/// Unsigned arithmetic wraps around; signed overflow has no defined result.
+Check summed_integers(Sums sums, ScalarType type) {
+  const Format format = format_of(type);
+  const bool wraps = format.lowest == 0;
+  const Wide modulus = format.highest + 1;
+  std::vector<bool> overflows;
+  for (const Wide& magnitude : sums.magnitude.data())
+    overflows.push_back(magnitude >= (wraps ? modulus * modulus : modulus));
+  for (Wide& value : sums.value.data()) {
+    if (wraps) value -= floor(value / modulus) * modulus;
+  }
+  Check check = same_values(std::move(sums.value));
+  check.waive(std::move(overflows), fmt::format("the arithmetic may overflow {}", name_of(type)));
+  return check;
+}
+
+/// The sums that one order takes to an infinity or NaN, and another does not. A NaN stays one, and
+/// terms of one sign overflow in every order or in none.
+std::vector<bool> overflow_by_order(const Sums& sums, const Format& format, std::size_t terms) {
+  const Wide safe = format.highest / (1 + (terms + 2) * format.roundoff);
+  if (sums.overflow_early.empty() && largest_finite(sums.magnitude) <= safe) return {};
+  std::vector<bool> found(sums.value.data().size());
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    const Wide& value = sums.value.data()[i];
+    const Wide& magnitude = sums.magnitude.data()[i];
+    const bool one_sign = abs(abs(value) - magnitude) <= format.roundoff * magnitude;
+    const bool early = !sums.overflow_early.empty() && sums.overflow_early[i];
+    found[i] = !isnan(value) && (early || (magnitude > safe && !one_sign));
+  }
+  return found;
+}
+
+/// The largest limit among the sums that are likeliest to need one: those with the largest value
+/// and magnitude, and the last.
+Limit sampled_limit(const Sums& sums, const Terms& terms, ScalarType type) {
+  const auto largest_at = [](const WideMatrix& values) {
+    const auto smaller = [](const Wide& a, const Wide& b) { return abs(a) < abs(b); };
+    const auto& all = values.data();
+    return static_cast<std::size_t>(std::max_element(all.begin(), all.end(), smaller) -
+                                    all.begin());
+  };
+  Limit limit = Limit::of(16);
+  const std::size_t count = sums.value.data().size();
+  if (count == 0) return limit;
+  for (const std::size_t i :
+       std::set{largest_at(sums.value), largest_at(sums.magnitude), count - 1}) {
+    const Limit own = summation_limit(terms, i, type);
+    limit = {std::max(limit.nearest, own.nearest), std::max(limit.truncating, own.truncating)};
+  }
+  return limit;
+}
+
+Bounded rounded_sums(Sums& sums, ScalarType type, Accumulator accumulator, Summands summands) {
+  Bounded rule{
+      Limit::of(16), {}, std::max<std::size_t>(summands.most + 2, 16) * sums.underflow_gain};
+  const auto as_declared = [accumulator](const Limit& limit) {
+    return accumulator.truncates ? Limit{limit.truncating, limit.truncating} : limit;
+  };
+  if (summands.most > kShortSum) {
+    rule.limit = sampled_limit(sums, summands.terms, accumulator.type);
+    rule.own_limit = [=, terms = std::move(summands.terms)](std::size_t i) {
+      return as_declared(summation_limit(terms, i, accumulator.type));
+    };
+  }
+  rule.limit = as_declared(rule.limit);
+  const Wide u = format_of(accumulator.type).roundoff;
+  if (accumulator.type != type) {
+    // The sum is cut to the result's type once, which is no part of the limit.
+    const Wide share = 2 * format_of(type).roundoff / (u * rule.limit.nearest);
+    for (std::size_t i = 0; i < sums.value.data().size(); ++i)
+      sums.magnitude.data()[i] += share * abs(sums.value.data()[i]);
+  }
+  rule.unit = [magnitude = std::make_shared<const WideMatrix>(std::move(sums.magnitude)),
+               u](std::size_t i) -> Wide { return u * magnitude->data()[i]; };
+  return rule;
+}
+
+/// The ways to multiply complex values differ in which parts an infinity or NaN reaches.
+void add_complex_values_that_are_not_finite(const WideMatrix& values, std::vector<bool>& waived) {
+  for (std::size_t i = 0; i < values.data().size(); ++i) {
+    if (isfinite(values.data()[i])) continue;
+    waived.resize(values.data().size());
+    waived[i] = waived[i ^ 1U] = true;
+  }
+}
+
+/// `part(i)` gives component i as a value and a magnitude.
+template <typename Part>
+void add_parts(Sums& sums, const Scalar& factor, bool complex, Part part) {
+  const std::size_t count = sums.value.data().size();
+  const auto add = [&](std::size_t to, const Wide& times, std::size_t from) {
+    const auto [value, magnitude] = part(from);
+    // An infinite factor makes NaN of terms of both signs, and an infinity of their sum.
+    if ((factor == 0.0 && !isfinite(value)) || (isinf(times) && magnitude != abs(value))) {
+      sums.may_be_not_finite.resize(count);
+      sums.may_be_not_finite[to] = true;
+    }
+    if (factor == 0.0) return;
+    sums.value.data()[to] += times * value;
+    if (isfinite(times)) sums.magnitude.data()[to] += abs(times) * magnitude;
+  };
+  for (std::size_t i = 0; i < count; ++i) {
+    add(i, factor.real(), i);
+    if (complex) add(i, i % 2 == 0 ? -factor.imag() : factor.imag(), i ^ 1U);
+  }
+}
+
+}  // namespace
+
+void Sums::add_scaled(const Scalar& factor, const Array& values) {
+  add_parts(*this, factor, is_complex(values.type), [&](std::size_t i) {
+    const Wide term = values[i];
+    return std::pair{term, isfinite(term) ? Wide(abs(term)) : Wide(0)};
+  });
+}
+
+void Sums::add_scaled(const Scalar& factor, const Sums& sums, bool complex) {
+  add_parts(*this, factor, complex, [&](std::size_t i) {
+    return std::pair{sums.value.data()[i], sums.magnitude.data()[i]};
+  });
+}
+
+Check summed(Sums sums, ScalarType type, Summands summands) {
+  if (is_integer(type)) return summed_integers(std::move(sums), type);
+  const Accumulator accumulator = summands.accumulator.value_or(Accumulator{type});
+  const Format format = format_of(accumulator.type);
+  std::vector<bool> waived = overflow_by_order(sums, format, summands.most);
+  if (is_complex(type)) add_complex_values_that_are_not_finite(sums.value, waived);
+  const bool exact =
+      summands.whole && largest_finite(sums.magnitude) * format.roundoff <= 1 &&
+      (accumulator.type == type || largest_finite(sums.value) * format_of(type).roundoff <= 1);
+  Rule rule =
+      exact ? Rule(Exact{}) : Rule(rounded_sums(sums, type, accumulator, std::move(summands)));
+  Check check{std::move(sums.value), std::move(rule)};
+  check.waive(std::move(waived),
+              fmt::format("a product or partial sum may {} {}",
+                          is_complex(type) ? "not be finite in" : "overflow", name_of(type)));
+  if (!sums.may_be_not_finite.empty()) {
+    check.also_right = [allowed = std::move(sums.may_be_not_finite)](
+                           std::size_t i, const Wide& value, const Arithmetic&) {
+      return allowed[i] && !isfinite(value);
+    };
+  }
+  return check;
+}
+
+}  // namespace vclcheck

@@ -1,0 +1,67 @@
+#include "reference/packing.hpp"
+
+#include <algorithm>
+
+#include "reference/cases/placing.hpp"
+
+namespace vclcheck {
+
+Call call_of(const Case& c) {
+  Call call{c.operation->prepare.for_case(c).contract, c.type, c.parameters};
+  for (const std::string_view operand : kOperandKeys)
+    call.parameters.values[contract::given(operand)] = c.has(std::string(operand));
+  for (const char* size : kSizeKeys)
+    call.parameters.values.emplace(size, c.parameters.integer("n"));
+  return call;
+}
+
+Fit fit(const Library& library, const Case& c) {
+  const Match found = match(library, call_of(c));
+  if (found.offer == nullptr) return {std::nullopt, found.lack, found.is_absent};
+  const std::string lack = lack_in_layout(c.parameters, found.offer->layout);
+  if (lack.empty()) return {found.offer->layout, "", false};
+  return {std::nullopt, library.name + " has no " + found.offer->op + " with " + lack, true};
+}
+
+bool involves(const Case& c, ScalarType type) {
+  return component_of(c.type) == type || c.operation->signature(c).result_type == type;
+}
+
+std::size_t largest_size(const Case& c) {
+  std::size_t largest = 0;
+  for (const char* name : kSizeKeys) {
+    if (c.parameters.has(name)) largest = std::max(largest, c.parameters.count(name));
+  }
+  return largest;
+}
+
+std::vector<std::uint64_t> planned_buffer_bytes(const Case& c, const LayoutRules& rules) {
+  const Signature signature = c.operation->signature(c);
+  std::vector<std::uint64_t> sizes;
+  const auto add = [&](const Shape& shape) {
+    Wish wish = wish_of(c.parameters, sizes.size());
+    wish.packed = shape.batched && wish.batch > 1;  // The least that a batch can take.
+    wish.batch = 1;
+    sizes.push_back(place(shape.extent(c.parameters), wish, rules).stored_count() *
+                    size_of(c.type));
+  };
+  for (const Slot& slot : signature.operands) {
+    if (!slot.sparse) add(slot.shape);
+  }
+  if (signature.result && !signature.in_place) add(*signature.result);
+  return sizes;
+}
+
+Request pack(const Problem& problem, const LayoutRules& rules) {
+  Request request{problem.call, {}, 0};
+  for (const Parcel& parcel : problem.parcels) {
+    const Placement placement = place(parcel.extent, parcel.wish, rules);
+    request.buffers.push_back(
+        parcel.values ? embed(parcel.role, *parcel.values, placement, rules)
+                      : embed(parcel.role, poisoned(parcel.type, parcel.extent, parcel.poison),
+                              placement, rules));
+  }
+  return request;
+}
+
+}  // namespace vclcheck

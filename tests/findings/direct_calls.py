@@ -1,0 +1,138 @@
+#!/usr/bin/env python3
+"""Shows the defects of docs/findings.md by calling each library directly, with nothing of vclcheck.
+
+usage: direct_calls.py blas PATH | clblast [PLATFORM-NAME] | cublas
+
+Each line is "wrong" or "right", the call, and what it gave.
+"""
+
+import ctypes
+import mmap
+import os
+import sys
+from collections.abc import Callable, Iterator
+from ctypes import CDLL, byref, c_double, c_float, c_int, c_size_t, c_void_p
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+Values = npt.NDArray[Any]
+Findings = Iterator[tuple[str, object, object]]  # The call, what it gave, and what is right.
+NAN, INF = float("nan"), float("inf")
+
+
+def at(values: Values) -> c_void_p:
+    return c_void_p(values.ctypes.data)
+
+
+def floats(*values: float) -> Values:
+    return np.array(values, np.float32)
+
+
+def survives(call: Callable[[], object]) -> bool:
+    if (child := os.fork()) == 0:
+        call()
+        os._exit(0)
+    return os.waitpid(child, 0)[1] == 0
+
+
+def before_a_protected_page(count: int) -> Values:
+    pages = np.frombuffer(mmap.mmap(-1, 2 * mmap.PAGESIZE), np.float32).reshape(2, -1)
+    CDLL(None).mprotect(at(pages[1]), c_size_t(mmap.PAGESIZE), 0)
+    return pages[0, -count:]
+
+
+def blas(path: str) -> Findings:
+    library = CDLL(path)
+
+    def call(name: str, *arguments: int | bytes | Values, gives: Any = None) -> Any:
+        routine = getattr(library, f"{name}_", None) or getattr(library, f"scipy_{name}_")
+        routine.restype = gives
+        return routine(*(byref(c_int(a)) if isinstance(a, int) else a if isinstance(a, bytes) else at(a) for a in arguments))
+
+    def sgemm(beta: float, c: Values) -> Values:
+        call("sgemm", b"N", b"N", 2, 2, 2, floats(1), floats(1, 1, 1, 1), 2, floats(1, 1, 1, 1), 2, floats(beta), c, 2)
+        return c
+
+    yield "sgemm 2x2x2 with C before a protected page returns", survives(lambda: sgemm(1, before_a_protected_page(4))), True
+    yield "sgemm with beta = NaN", sgemm(NAN, floats(1, 1, 1, 1)), [NAN] * 4
+    yield "dnrm2 of 3, 4 with increment -1", call("dnrm2", 2, np.array([3.0, 4.0]), -1, gives=c_double), 5
+    yield "dnrm2 of inf, inf", call("dnrm2", 2, np.array([INF, INF]), 1, gives=c_double), INF
+    yield "scasum of 0, 1, ..., 29", call("scasum", 15, floats(*range(30)), 1, gives=c_float), 435
+    for alpha, x in (0, floats(NAN)), (NAN, floats(1)):
+        call("sscal", 1, floats(alpha), x, 1)
+        yield f"sscal by {alpha} of {'NaN' if alpha == 0 else 1}", x, NAN
+    if hasattr(library, "dgetrf_") or hasattr(library, "scipy_dgetrf_"):
+        a = np.array([2e-310, 1e-310, 0, 1])
+        call("dgetrf", 2, 2, a, 2, np.zeros(2, np.int32), 0)
+        yield "l21 of dgetrf of [[2e-310, 0], [1e-310, 1]]", a[1], 0.5
+
+
+def clblast(platform_name: str = "") -> Findings:
+    cl, library = CDLL("libOpenCL.so.1"), CDLL("libclblast.so.1")
+    cl.clCreateContext.restype = cl.clCreateCommandQueue.restype = cl.clCreateBuffer.restype = c_void_p
+    platforms, device, name = (c_void_p * 8)(), c_void_p(), ctypes.create_string_buffer(256)
+    cl.clGetPlatformIDs(8, platforms, None)
+    for platform in filter(None, platforms):
+        cl.clGetPlatformInfo(c_void_p(platform), 0x0902, c_size_t(256), name, None)  # CL_PLATFORM_NAME
+        if platform_name in name.value.decode():
+            cl.clGetDeviceIDs(c_void_p(platform), c_size_t(0xFFFFFFFF), 1, byref(device), None)
+    context = c_void_p(cl.clCreateContext(None, 1, byref(device), None, None, None))
+    queue = c_void_p(cl.clCreateCommandQueue(context, device, c_size_t(0), None))
+
+    def call(routine: str, result: Values, *arguments: int | float | c_int | Values) -> Values:
+        buffers = {id(a): c_void_p(cl.clCreateBuffer(context, c_size_t(33), c_size_t(a.nbytes), at(a), None))  # Copied, writable.
+                   for a in arguments if isinstance(a, np.ndarray)}
+        passed = [c_size_t(a) if isinstance(a, int) else c_float(a) if isinstance(a, float) else buffers.get(id(a), a) for a in arguments]
+        assert getattr(library, f"CLBlast{routine}")(*passed, byref(queue), None) == 0
+        cl.clEnqueueReadBuffer(queue, buffers[id(result)], 1, c_size_t(0), c_size_t(result.nbytes), at(result), 0, None, None)
+        return result
+
+    index, y = np.zeros(2, np.uint32), floats(NAN)
+    row_major, plain = c_int(101), c_int(111)
+    for routine, last in ("iSamax", 9), ("iSmax", 9), ("iSmin", -9):
+        yield f"{routine} of 1, 2, {last} with stride 2", call(routine, index, 3, index, 0, floats(1, 0, 2, 0, last), 0, 2)[0], 2
+    yield "iCamax of 1, 9i", call("iCamax", index, 2, index, 0, floats(1, 0, 0, 9), 0, 1)[0], 1
+    yield "Sgemv over NaN with beta = 0", call("Sgemv", y, row_major, plain, 1, 1, 1.0, floats(2), 0, 1, floats(3), 0, 1, 0.0, y, 0, 1), 6
+    yield "Snrm2 of 3e30, 4e30", call("Snrm2", y, 2, y, 0, floats(3e30, 4e30), 0, 1), 5e30
+
+    tuned = dict(GEMMK=1, KREG=16, KWG=1, KWI=1, MDIMA=16, MDIMC=16, MWG=64, NDIMB=4, NDIMC=4, NWG=32, SA=0, SB=0, STRM=0, STRN=0, VWM=1, VWN=8)
+    for kernel, values in (b"Xgemm", tuned), (b"GemmRoutine", {"XGEMM_MIN_INDIRECT_SIZE": 0}):
+        names = (ctypes.c_char_p * len(values))(*(key.encode() for key in values))
+        assert library.CLBlastOverrideParameters(device, kernel, 32, c_size_t(len(values)), names, (c_size_t * len(values))(*values.values())) == 0
+    a, b, c = np.random.default_rng(1).integers(-9, 10, (3, 64, 64)).astype(np.float32)
+    call("Sgemm", c, row_major, plain, plain, 64, 64, 64, 1.0, a, 0, 64, b, 0, 64, 0.0, c, 0, 64)
+    yield "wrong elements of a tuned Sgemm, n = 64", np.count_nonzero(c != a @ b), 0
+
+
+def cublas() -> Findings:
+    cuda, solver, handle = CDLL("libcudart.so.13"), CDLL("libcusolver.so.12"), c_void_p()
+    assert solver.cusolverDnCreate(byref(handle)) == 0
+
+    def call(routine: Any, result: Values, *arguments: object) -> Values:
+        copies = {id(a): c_void_p() for a in arguments if isinstance(a, np.ndarray)}
+        for a in arguments:
+            if isinstance(a, np.ndarray):
+                cuda.cudaMalloc(byref(copies[id(a)]), c_size_t(a.nbytes))
+                cuda.cudaMemcpy(copies[id(a)], at(a), c_size_t(a.nbytes), 1)  # To the device.
+        assert routine(*(copies.get(id(a), a) for a in arguments)) == 0
+        cuda.cudaMemcpy(at(result), copies[id(result)], c_size_t(result.nbytes), 2)  # To the host.
+        return result
+
+    a = np.array([2e-310, 1e-310, 0, 1])
+    call(solver.cusolverDnDgetrf, a, handle, 2, 2, a, 2, np.zeros(1 << 20), np.zeros(2, np.int32), np.zeros(1, np.int32))
+    yield "l21 of cusolverDnDgetrf of [[2e-310, 0], [1e-310, 1]]", a[1], 0.5
+
+
+def main() -> None:
+    libraries: dict[str, Callable[..., Findings]] = {"blas": blas, "clblast": clblast, "cublas": cublas}
+    if len(sys.argv) < 2 or sys.argv[1] not in libraries:
+        sys.exit(__doc__)
+    for call, got, right in libraries[sys.argv[1]](*sys.argv[2:]):
+        is_right = np.allclose(np.array(got, float), np.array(right, float), atol=0, equal_nan=True)
+        print(f"{'right' if is_right else 'wrong'}  {call}: {got}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
