@@ -1,6 +1,6 @@
 # The install tree and its packages. The folders are fixed, as the program finds its parts by them.
 install(TARGETS vclcheck EXPORT vclcheck-targets DESTINATION bin)
-install(DIRECTORY cases ctest_scripts DESTINATION share/vclcheck USE_SOURCE_PERMISSIONS)
+install(DIRECTORY cases ctest_scripts examples DESTINATION share/vclcheck USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs DESTINATION share/doc/vclcheck)
 install(FILES README.md DESTINATION share/doc/vclcheck)
 
@@ -21,7 +21,7 @@ if(PROJECT_IS_TOP_LEVEL)
   execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE libc)
   string(REGEX MATCH "[0-9.]+" libc "${libc}")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= ${libc})")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ocl-icd-libopencl1 | libopencl1")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ocl-icd-libopencl1 | libopencl1, libzip4")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, pocl-opencl-icd")
   include(CPack)
 endif()

@@ -1,15 +1,23 @@
-# vclcheck_add_cases(<file or folder>... [PREFIX <text>] [KNOWN_ISSUES <file>...])
+# vclcheck_add_cases([<file or folder>...] [LIBRARY <library>...] [PREFIX <text>]
+#                    [KNOWN_ISSUES <file>...])
 #
 # Registers one test for each case file, library and device. They are found whenever ctest starts.
+# A library is what `--library` takes. With one, and without case files, the shipped cases run.
 function(vclcheck_add_cases)
-  cmake_parse_arguments(PARSE_ARGV 0 given "" "PREFIX" "KNOWN_ISSUES")
-  if(NOT given_UNPARSED_ARGUMENTS)
+  cmake_parse_arguments(PARSE_ARGV 0 given "" "PREFIX" "KNOWN_ISSUES;LIBRARY")
+  if(NOT given_UNPARSED_ARGUMENTS AND NOT given_LIBRARY)
     message(FATAL_ERROR "vclcheck_add_cases needs a case file or a folder of them")
   endif()
   set(arguments "")
   if(DEFINED given_PREFIX)
     _vclcheck_append_quoted(arguments "--prefix=${given_PREFIX}")
   endif()
+  foreach(library IN LISTS given_LIBRARY)
+    if(library MATCHES "\\.toml$")
+      cmake_path(ABSOLUTE_PATH library NORMALIZE)
+    endif()
+    _vclcheck_append_quoted(arguments "--library=${library}")
+  endforeach()
   foreach(path IN LISTS given_KNOWN_ISSUES)
     cmake_path(ABSOLUTE_PATH path NORMALIZE)
     _vclcheck_append_quoted(arguments "--known-issues=${path}")

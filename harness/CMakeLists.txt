@@ -2,6 +2,13 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 # Its CMake package would link the shared library, which a node may lack.
 find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
+# zlib is linked statically, and libzip is loaded at run time, for the same reason.
+set(ZLIB_USE_STATIC_LIBS ON)
+find_package(ZLIB REQUIRED)
+find_path(LIBZIP_INCLUDE_DIR zip.h REQUIRED)
+find_library(LIBZIP_LIBRARY zip REQUIRED)
+file(REAL_PATH "${LIBZIP_LIBRARY}" libzip_file)
+string(REGEX MATCH "libzip\\.so\\.[0-9]+" libzip_soname "${libzip_file}")
 
 # The report's page is compiled in, with its style and scripts.
 file(GLOB page_parts CONFIGURE_DEPENDS page/*)
@@ -18,11 +25,13 @@ file(CONFIGURE OUTPUT generated/page_template.hpp @ONLY CONTENT
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(vclcheck_harness OBJECT ${sources})
 vclcheck_group_by_folder(vclcheck_harness)
-target_link_libraries(vclcheck_harness PUBLIC vclcheck_reference nlohmann_json::nlohmann_json)
+target_link_libraries(vclcheck_harness PUBLIC vclcheck_reference nlohmann_json::nlohmann_json
+  ZLIB::ZLIB ${CMAKE_DL_LIBS})
 vclcheck_offer_headers(vclcheck_harness PUBLIC harness)
 target_include_directories(vclcheck_harness SYSTEM
-  PUBLIC "${TOMLPLUSPLUS_INCLUDE_DIR}" PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
-target_compile_definitions(vclcheck_harness PUBLIC VCLCHECK_VERSION="${PROJECT_VERSION}")
+  PUBLIC "${TOMLPLUSPLUS_INCLUDE_DIR}" PRIVATE "${LIBZIP_INCLUDE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_compile_definitions(vclcheck_harness PUBLIC VCLCHECK_VERSION="${PROJECT_VERSION}"
+  PRIVATE VCLCHECK_LIBZIP_SONAME="${libzip_soname}")
 # Object libraries hand on their objects only to direct dependents.
 target_sources(vclcheck_harness INTERFACE $<TARGET_OBJECTS:vclcheck_reference>)
 

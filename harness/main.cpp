@@ -103,6 +103,13 @@ class Command {
         .option("--exclude-label", s.excluded_labels, "L", "No cases with this label");
   }
 
+  Command& file_case(FileCaseOptions& o, const std::string& operations) {
+    required("OP", o.op, operations);
+    required("FILE", o.files, "The operands' files; keys follow commas, as in a.csv,header=false");
+    return option("--set", o.settings, "KEY=VALUE",
+                  "A key of the case, such as symmetrize=true; may be repeated");
+  }
+
   Command& targets(TargetSelection& s) {
     option("--library", s.libraries, "L",
            fmt::format("{}; may be repeated (default {})", library_usage(), kDefaultLibrary));
@@ -197,9 +204,16 @@ void declare_commands(const Commands& commands) {
   });
   commands.add("try", try_files, "Show how many digits float and double get right for your matrix",
                [](Command& c, TryOptions& o) {
-                 c.required("OP", o.op, "inverse A, solve A B, gemm A B or gemv A X");
-                 c.required("FILE", o.files, ".mtx, .npy, .csv or .txt");
+                 c.file_case(o.given, "inverse A, solve A B, gemm A B or gemv A X");
                  c.targets(o.targets).reports(o.reports);
+               });
+  commands.add("judge", judge_result, "Check a result that was computed elsewhere",
+               [](Command& c, JudgeOptions& o) {
+                 c.file_case(o.given, "An operation that `vclcheck ops` lists");
+                 c.required("--result", o.result, "The file with the result");
+                 c.option("--type", o.type, "T",
+                          "The type that it was computed in (default: that of the files)");
+                 c.reports(o.reports);
                });
   commands.add("shrink", shrink_case,
                "Reduce the first failing case to the smallest one that still fails",

@@ -5,13 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "protocol/own_code.hpp"
 #include "protocol/parameters.hpp"
 #include "protocol/placement.hpp"
 #include "protocol/target.hpp"
 
 namespace vclcheck {
-
-using Bytes = std::vector<std::byte>;
 
 /// The file descriptor on which a worker talks; its stdout and stderr belong to the driver.
 inline constexpr int kChannelDescriptor = 3;
@@ -39,6 +38,8 @@ struct Request {
   Call call;
   std::vector<Buffer> buffers;
   std::uint64_t timed_runs = 0;
+  std::optional<KernelLaunch> kernel{};
+  std::optional<ProgramRun> program{};
 };
 
 /// Memory whose format only the library knows, as it was around an operation that may not change
@@ -56,7 +57,15 @@ struct Timing {
   std::vector<double> run_seconds;
 };
 
-enum class Outcome : std::uint8_t { Done, Unsupported, Error };
+enum class Outcome : std::uint8_t {
+  Done,
+  Unsupported,
+  Error,
+  // Only for a user's own code:
+  Crashed,
+  Unbuildable,
+  Refused  ///< The library file does not describe the code.
+};
 
 struct Response {
   Outcome outcome = Outcome::Done;
@@ -64,6 +73,7 @@ struct Response {
   std::vector<Buffer> buffers;  ///< The request's, then results whose size only the device knows.
   std::vector<Snapshot> snapshots;
   Timing timing;
+  std::vector<File> files{};  ///< A program's outputs, in their order.
 };
 
 }  // namespace vclcheck

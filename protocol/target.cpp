@@ -19,7 +19,7 @@ bool holds(const Condition& condition, const Parameters& parameters) {
                                *number % condition.multiple_of == 0);
 }
 
-std::string breach_of(const Condition& condition, const Parameters& parameters) {
+std::string breach_text(const Condition& condition, const Parameters& parameters) {
   const std::string& name = condition.parameter;
   const Value& value = parameters.values.at(name);
   const std::string given = contract::given("");
@@ -46,9 +46,17 @@ bool LayoutRules::operator==(const LayoutRules& other) const {
 
 bool Habits::operator==(const Habits& other) const {
   const auto all = [](const Habits& h) {
-    return std::tie(h.pivots, h.accumulates_in_f32, h.accumulator_truncates, h.spectral_threshold);
+    return std::tie(h.pivots, h.accumulates_in_f32, h.accumulator_truncates, h.spectral_threshold,
+                    h.keeps_other_half);
   };
   return all(*this) == all(other);
+}
+
+std::string breach_of(const std::vector<Condition>& conditions, const Parameters& parameters) {
+  for (const Condition& condition : conditions) {
+    if (!holds(condition, parameters)) return breach_text(condition, parameters);
+  }
+  return "";
 }
 
 Match match(const Library& library, const Call& call) {
@@ -61,11 +69,9 @@ Match match(const Library& library, const Call& call) {
       if (!has_the_type) nearest.lack = lacks + " in " + std::string(name_of(call.type));
       continue;
     }
-    const auto broken = std::find_if(offer.conditions.begin(), offer.conditions.end(),
-                                     [&](auto& c) { return !holds(c, call.parameters); });
-    if (broken == offer.conditions.end())
-      return {offer.obstacle.empty() ? &offer : nullptr, offer.obstacle, false};
-    if (!has_the_type) nearest.lack = lacks + " " + breach_of(*broken, call.parameters);
+    const std::string breach = breach_of(offer.conditions, call.parameters);
+    if (breach.empty()) return {offer.obstacle.empty() ? &offer : nullptr, offer.obstacle, false};
+    if (!has_the_type) nearest.lack = lacks + " " + breach;
     has_the_type = true;
   }
   return nearest;

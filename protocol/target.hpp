@@ -72,6 +72,7 @@ struct Habits {
   bool accumulator_truncates = false;  ///< As tensor cores do, for f16 and bf16.
   /// Its eigenvalues and singular values may be off by this much of the matrix's norm.
   double spectral_threshold = 0;
+  bool keeps_other_half = true;  ///< Of a Cholesky factor, as LAPACK does and NumPy does not.
 
   bool operator==(const Habits& other) const;
 };
@@ -103,6 +104,9 @@ struct Match {
   std::string lack;
   bool is_absent = false;  ///< The library has nothing of the kind, on any API.
 };
+
+/// Such as "with trans_a", for the first condition that does not hold; empty if all do.
+std::string breach_of(const std::vector<Condition>& conditions, const Parameters& parameters);
 
 Match match(const Library& library, const Call& call);
 

@@ -26,7 +26,8 @@ void fields(Archive& io, Record& r) {
   } else if constexpr (std::is_same_v<T, Library>) {
     io(r.name, r.setting, r.version, r.habits, r.offers);
   } else if constexpr (std::is_same_v<T, Habits>) {
-    io(r.pivots, r.accumulates_in_f32, r.accumulator_truncates, r.spectral_threshold);
+    io(r.pivots, r.accumulates_in_f32, r.accumulator_truncates, r.spectral_threshold,
+       r.keeps_other_half);
   } else if constexpr (std::is_same_v<T, Offer>) {
     io(r.op, r.types, r.conditions, r.layout, r.obstacle);
   } else if constexpr (std::is_same_v<T, Condition>) {
@@ -42,13 +43,24 @@ void fields(Archive& io, Record& r) {
     io(r.name, r.type, r.placement, r.bytes);
   } else if constexpr (std::is_same_v<T, Request>) {
     io(r.call.op, r.call.type, r.call.parameters, r.buffers, r.timed_runs);
+    if (!io.is_first_format()) io(r.kernel, r.program);
+  } else if constexpr (std::is_same_v<T, KernelLaunch>) {
+    io(r.folder, r.source_name, r.source, r.entry, r.options, r.arguments, r.global, r.local);
+  } else if constexpr (std::is_same_v<T, KernelArgument>) {
+    io(r.kind, r.name, r.type, r.role, r.value, r.local_bytes);
+  } else if constexpr (std::is_same_v<T, ProgramRun>) {
+    io(r.folder, r.command, r.inputs, r.outputs);
+  } else if constexpr (std::is_same_v<T, ProgramOutput>) {
+    io(r.name, r.role, r.type, r.rows, r.cols);
+  } else if constexpr (std::is_same_v<T, File>) {
+    io(r.name, r.content);
   } else if constexpr (std::is_same_v<T, Snapshot>) {
     io(r.name, r.before, r.after);
   } else if constexpr (std::is_same_v<T, Timing>) {
     io(r.upload_seconds, r.first_run_seconds, r.download_seconds, r.run_seconds);
   } else {
     static_assert(std::is_same_v<T, Response>);
-    io(r.outcome, r.message, r.buffers, r.snapshots, r.timing);
+    io(r.outcome, r.message, r.buffers, r.snapshots, r.timing, r.files);
   }
 }
 
@@ -79,6 +91,12 @@ class Encoder {
   }
 
  private:
+  template <typename T>
+  void put(const std::optional<T>& value) {
+    put(value.has_value());
+    if (value) put(*value);
+  }
+
   // Small fields are gathered, to save system calls; large ones are not copied.
   void raw(const void* data, std::size_t size) {
     size_ += size;
@@ -158,7 +176,13 @@ class Decoder {
   void get(bool& value) { choice(value, true); }
   void get(ScalarType& value) { choice(value, ScalarType::BF16); }
   void get(View& value) { choice(value, View::Corner); }
-  void get(Outcome& value) { choice(value, Outcome::Error); }
+  void get(Outcome& value) { choice(value, Outcome::Refused); }
+  void get(KernelArgument::Kind& value) { choice(value, KernelArgument::Kind::Local); }
+
+  template <typename T>
+  void get(std::optional<T>& value) {
+    if (next<bool>()) get(value.emplace());
+  }
 
   void get(Scalar& value) { value = {next<double>(), next<double>()}; }
 

@@ -115,7 +115,8 @@ struct Pattern {
 struct Operand {
   Array values;
   std::optional<Pattern> pattern;
-  bool vanished = false;  ///< It was generated with values, and rounding made them all zero.
+  bool vanished = false;     ///< It was generated with values, and rounding made them all zero.
+  std::size_t matrices = 0;  ///< If a file gave a stack: how many, which lie one below the other.
 
   [[nodiscard]] Extent extent() const { return pattern ? pattern->extent : values.extent; }
 };

@@ -71,12 +71,15 @@ Placement place(Extent extent, const Wish& wish, const LayoutRules& rules) {
         place_axis(extent.cols, p.view, wish.ordinal + 3, rules.strided_matrices || !p.row_major);
   }
   if (wish.packed) return p;
+  if (!p.is_matrix && wish.gap > 0)
+    p.rows = {p.rows.size, 0, 1 + wish.gap, p.rows.size * (1 + wish.gap), 0};
   const auto pad = [&](Axis& axis) {
     axis.padded = (axis.parent + rules.padding - 1) / rules.padding * rules.padding;
   };
   pad(p.rows);
   if (p.is_matrix) pad(p.cols);
   Axis& contiguous = p.row_major ? p.cols : p.rows;
+  if (p.is_matrix) contiguous.padded += wish.gap;
   if (p.is_matrix && wish.odd_lead) contiguous.padded += 1 + contiguous.padded % 2;
   return p;
 }

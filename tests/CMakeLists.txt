@@ -41,7 +41,7 @@ function(vclcheck_add_script_tests)
 endfunction()
 
 vclcheck_add_script_tests(commands bad_drivers interruptions reports ctest
-  caveats completeness overwriting digits shrink libraries)
+  caveats completeness overwriting digits shrink libraries matrix_files judge)
 if(NOT VCLCHECK_SANITIZE)
   vclcheck_add_script_tests(page slurm)
 endif()
@@ -59,8 +59,8 @@ if(TARGET vclcheck-worker-opencl)
   vclcheck_add_opencl_module(vclcheck_faults faults/layer.cpp)
   vclcheck_add_opencl_module(vclcheck_poser faults/poser.cpp)
   vclcheck_add_opencl_module(vclcheck_broken_driver faults/broken_driver.cpp)
-  vclcheck_add_script_tests(other_devices)
-  set_tests_properties(program/other_devices PROPERTIES RESOURCE_LOCK vclcheck-cpu)
+  vclcheck_add_script_tests(other_devices own_kernels)
+  set_tests_properties(program/other_devices program/own_kernels PROPERTIES RESOURCE_LOCK vclcheck-cpu)
 endif()
 
 if(TARGET vclcheck-worker-clblast)
@@ -69,7 +69,7 @@ if(TARGET vclcheck-worker-clblast)
 endif()
 
 if(TARGET vclcheck-worker-blas)
-  vclcheck_add_script_tests(blas released)
+  vclcheck_add_script_tests(blas released own_programs)
 endif()
 
 if(TARGET vclcheck-worker-cuda)
@@ -82,7 +82,7 @@ if(TARGET vclcheck-worker-cuda)
 endif()
 
 if(TARGET vclcheck-worker-opencl AND TARGET vclcheck-worker-openmp)
-  vclcheck_add_script_tests(lost_precision real_devices install docs)
+  vclcheck_add_script_tests(lost_precision real_devices install docs try)
   add_test(NAME mutations/quick
     COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/faults/mutate.py" "${PROJECT_BINARY_DIR}" --quick)
   set_tests_properties(mutations/quick PROPERTIES LABELS unit)
@@ -97,7 +97,8 @@ target_link_libraries(fuzzers_compiled PRIVATE vclcheck_harness)
 
 if(VCLCHECK_SANITIZE MATCHES "fuzzer")
   add_custom_target(fuzzers)
-  foreach(parser matrix_market npy table case_file protocol)
+  foreach(parser matrix_market npy npz gzip table octave harwell_boeing
+      case_file library_file expression protocol)
     add_executable(fuzz_${parser} fuzz/fuzzers.cpp)
     target_compile_definitions(fuzz_${parser} PRIVATE VCLCHECK_FUZZ=${parser})
     target_link_libraries(fuzz_${parser} PRIVATE vclcheck_harness -fsanitize=fuzzer)

@@ -49,6 +49,8 @@ Response execute(Request request, const Library& library, Device& device) {
     return Job(std::move(request), device).run(operation);
   } catch (const Unsupported& error) {
     return failure(Outcome::Unsupported, error.what());
+  } catch (const Mishap& mishap) {
+    return failure(mishap.outcome, mishap.what());
   } catch (const std::exception& error) {
     const std::optional<std::string> limit = adapter::limit_behind(error, type);
     return limit ? failure(Outcome::Unsupported, *limit) : failure(Outcome::Error, describe(error));

@@ -49,6 +49,7 @@ double Job::synchronized_seconds(const std::function<void()>& work) {
 
 double Job::run_once(const std::function<void(Job&)>& operation) {
   emitted_.clear();
+  files_.clear();
   snapshots_.clear();
   watched_.clear();
   const double whole = synchronized_seconds([&] { operation(*this); });
@@ -84,7 +85,8 @@ Response Job::run(const std::function<void(Job&)>& operation) && {
       download_over(snapshots_[i].after, *watched_[i]);
   });
   std::move(emitted_.begin(), emitted_.end(), std::back_inserter(request_.buffers));
-  return {Outcome::Done, "", std::move(request_.buffers), std::move(snapshots_), timing};
+  return {Outcome::Done,         "",     std::move(request_.buffers),
+          std::move(snapshots_), timing, std::move(files_)};
 }
 
 }  // namespace vclcheck

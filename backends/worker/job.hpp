@@ -21,6 +21,7 @@ class Job {
   Response run(const std::function<void(Job&)>& operation) &&;
 
   [[nodiscard]] Device& device() const { return device_; }
+  [[nodiscard]] const Request& request() const { return request_; }
   [[nodiscard]] ScalarType type() const { return request_.call.type; }
   [[nodiscard]] const Parameters& parameters() const { return request_.call.parameters; }
   /// As the harness sent it.
@@ -53,6 +54,7 @@ class Job {
 
   /// Returns the first `count` elements of `memory` as a further result.
   void emit(const std::string& role, ScalarType type, const Memory& memory, std::size_t count);
+  void emit(File file) { files_.push_back(std::move(file)); }
 
   /// Returns the first `bytes` of `memory` as they are now and as they are after the operation.
   void watch(const std::string& name, std::unique_ptr<const Memory> memory, std::size_t bytes);
@@ -68,6 +70,7 @@ class Job {
   Device& device_;
   std::map<std::string, std::unique_ptr<Memory>> memory_;
   std::vector<Buffer> emitted_;
+  std::vector<File> files_;
   std::vector<Snapshot> snapshots_;
   std::vector<std::unique_ptr<const Memory>> watched_;
   std::optional<double> timed_seconds_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/commands/file_case.hpp"
 #include "harness/commands/planning.hpp"
 
 /// The commands, each with what its command line says. Each throws InputError or Interrupted.
@@ -33,12 +34,19 @@ struct RunOptions {
 ExitCode run_cases(const RunOptions& options);
 
 struct TryOptions {
-  std::string op;
-  std::vector<std::filesystem::path> files;
+  FileCaseOptions given;
   TargetSelection targets;
   ReportFiles reports;
 };
 ExitCode try_files(const TryOptions& options);
+
+struct JudgeOptions {
+  FileCaseOptions given;
+  std::string result;
+  std::string type;
+  ReportFiles reports;
+};
+ExitCode judge_result(const JudgeOptions& options);
 
 struct ShrinkOptions {
   CaseSelection cases;

@@ -72,11 +72,12 @@ class TestList {
   }
 
   /// CTest shows a skipped test's name but not its output, so the name says why.
-  void add_absence(const Absence& absence) {
+  void add_absence(const Absence& absence, const std::vector<AbsentLibrary>& absent) {
     const LibraryChoice& library = absence.library;
     Strings arguments{"ctest", "say", "--skipped"};
-    if (!library.is_default() && !library.is_optional)
-      arguments.insert(arguments.end(), {"--out", options_.out, "--absent", library.option()});
+    if (std::any_of(absent.begin(), absent.end(),
+                    [&](auto& each) { return each.library == library.label(); }))
+      arguments.insert(arguments.end(), {"--out", options_.out, "--absent", library.label()});
     arguments.insert(arguments.end(), {"--", absence.why});
     add(absence.text(), arguments,
         {"LABELS",
@@ -144,8 +145,9 @@ class TestList {
   std::string code_;
 };
 
+/// A shipped file that has nothing for a user's own code would only add a skipped test.
 void add_file(TestList& tests, const CaseFile& file, const std::vector<LocalTarget>& targets,
-              bool large) {
+              bool large, bool is_shipped) {
   try {
     const std::vector<NamedCase> cases = read_cases(file);
     const std::string folder = fs::canonical(fs::absolute(file.path).parent_path()).filename();
@@ -154,6 +156,7 @@ void add_file(TestList& tests, const CaseFile& file, const std::vector<LocalTarg
       for (const NamedCase& named : cases) {
         if ((!large && named.table->labels.count("large") != 0) || is_left_out(named, target))
           continue;
+        if (is_shipped && target.choice.own && fit_on(target, named.content).is_absent) continue;
         labels.insert(folder);
         labels.insert(named.table->labels.begin(), named.table->labels.end());
       }
@@ -177,7 +180,7 @@ ExitCode ctest_discover(const CtestDiscoverOptions& options) {
   const std::vector<LibraryChoice> libraries = libraries_to_test(options);
   const Discovery found = discover_targets(libraries, options.plan.targets);
   TestList tests(options, libraries);
-  for (const Absence& absence : found.absences) tests.add_absence(absence);
+  for (const Absence& absence : found.absences) tests.add_absence(absence, found.absent_libraries);
   for (const Unusable& entry : found.unusable) tests.add_unusable(entry);
   for (const DeviceInfo& device : found.devices()) {
     if (!device.unchecked.empty()) tests.add_unchecked(device);
@@ -192,7 +195,7 @@ ExitCode ctest_discover(const CtestDiscoverOptions& options) {
   const std::vector<fs::path>& paths = options.paths;
   for (const CaseFile& file :
        find_case_files(paths.empty() ? std::vector{installation::cases()} : paths)) {
-    add_file(tests, file, found.targets, options.large);
+    add_file(tests, file, found.targets, options.large, paths.empty());
   }
   std::cout << tests.code();
   return ExitCode::Ok;

@@ -54,10 +54,11 @@ std::pair<Plan, Report> plan_run(const PlanOptions& options, Suite suite,
   suite.files.insert(suite.files.end(), issues.files.begin(), issues.files.end());
   const Discovery found = discover_for(options.targets, reports, std::move(suite.files));
   for (const Absence& absence : found.absences) say("{}\n", absence.text());
+  Report report = report_of(found);
+  report.warnings = suite.warnings();
   Plan plan{std::move(suite.cases), found.targets, std::move(rules), options.seed,
             Seconds(options.targets.timeout_seconds)};
 
-  Report report = report_of(found);
   Run& run = report.runs.emplace_back(Run::begin(options.seed));
   run.shard = fmt::format("{}/{}", suite.shard.index, suite.shard.count);
   run.strict_xpass = issues.strict_xpass;

@@ -17,7 +17,7 @@ NamedCase variant_of(const NamedCase& original, const Case& content) {
 
 /// The same library on the host, as a control for another device.
 std::optional<LocalTarget> control_for(const LocalTarget& target, Seconds timeout) {
-  if (target.device.backend == "openmp") return std::nullopt;
+  if (target.device.backend == "openmp" || target.choice.own) return std::nullopt;
   TargetSelection selection;
   selection.backends = {"openmp"};
   selection.timeout_seconds = timeout.count();

@@ -1,137 +1,158 @@
 // `try`: is float enough for this matrix?
 
 #include "harness/commands/commands.hpp"
-#include "harness/matrices/matrix_file.hpp"
 #include "harness/output/summary.hpp"
-#include "harness/suite/case_id.hpp"
+#include "harness/run/admission.hpp"
 #include "harness/support/console.hpp"
-#include "harness/support/disk.hpp"
-#include "reference/algebra/conditioning.hpp"
-#include "reference/cases/operation.hpp"
+#include "harness/trying/findings.hpp"
+#include "harness/trying/ways.hpp"
 
 namespace vclcheck {
 namespace {
 
-/// The operands that an operation's files become.
-struct FileRoles {
-  std::string op;
-  std::string first;
-  std::string second{};
-  std::string second_as_vector{};  ///< If it has another name when it is one row or column.
-  bool inverts_first = false;
-};
+/// The cases of one way: in double, and then in float if the values fit it.
+using Precisions = std::vector<NamedCase>;
 
-FileRoles file_roles_of(const std::string& op) {
-  std::vector<std::string> known;
-  for (const FileRoles& roles : {FileRoles{"inverse", "a", "", "", true},
-                                 {"solve", "a", "b", "y", true},
-                                 {"gemm", "a", "b"},
-                                 {"gemv", "a", "x"}}) {
-    if (roles.op == op) return roles;
-    known.push_back(roles.op);
+class Trying {
+ public:
+  Trying(const FileCase& given, const Plan& plan, Report& report, Findings& findings)
+      : given_(given), plan_(plan), report_(report), findings_(findings) {}
+
+  void run(const std::vector<Precisions>& ways) {
+    std::vector<bool> is_served(plan_.targets.size());
+    std::vector<std::vector<std::size_t>> takers(ways.size());
+    for (std::size_t way = 0; way < ways.size(); ++way) {
+      for (std::size_t target = 0; target < is_served.size(); ++target) {
+        if (!is_offered(ways[way], target)) continue;
+        takers[way].push_back(target);
+        is_served[target] = true;
+      }
+    }
+    // The others go through a stack one matrix at a time, or else show why they cannot.
+    const Case& whole = ways[0][0].content;
+    const std::size_t batch = whole.parameters.has("batch") ? whole.parameters.count("batch") : 1;
+    const bool can_split = batch > 1 && batch <= kMaxCasesPerFile;
+    std::vector<std::size_t> one_by_one;
+    for (std::size_t target = 0; target < is_served.size(); ++target) {
+      if (is_served[target]) continue;
+      (can_split && is_offered(part_of(ways[0], 0), target) ? one_by_one : takers[0])
+          .push_back(target);
+    }
+    for (std::size_t way = 0; way < ways.size(); ++way)
+      run_way(way, {ways[way]}, takers[way], whole);
+    std::vector<Precisions> parts;
+    while (!one_by_one.empty() && parts.size() < batch)
+      parts.push_back(part_of(ways[0], parts.size()));
+    run_way(0, parts, one_by_one, whole);
   }
-  throw InputError(fmt::format("try: unknown operation '{}'{}", op, suggestion(op, known)));
-}
 
-Case case_from_files(const FileRoles& roles, const std::vector<fs::path>& files, ScalarType type) {
-  const std::size_t wanted = roles.second.empty() ? 1 : 2;
-  if (files.size() != wanted)
-    throw InputError(
-        fmt::format("try {} takes {} file{}", roles.op, wanted, wanted == 1 ? "" : "s"));
-  Case c;
-  c.operation = &operations().at(roles.op);
-  c.type = type;
-  c.sources[roles.first] = literal_from_file(files[0]);
-  if (wanted == 2) {
-    const Literal second = literal_from_file(files[1]);
-    const bool is_vector =
-        !roles.second_as_vector.empty() && std::min(second.extent.rows, second.extent.cols) == 1;
-    c.sources[is_vector ? roles.second_as_vector : roles.second] = second;
+ private:
+  [[nodiscard]] bool is_offered(const Precisions& cases, std::size_t target) const {
+    return std::any_of(cases.begin(), cases.end(), [&](const NamedCase& named) {
+      return runs_as_written(named.content, plan_.targets[target]);
+    });
   }
-  c = resolved(c);
-  check_values(c);
-  return c;
-}
 
-std::string digits_text(double rel_error, ScalarType type) {
-  const double most = -std::log10(static_cast<double>(format_of(type).roundoff));
-  return fmt::format("{:.1f}", rel_error < 1 ? std::min(-std::log10(rel_error), most) : 0.0);
-}
-
-void describe_matrix(const Array& matrix, const std::vector<LocalTarget>& targets) {
-  const Conditioning found = conditioning_of(matrix);
-  say("order {}, condition number {} (1-norm)\n", matrix.extent.rows,
-      std::isfinite(found.number) ? fmt::format("{:.3g}", found.number)
-                                  : "infinite: the matrix is singular");
-  if (!std::isfinite(found.number)) return;
-  std::set<std::string> without_pivoting;
-  for (const LocalTarget& target : targets) {
-    if (!target.library.habits.pivots) without_pivoting.insert(library_title(target.library.name));
+  [[nodiscard]] Precisions part_of(const Precisions& cases, std::size_t matrix) const {
+    Precisions part;
+    for (const NamedCase& named : cases) {
+      part.push_back(given_.named(one_matrix_of(named.content, matrix), named.content.type,
+                                  fmt::format(".matrix{}", matrix)));
+    }
+    return part;
   }
-  for (const std::string& library : without_pivoting) {
-    if (found.pivoting_note.empty()) {
-      say("{}'s own LU, which does not pivot, is safe for this matrix.\n", library);
-    } else {
-      say("Warning: {}. {}'s own LU does not pivot; the figures below are with the rows "
-          "reordered on the host.\n",
-          found.pivoting_note, library);
+
+  /// `parts` are the matrices of `whole`, or it alone.
+  void run_way(std::size_t way, const std::vector<Precisions>& parts,
+               const std::vector<std::size_t>& targets, const Case& whole) {
+    if (targets.empty()) return;
+    Plan plan{{}, {}, plan_.rules, plan_.seed, plan_.timeout};
+    for (const Precisions& part : parts)
+      plan.cases.insert(plan.cases.end(), part.begin(), part.end());
+    for (const std::size_t target : targets) plan.targets.push_back(plan_.targets[target]);
+    std::map<std::size_t, std::shared_ptr<const Problem>> latest_in_double;
+    const RunEnd end =
+        run_plan(plan, [&](const PreparedCase& prepared, const Examination& examination) {
+          const auto index = static_cast<std::size_t>(&prepared.named() - plan.cases.data());
+          const std::size_t part = index / parts[0].size();
+          Result& result = report_.results.emplace_back(examination.result);
+          result.target = targets[result.target];
+          std::shared_ptr<const Problem>& exact = latest_in_double[result.target];
+          if (index % parts[0].size() == 0) exact = examination.trial.problem;
+          Finding finding{result.status, result.reason};
+          if (const std::optional<Verdict>& verdict = examination.attempt.verdict) {
+            if (!exact)
+              exact = PreparedCase(parts[part][0], plan.seed)
+                          .problem(plan_.targets[result.target].library.habits);
+            measure_digits(finding, prepared.named().content, exact->checks.front().reference,
+                           *verdict);
+          }
+          if (finding.worst) {
+            finding.worst->matrix += part;
+            finding.place = place_text(*finding.worst, whole);
+          }
+          if (parts.size() > 1 && !finding.reason.empty())
+            finding.reason = fmt::format("matrix {}: {}", part, finding.reason);
+          findings_.add(result.target, way, prepared.named().content.type, finding);
+          return true;
+        });
+    if (!end.bad_cases.empty()) throw InputError(end.bad_cases.front());
+    for (const std::string& loss : end.lost_devices) {
+      if (!contains(report_.problems, loss)) report_.problems.push_back(loss);
     }
   }
+
+  static void measure_digits(Finding& finding, const Case& c, const WideMatrix& exact,
+                             const Verdict& verdict) {
+    finding.worst = worst_element_of(c, exact, verdict.actual);
+    if (!finding.worst) return;
+    finding.rel_error = verdict.measurement.rel_error;
+    finding.unrounded_error = measure(same_values(exact), verdict.actual).rel_error;
+  }
+
+  const FileCase& given_;
+  const Plan& plan_;
+  Report& report_;
+  Findings& findings_;
+};
+
+Precisions in_both_precisions(const FileCase& given, const Way& way,
+                              const std::array<ScalarType, 2>& types) {
+  Precisions cases{given.named(way.written, types[1])};
+  if (!way.written.operation->signature(cases[0].content).result)
+    throw InputError("try: " + way.written.operation->name +
+                     " has no single result; write a case for it");
+  try {
+    cases.push_back(given.named(way.written, types[0]));
+  } catch (const CaseError& error) {
+    if (way.name != "Cholesky") say("{} is not enough: {}\n", name_of(types[0]), error.what());
+  }
+  return cases;
 }
 
 }  // namespace
 
 ExitCode try_files(const TryOptions& options) {
-  const FileRoles roles = file_roles_of(options.op);
-  const auto table =
-      std::make_shared<const CaseTable>(CaseTable{{options.files.at(0), "try"}, options.op, 0, {}});
-  std::vector<NamedCase> cases;
-  for (const ScalarType type : {ScalarType::F64, ScalarType::F32}) {
-    try {
-      const Case c = case_from_files(roles, options.files, type);
-      cases.push_back({"try/" + options.op + "/" + parameter_id(c), c, table});
-    } catch (const CaseError& error) {
-      if (cases.empty()) throw InputError(options.files[0], 0, error.key + ": " + error.what());
-      say("f32 is not enough: {}\n", error.what());
+  const FileCase given("try", options.given);
+  const std::array types =
+      given.has_complex_values() || is_complex(given.written().operation->types[0])
+          ? std::array{ScalarType::C32, ScalarType::C64}
+          : std::array{ScalarType::F32, ScalarType::F64};
+  std::vector<std::string> names;
+  std::vector<Precisions> ways;
+  try {
+    for (const Way& way : ways_to_try(given, types[1])) {
+      names.push_back(way.name);
+      ways.push_back(in_both_precisions(given, way, types));
     }
+  } catch (const CaseError& error) {
+    given.refuse(error);
   }
-  auto [plan, report] =
-      plan_run({options.targets}, {std::move(cases), options.files, ""}, options.reports);
-  const std::vector<LocalTarget>& targets = plan.targets;
-  if (roles.inverts_first)
-    describe_matrix(make_inputs(plan.cases[0].content, 0).at(roles.first).values, targets);
-  const PreparedCase in_double(plan.cases[0], plan.seed);
-
-  std::vector<std::vector<std::string>> rows{
-      {"device", "f32", "digits", "unrounded", "f64", "digits", "unrounded"}};
-  for (std::size_t i = 0; i < targets.size(); ++i)
-    rows.push_back({report.target_label(i), "-", "-", "-", "-", "-", "-"});
-  std::string notes;
-  std::vector<Result>& results = report.results;
-  const RunEnd end =
-      run_plan(plan, [&](const PreparedCase& prepared, const Examination& examination) {
-        const Result& result = results.emplace_back(examination.result);
-        const ScalarType type = prepared.named().content.type;
-        auto cell = rows[result.target + 1].begin() + (type == ScalarType::F32 ? 1 : 4);
-        cell[0] = name_of(result.status);
-        if (const std::optional<Verdict>& verdict = examination.attempt.verdict) {
-          const Habits& habits = targets[result.target].library.habits;
-          const Check unrounded = same_values(in_double.problem(habits)->checks.front().reference);
-          cell[1] = digits_text(verdict->measurement.rel_error, type);
-          cell[2] = digits_text(measure(unrounded, verdict->actual).rel_error, type);
-        }
-        if (!result.reason.empty())
-          notes +=
-              fmt::format("{} {}: {}\n", rows[result.target + 1][0], result.type, result.reason);
-        return true;
-      });
-  if (!end.bad_cases.empty()) throw InputError(end.bad_cases.front());
-  report.problems.insert(report.problems.end(), end.lost_devices.begin(), end.lost_devices.end());
-  say("\n{}\ndigits: correct decimal digits, against the exact result for the input as rounded to "
-      "the type\n"
-      "unrounded: the same, against the exact result for the input as it is in the file\n{}",
-      aligned(rows, 1), notes);
-  say("{}", remarks_text(report));
+  auto [plan, report] = plan_run({options.targets}, {ways[0], given.paths(), ""}, options.reports);
+  describe_conditioning(ways[0][0].content, plan.targets);
+  Findings findings(report, names, types);
+  Trying(given, plan, report, findings).run(ways);
+  say("\n{}{}\n{}", findings.table(), remarks_text(report), findings.verdict());
   options.reports.write(report);
   return report.exit_code();
 }

@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstring>
 #include <thread>
 
 #include "protocol/messages.hpp"
+#include "protocol/signal_ending.hpp"
 
 namespace vclcheck {
 
@@ -56,12 +56,7 @@ std::optional<std::string> ChildProcess::ending(std::chrono::milliseconds patien
       return "ended";
     if (info.si_pid != 0 && info.si_code == CLD_EXITED)
       return fmt::format("exited with code {}", info.si_status);
-    if (info.si_pid != 0) {
-      const char* name = ::sigabbrev_np(info.si_status);
-      return name != nullptr
-                 ? fmt::format("was killed by SIG{} ({})", name, ::sigdescr_np(info.si_status))
-                 : fmt::format("was killed by signal {}", info.si_status);
-    }
+    if (info.si_pid != 0) return signal_ending(info.si_status);
     if (std::chrono::steady_clock::now() >= deadline) return std::nullopt;
     std::this_thread::sleep_for(std::chrono::microseconds(500));
   }

@@ -6,6 +6,7 @@
 #include <future>
 
 #include "harness/devices/requirements.hpp"
+#include "harness/own/library.hpp"
 #include "harness/suite/known_issues.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/installation.hpp"
@@ -42,6 +43,7 @@ void add_targets(const LibraryChoice& choice, const WorkerProgram& worker, Secon
     found.absences.push_back({choice, worker.backend, missing.empty() ? inventory.note : missing});
   inventory.library.name = choice.name;
   inventory.library.setting = choice.setting;
+  if (choice.own) inventory.library.version = choice.own->version;
   for (const DeviceInfo& device : inventory.devices)
     found.targets.push_back({{inventory.library, device}, choice, worker.name});
   for (const std::string& message : inventory.unusable) {
@@ -62,7 +64,7 @@ Discovery discover_backend(const std::string& backend, const std::vector<Library
       } catch (const WorkerFailure& failure) {
         found.problems.push_back(
             {backend, boost::trim_copy(fmt::format("{} discovery failed: {}\n{}",
-                                                   choice.is_default() ? backend : choice.option(),
+                                                   choice.is_default() ? backend : choice.label(),
                                                    failure.what(), failure.output))});
       }
     }
@@ -121,7 +123,7 @@ void note_if_absent(const LibraryChoice& choice, Discovery& found) {
     if (absence.library.option() == choice.option()) reasons.push_back(absence.why);
   }
   if (reasons.empty()) reasons.emplace_back("none of its devices was selected or answered");
-  found.absent_libraries.push_back({host_name(), choice.option(), boost::join(reasons, "; ")});
+  found.absent_libraries.push_back({host_name(), choice.label(), boost::join(reasons, "; ")});
 }
 
 }  // namespace

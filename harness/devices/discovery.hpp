@@ -29,7 +29,8 @@ struct Absence {
 
   /// The backend for the default library, and else the library.
   [[nodiscard]] std::string subject() const {
-    return library.is_default() ? backend : library.option();
+    if (library.is_default()) return backend;
+    return library.label() + (library.workers.size() > 1 ? " on " + backend : "");
   }
   [[nodiscard]] std::string text() const {
     return subject() +

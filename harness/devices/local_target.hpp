@@ -12,7 +12,7 @@ struct LocalTarget : Target {
 
   /// For messages and CTest's names; a report has labels of its own.
   [[nodiscard]] std::string name() const {
-    return choice.is_default() ? device.id : choice.option() + ":" + device.id;
+    return choice.is_default() ? device.id : choice.label() + ":" + device.id;
   }
   /// The name of the hardware that it shares with others.
   [[nodiscard]] const std::string& card() const {

@@ -1,5 +1,6 @@
 #include "harness/devices/session.hpp"
 
+#include "harness/own/requests.hpp"
 #include "harness/support/interruptible.hpp"
 #include "reference/packing.hpp"
 
@@ -10,12 +11,16 @@ constexpr int kMostTroubles = 3;
 constexpr std::size_t kRememberedCases = 10;
 constexpr std::size_t kMostRememberedBytes = std::size_t{16} << 20U;
 
+std::string not_built(const KernelLaunch& launch) {
+  return "not run: " + launch.source_name + " does not compile";
+}
+
+}  // namespace
+
 Status status_of(Verdict::Kind kind) {
   if (kind == Verdict::Kind::Pass) return Status::Pass;
   return kind == Verdict::Kind::Fail ? Status::Fail : Status::Inconclusive;
 }
-
-}  // namespace
 
 Response Session::exchange(const Request& request) {
   const std::lock_guard lock(card_);
@@ -25,6 +30,8 @@ Response Session::exchange(const Request& request) {
 void Session::start_worker() {
   std::vector<std::string> arguments{"serve", target_.device.id};
   arguments.insert(arguments.end(), target_.choice.words.begin(), target_.choice.words.end());
+  if (target_.choice.own && target_.device.backend == "openmp")
+    arguments.push_back(scratch_.emplace(std::filesystem::temp_directory_path()).path());
   worker_.emplace(target_.worker, std::move(arguments));
   const Inventory served = worker_->inventory(timeout_);
   if (served.devices.empty()) {
@@ -35,7 +42,7 @@ void Session::start_worker() {
   if (served.devices.size() != 1 || served.devices[0].id != target_.device.id) {
     throw WorkerFailure(Status::Error, "the worker serves another device", worker_->take_output());
   }
-  if (served.library.name != target_.library.name) {
+  if (!target_.choice.own && served.library.name != target_.library.name) {
     throw WorkerFailure(Status::Error, "the worker serves another library", worker_->take_output());
   }
   if (!canaries_rejected_) check_canaries();
@@ -78,7 +85,28 @@ void Session::remember(const Trial& trial) {
   }
 }
 
-void Session::evaluate(const Trial& trial, Response response, Attempt& attempt) const {
+void Session::evaluate_own(const Trial& trial, Response& response, Attempt& attempt) {
+  if (response.outcome == Outcome::Refused) {
+    throw InputError(target_.choice.own->path, trial.entry->line, response.message);
+  }
+  if (trial.request->program) own::take_outputs(*trial.request->program, response);
+  if (response.outcome == Outcome::Crashed) attempt.status = Status::Crash;
+  // A program has a process of its own, and a compiler says the same each time.
+  attempt.needs_no_rerun = response.outcome == Outcome::Unbuildable ||
+                           (trial.request->program && response.outcome != Outcome::Done);
+  if (response.outcome != Outcome::Unbuildable) return;
+  const KernelLaunch& launch = trial.request->kernel.value();
+  broken_builds_.emplace(trial.entry, launch.options);
+  if (broken_sources_.insert(launch.source_name).second) {
+    attempt.status = Status::Error;
+    if (!launch.options.empty()) response.message += " with the options " + launch.options;
+  } else {
+    response.message = not_built(launch);
+  }
+}
+
+void Session::evaluate(const Trial& trial, Response response, Attempt& attempt) {
+  if (trial.entry != nullptr) evaluate_own(trial, response, attempt);
   attempt.timing = response.timing;
   attempt.reason = response.message;
   if (response.outcome == Outcome::Error) attempt.status = Status::Error;
@@ -93,6 +121,11 @@ void Session::evaluate(const Trial& trial, Response response, Attempt& attempt) 
 
 Attempt Session::attempt(const Trial& trial) {
   Attempt attempt;
+  if (const auto& launch = trial.request->kernel;
+      launch && broken_builds_.count({trial.entry, launch->options}) != 0) {
+    attempt.reason = not_built(*launch);
+    return attempt;
+  }
   attempt.predecessors = {history_.begin(), history_.end()};
   bool is_starting = !worker_;
   try {

@@ -6,6 +6,8 @@
 
 #include "harness/devices/local_target.hpp"
 #include "harness/devices/worker.hpp"
+#include "harness/own/library.hpp"
+#include "protocol/scratch_folder.hpp"
 #include "reference/judge/judge.hpp"
 
 namespace vclcheck {
@@ -16,6 +18,8 @@ struct Trial {
   std::shared_ptr<const Problem> problem;
   std::shared_ptr<const Problem> flushed;  ///< As for `judge`; may be null.
   std::shared_ptr<const Request> request;
+  const own::Entry* entry = nullptr;  ///< Of the target's own library, if it has one.
+  std::string misfit{};
 };
 
 /// One run of one problem, before reruns and known issues have their say.
@@ -25,6 +29,7 @@ struct Attempt {
   // Reruns change the two above, and leave these.
   Status symptom = Status::Skip;
   std::string cause;  ///< Of a crash, a timeout or an error.
+  bool needs_no_rerun = false;
 
   std::string output;
   std::optional<Verdict> verdict;
@@ -33,6 +38,8 @@ struct Attempt {
   /// their id.
   std::vector<Trial> predecessors;
 };
+
+Status status_of(Verdict::Kind kind);
 
 /// One target, served by one worker at a time. Use it from one thread.
 class Session {
@@ -48,7 +55,8 @@ class Session {
     return target_.name() + " was given up after " + given_up_;
   }
 
-  /// Starts a worker if there is none. Throws only Interrupted.
+  /// Starts a worker if there is none. Throws Interrupted, or InputError for a library file that
+  /// does not describe its code.
   Attempt attempt(const Trial& trial);
   /// Starts a worker, and says whether it took the device. Throws only Interrupted.
   bool can_start();
@@ -62,12 +70,16 @@ class Session {
   Response exchange(const Request& request);
   void check_canaries();
   void remember(const Trial& trial);
-  void evaluate(const Trial& trial, Response response, Attempt& attempt) const;
+  void evaluate(const Trial& trial, Response response, Attempt& attempt);
+  void evaluate_own(const Trial& trial, Response& response, Attempt& attempt);
   void note_trouble();
 
   LocalTarget target_;
   Seconds timeout_;
   std::mutex& card_;
+  std::optional<ScratchFolder> scratch_;  ///< For a user's programs.
+  std::set<std::string> broken_sources_;
+  std::set<std::pair<const own::Entry*, std::string>> broken_builds_;  ///< With their options.
   std::optional<Worker> worker_;
   std::deque<Trial> history_;
   bool canaries_rejected_ = false;

@@ -5,6 +5,7 @@
 #include <boost/algorithm/string.hpp>
 
 #include "harness/libraries/clblast_tuning.hpp"
+#include "harness/own/library.hpp"
 #include "harness/support/disk.hpp"
 #include "harness/support/errors.hpp"
 #include "reference/cases/parameter.hpp"
@@ -68,11 +69,29 @@ const BuiltIn& built_in_named(const std::string& name) {
     names.push_back(library.name);
   }
   if (name == kAll) throw InputError("--library all takes no setting");
+  if (boost::iends_with(name, ".toml"))
+    throw InputError(name, 0, "the name of a library file must end in .library.toml");
   names.emplace_back(kAll);
   throw InputError(fmt::format("--library: unknown library '{}'{}", name, suggestion(name, names)));
 }
 
+LibraryChoice own_choice(const std::string& option) {
+  constexpr std::uintmax_t kMaxBytes = std::uintmax_t{1} << 20U;
+  own::Library library = own::parse_library(read_file(option, kMaxBytes), option);
+  LibraryChoice choice{library.name, {}, option, fs::absolute(option).lexically_normal()};
+  for (const WorkerProgram& worker :
+       {WorkerProgram{"opencl", "own-opencl"}, {"cuda", "own-cuda"}, {"openmp", "own-program"}}) {
+    if (std::any_of(library.entries.begin(), library.entries.end(),
+                    [&](const own::Entry& entry) { return entry.backend == worker.backend; }))
+      choice.workers.push_back(worker);
+  }
+  choice.inputs = library.files;
+  choice.own = std::make_shared<const own::Library>(std::move(library));
+  return choice;
+}
+
 LibraryChoice choice_from(const std::string& option) {
+  if (is_library_file(option)) return own_choice(option);
   const std::size_t equals = option.find('=');
   const BuiltIn& library = built_in_named(option.substr(0, equals));
   LibraryChoice choice{library.name, library.workers, option};
@@ -112,6 +131,16 @@ std::vector<LibraryChoice> choose_libraries(const std::vector<std::string>& opti
   return choices;
 }
 
+bool is_built_in_library(const std::string& name) {
+  const std::vector<BuiltIn>& all = built_in_libraries();
+  return name == kAll ||
+         std::any_of(all.begin(), all.end(), [&](const BuiltIn& b) { return b.name == name; });
+}
+
+bool is_library_file(const std::string& path) {
+  return boost::iends_with(path, ".library.toml");
+}
+
 std::string library_title(const std::string& name) {
   for (const BuiltIn& library : built_in_libraries()) {
     if (library.name == name) return library.title;
@@ -125,7 +154,7 @@ std::string library_usage() {
     text += library.name;
     text += library.setting_name.empty() ? ", " : fmt::format("[={}], ", library.setting_name);
   }
-  return text + "or " + kAll;
+  return text + "FILE.library.toml, or " + kAll;
 }
 
 }  // namespace vclcheck

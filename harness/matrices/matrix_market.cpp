@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string.hpp>
-#include <numeric>
 
+#include "harness/matrices/entries.hpp"
 #include "harness/matrices/lines.hpp"
 #include "harness/matrices/matrix_file.hpp"
-#include "harness/matrices/numbers.hpp"
 #include "harness/support/text.hpp"
 
 namespace vclcheck {
@@ -21,27 +20,19 @@ class MatrixMarketReader {
 
   Operand read() {
     read_banner();
-    read_sizes();
+    Entries entries = read_sizes();
     std::size_t found = 0;
     for (Words words; !(words = next_words()).empty(); ++found) {
       if (found == announced_) refuse(fmt::format("the header announces only {} entries", found));
-      read_entry(words);
+      read_entry(words, entries);
     }
     if (found < announced_) {
       refuse(fmt::format("the file ends after {} of its {} entries", found, announced_));
     }
-    return is_coordinate_ ? as_sparse() : as_dense();
+    return std::move(entries).finish();
   }
 
  private:
-  struct Entry {
-    Number value;
-    std::size_t row;
-    std::size_t col;
-    std::size_t line;
-    bool is_mirrored;
-  };
-
   [[noreturn]] void refuse(const std::string& message) const {
     throw FormatError(lines_.number(), message);
   }
@@ -74,31 +65,25 @@ class MatrixMarketReader {
     is_coordinate_ = one_of(words[2], "format", {"coordinate", "array"}) == "coordinate";
     field_ = one_of(words[3], "field",
                     {"real", "double", "integer", "unsigned-integer", "complex", "pattern"});
-    symmetry_ =
-        one_of(words[4], "symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"});
+    const std::vector<std::string> in_order{"general", "symmetric", "skew-symmetric", "hermitian"};
+    symmetry_ = static_cast<Symmetry>(
+        std::find(in_order.begin(), in_order.end(), one_of(words[4], "symmetry", in_order)) -
+        in_order.begin());
     if (field_ == "pattern" && (!is_coordinate_ || is_skew())) {
       refuse("a pattern has no values, so it cannot be an array or skew-symmetric");
     }
   }
 
-  [[nodiscard]] bool is_skew() const { return symmetry_ == "skew-symmetric"; }
-  [[nodiscard]] bool is_general() const { return symmetry_ == "general"; }
+  [[nodiscard]] bool is_skew() const { return symmetry_ == Symmetry::Skew; }
+  [[nodiscard]] bool is_general() const { return symmetry_ == Symmetry::General; }
   [[nodiscard]] std::size_t dimensions() const { return extent_.is_matrix ? 2 : 1; }
 
   [[nodiscard]] std::size_t count_in(std::string_view word, const char* what, std::size_t lowest,
                                      std::size_t highest) const {
-    const auto number = parse_real(word, lines_.number());
-    if (!number || number->re != trunc(number->re)) {
-      refuse(fmt::format("the {} {} is no whole number", what, excerpt(word)));
-    }
-    if (number->re < lowest || number->re > highest) {
-      refuse(fmt::format("the {} {} is outside the limits {} to {}", what, excerpt(word), lowest,
-                         highest));
-    }
-    return static_cast<std::size_t>(number->re);
+    return parse_count(word, what, lowest, highest, lines_.number());
   }
 
-  void read_sizes() {
+  Entries read_sizes() {
     const Words words = next_words();
     const std::size_t wanted = dimensions() + (is_coordinate_ ? 1 : 0);
     if (words.size() != wanted) {
@@ -108,20 +93,15 @@ class MatrixMarketReader {
     const std::size_t limit = is_coordinate_ ? kMaxSparseOrder : kMaxElements;
     extent_.rows = count_in(words[0], "number of rows", 0, limit);
     if (extent_.is_matrix) extent_.cols = count_in(words[1], "number of columns", 0, limit);
-    if (!is_general() && extent_.rows != extent_.cols) {
-      refuse(fmt::format("a {} matrix must be square, not {}", symmetry_, extent_.text()));
-    }
+    Entries entries(extent_, symmetry_, !is_coordinate_, lines_.number());
     if (is_coordinate_) {
       announced_ = count_in(words.back(), "number of entries", 0, kMaxElements);
-      return;
-    }
-    if (!extent_.within(kMaxElements)) {
-      refuse(
-          fmt::format("the array is {}; the limit is {} elements", extent_.text(), kMaxElements));
+      return entries;
     }
     const std::size_t triangle = (extent_.count() + extent_.rows) / 2;
     announced_ = is_general() ? extent_.count() : triangle - (is_skew() ? extent_.rows : 0);
     row_ = first_stored_row();
+    return entries;
   }
 
   [[nodiscard]] std::size_t first_stored_row() const {
@@ -142,7 +122,7 @@ class MatrixMarketReader {
     return *number;
   }
 
-  void read_entry(const Words& words) {
+  void read_entry(const Words& words, Entries& entries) {
     const std::size_t indices = is_coordinate_ ? dimensions() : 0;
     const std::size_t values = field_ == "pattern" ? 0 : (field_ == "complex" ? 2 : 1);
     if (words.size() != indices + values) {
@@ -157,71 +137,21 @@ class MatrixMarketReader {
       row_ = count_in(words[0], "row index", 1, extent_.rows) - 1;
       if (extent_.is_matrix) col_ = count_in(words[1], "column index", 1, extent_.cols) - 1;
     }
-    add(value);
+    entries.add(value, row_, col_, lines_.number());
     if (!is_coordinate_ && ++row_ == extent_.rows) {
       ++col_;
       row_ = first_stored_row();
     }
   }
 
-  void add(Number value) {
-    entries_.push_back({value, row_, col_, lines_.number(), false});
-    if (is_general()) return;
-    const bool conjugates = symmetry_ == "hermitian";
-    if (row_ == col_) {
-      if (is_skew() && (value.re != 0 || value.im != 0)) {
-        refuse("a skew-symmetric matrix has only zeros on its diagonal");
-      }
-      if (conjugates && value.im != 0) refuse("a Hermitian matrix has a real diagonal");
-      return;
-    }
-    if (is_skew()) value.re = 0 - value.re;
-    if (is_skew() || conjugates) value.im = 0 - value.im;
-    entries_.push_back({value, col_, row_, lines_.number(), true});
-  }
-
-  [[nodiscard]] Operand as_dense() const {
-    std::vector<Number> values(extent_.count());
-    for (const Entry& entry : entries_) values[entry.row * extent_.cols + entry.col] = entry.value;
-    return {array_from(values, extent_), std::nullopt};
-  }
-
-  Operand as_sparse() {
-    std::stable_sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) {
-      return std::tie(a.row, a.col) < std::tie(b.row, b.col);
-    });
-    Pattern pattern{extent_, std::vector<std::uint32_t>(extent_.rows + 1), {}};
-    std::vector<Number> values;
-    const Entry* last = nullptr;
-    for (const Entry& entry : entries_) {
-      if (last == nullptr || last->row != entry.row || last->col != entry.col) {
-        values.push_back(entry.value);
-        pattern.columns.push_back(static_cast<std::uint32_t>(entry.col));
-        ++pattern.starts[entry.row + 1];
-      } else if (last->is_mirrored != entry.is_mirrored) {
-        throw FormatError(entry.line,
-                          fmt::format("the header says {}, but line {} has this entry's mirror "
-                                      "image; store one triangle, or say general",
-                                      symmetry_, last->line));
-      } else {
-        values.back().re += entry.value.re;
-        values.back().im += entry.value.im;
-      }
-      last = &entry;
-    }
-    std::partial_sum(pattern.starts.begin(), pattern.starts.end(), pattern.starts.begin());
-    return {array_from(values, Extent::vector(values.size())), std::move(pattern)};
-  }
-
   Lines lines_;
   bool is_coordinate_ = false;
   std::string field_;
-  std::string symmetry_;
+  Symmetry symmetry_ = Symmetry::General;
   Extent extent_;
   std::size_t announced_ = 0;
   std::size_t row_ = 0;
   std::size_t col_ = 0;
-  std::vector<Entry> entries_;
 };
 
 }  // namespace

@@ -17,6 +17,11 @@ std::optional<Number> parse_real(std::string_view text, std::size_t line) {
   // Fortran writes the exponents of doubles with a D.
   std::replace_if(
       plain.begin(), plain.end(), [](char c) { return c == 'D' || c == 'd'; }, 'e');
+  // And it drops the letter before an exponent of three digits.
+  const std::size_t sign = plain.size() - 4;
+  if (plain.size() > 6 && (plain[sign] == '+' || plain[sign] == '-') && is_digit(plain[sign - 1]) &&
+      plain.find('.') < sign)
+    plain.insert(sign, "e");
   const char* const end = plain.data() + plain.size();
 
   std::int64_t whole = 0;
@@ -50,6 +55,32 @@ std::optional<Number> parse_real_or_complex(std::string_view text, std::size_t l
   const auto im = parse_real(text.substr(has_real_part ? sign : 0), line);
   if (!re || !im) return std::nullopt;
   return Number{re->re, im->re, false, true};
+}
+
+std::optional<Number> parse_pair(std::string_view text, std::size_t line) {
+  const std::size_t comma = text.find(',');
+  if (comma == text.npos || text.front() != '(' || text.back() != ')') return std::nullopt;
+  const auto re = parse_real(trimmed(text.substr(1, comma - 1)), line);
+  const auto im = parse_real(trimmed(text.substr(comma + 1, text.size() - comma - 2)), line);
+  if (!re || !im) return std::nullopt;
+  return Number{re->re, im->re, false, true};
+}
+
+std::size_t parse_count(std::string_view text, const char* what, std::size_t lowest,
+                        std::size_t highest, std::size_t line) {
+  const auto number = parse_real(text, line);
+  if (!number || number->re != trunc(number->re))
+    throw FormatError(line, fmt::format("the {} {} is no whole number", what, excerpt(text)));
+  if (number->re < lowest || number->re > highest) {
+    throw FormatError(line, fmt::format("the {} {} is outside the limits {} to {}", what,
+                                        excerpt(text), lowest, highest));
+  }
+  return static_cast<std::size_t>(number->re);
+}
+
+Number number_at(const Array& array, std::size_t element) {
+  if (is_complex(array.type)) return {array[2 * element], array[2 * element + 1], false, true};
+  return {array[element], 0, is_integer(array.type), false};
 }
 
 Array array_from(const std::vector<Number>& numbers, Extent extent) {

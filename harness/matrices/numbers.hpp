@@ -21,6 +21,17 @@ std::optional<Number> parse_real(std::string_view text, std::size_t line);
 /// Also `1+2i` and `(1+2j)`, as MATLAB and NumPy write them.
 std::optional<Number> parse_real_or_complex(std::string_view text, std::size_t line);
 
+/// `(re,im)`, as Octave, Fortran and C++ write a complex number.
+std::optional<Number> parse_pair(std::string_view text, std::size_t line);
+/// Throws FormatError, which calls it `what`, unless it is a whole number within the limits.
+std::size_t parse_count(std::string_view text, const char* what, std::size_t lowest,
+                        std::size_t highest, std::size_t line);
+
+inline bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+Number number_at(const Array& array, std::size_t element);
 /// An array of the narrowest of i64, f64 and c64 that holds all the numbers.
 Array array_from(const std::vector<Number>& numbers, Extent extent);
 

@@ -1,221 +1,307 @@
-// .csv and .txt files, as spreadsheets, MATLAB, NumPy, pandas and R save them.
+// Tables as spreadsheets, MATLAB, NumPy, pandas, R and Fortran save them: finds the numbers among
+// titles, margins and the names of rows and columns. Numbers that only might be names are read as
+// numbers, with a doubt.
 
 #include <fmt/format.h>
 
 #include <boost/algorithm/string.hpp>
 
 #include "harness/matrices/lines.hpp"
-#include "harness/matrices/matrix_file.hpp"
-#include "harness/matrices/numbers.hpp"
-#include "harness/support/text.hpp"
+#include "harness/matrices/notation.hpp"
+#include "harness/matrices/table_rows.hpp"
 
 namespace vclcheck {
 namespace {
 
-using Cells = std::vector<std::string_view>;
-
-struct Row {
-  std::size_t line = 0;
-  std::string_view text;
-};
-
-bool is_digit(char c) {
-  return c >= '0' && c <= '9';
+bool is_digits(const Cell& cell) {
+  return !cell.text.empty() && boost::all(cell.text, is_digit);
 }
 
-std::string_view unquoted(std::string_view cell) {
-  cell = trimmed(cell);
-  const bool quoted = cell.size() >= 2 && cell.front() == '"' && cell.back() == '"';
-  return quoted ? trimmed(cell.substr(1, cell.size() - 2)) : cell;
+bool is_name(const Cell& cell) {
+  return !cell.text.empty() && is_label(cell.text);
 }
 
-/// A space as the separator stands for any run of spaces and tabs.
-Cells cells_of(std::string_view text, char separator) {
-  Cells cells;
-  bool in_quotes = false;
-  std::size_t start = 0;
-  for (std::size_t i = 0; i <= text.size(); ++i) {
-    if (i < text.size()) {
-      if (text[i] == '"') in_quotes = !in_quotes;
-      if (in_quotes || (text[i] != separator && (separator != ' ' || text[i] != '\t'))) continue;
-    }
-    if (separator != ' ' || i > start) cells.push_back(unquoted(text.substr(start, i - start)));
-    start = i + 1;
+template <typename Predicate>
+bool all_cells(const Cells& cells, Predicate predicate) {
+  return std::all_of(cells.begin(), cells.end(), predicate);
+}
+
+bool counts_from(const Cells& cells, std::size_t next) {
+  for (const Cell& cell : cells) {
+    if (cell.text != std::to_string(next++)) return false;
   }
-  return cells;
+  return !cells.empty();
 }
 
-char separator_of(std::string_view row) {
-  for (const char candidate : {';', '\t', ','}) {
-    // Tabs that only line up columns are no separators.
-    const bool pads =
-        candidate == '\t' && (boost::contains(row, ",\t") || boost::contains(row, " "));
-    if (cells_of(row, candidate).size() > 1 && !pads) return candidate;
-  }
-  return ' ';
-}
-
-/// Whether a cell may head a column: it is neither a number, a mistyped one, nor a missing one.
-bool is_label(std::string_view cell) {
-  constexpr std::array<std::string_view, 6> kMissing{"na", "n/a", "null", "none", "true", "false"};
-  if (cell.empty()) return true;
-  return !is_digit(cell[0]) && !boost::is_any_of("+-.#?")(cell[0]) &&
-         !(cell.size() > 1 && is_digit(cell[1]) && !boost::is_alpha()(cell[0])) &&
-         !boost::starts_with(cell, "\u2212") && !parse_real_or_complex(cell, 0) &&
-         !contains(kMissing, boost::to_lower_copy(std::string(cell)));
-}
-
-bool is_comment(std::string_view text) {
-  text = trimmed(text);
-  // #N/A, #DIV/0! and their kin are a spreadsheet's failed formulas.
-  const std::string_view first = text.substr(0, text.find_first_of(",;\t "));
-  const bool failed_formula =
-      first == "#N/A" || boost::ends_with(first, "!") || boost::ends_with(first, "?");
-  return (boost::starts_with(text, "#") && !failed_formula) || boost::starts_with(text, "%");
-}
-
-bool is_blank(const Row& row) {
-  return trimmed(row.text).find_first_not_of(",; \t\"") == std::string_view::npos;
+bool is_count(const Cells& cells) {
+  return counts_from(cells, 0) || counts_from(cells, 1);
 }
 
 class TableReader {
  public:
-  explicit TableReader(std::string_view content) {
-    for (Lines lines(content); const auto line = lines.next();) {
-      if (!is_comment(*line)) rows_.push_back({lines.number(), *line});
-    }
-    while (!rows_.empty() && is_blank(rows_.back())) rows_.pop_back();
-    if (rows_.empty()) throw FormatError(1, "holds no numbers");
-    separator_ = separator_of(rows_.back().text);
-  }
+  TableReader(std::string_view content, const FileKeys& keys, Doubts& doubts)
+      : keys_(keys), doubts_(doubts), table_(content, keys, doubts), rows_(table_.rows) {}
 
   Operand read() {
-    const auto first = std::find_if(rows_.begin(), rows_.end(), [&](const Row& row) {
-      const Cells cells = cells_of(row.text, separator_);
-      // A title may hold numbers among its words, but it does not fill the columns.
-      const Cells words = cells_of(row.text, ' ');
-      const bool is_title = separator_ == ' ' && words.size() > 1 && is_label(words[0]) &&
-                            words.size() != cells_of(rows_.back().text, ' ').size();
-      return !is_title && !std::all_of(cells.begin(), cells.end(), is_label);
+    skip_titles_and_header();
+    find_filled_columns();
+    if (left_ >= right_) throw FormatError(rows_.back().line, "holds no numbers");
+    if (keys_.index ? *keys_.index : has_row_names()) ++left_;
+    if (width() == 0) throw FormatError(rows_.back().line, "holds only the names of rows");
+    if (header_ && !keys_.header) check_header();
+
+    Notation notation(keys_.decimal);
+    for_each_cell([&](const Cell& cell, std::size_t, std::size_t) { notation.observe(cell.text); });
+    for_each_cell([&](const Cell& cell, std::size_t row, std::size_t col) {
+      numbers_.push_back(number_in(cell, notation, row, col));
     });
-    if (first == rows_.end()) throw FormatError(rows_.back().line, "holds no numbers");
-    find_filled_columns(first);
-    if (first != rows_.begin()) check_header(*(first - 1));
-    for (auto row = first; row != rows_.end(); ++row) read_row(*row, first->line);
-    if (first == rows_.begin()) check_for_numbered_header(first->line);
-    return {array_from(numbers_, Extent::matrix(numbers_.size() / width(), width())), std::nullopt};
+    if (!keys_.header) doubt_header();
+    if (!keys_.index && left_ == name_column_) doubt_index();
+    return {array_from(numbers_, Extent::matrix(height(), width())), std::nullopt};
   }
 
  private:
   [[nodiscard]] std::size_t width() const { return right_ - left_; }
+  [[nodiscard]] std::size_t height() const { return numbers_.size() / width(); }
+  [[nodiscard]] Cells last_cells() const { return table_.cells(rows_.size() - 1); }
+
+  [[nodiscard]] bool is_text(std::size_t row, std::size_t last_size) const {
+    const Cells cells = table_.cells(row);
+    // A title may hold numbers among its words, but it does not fill the columns.
+    const bool is_title = table_.separator == ' ' && cells.size() > 1 && is_label(cells[0].text) &&
+                          cells.size() != last_size;
+    return is_title || all_cells(cells, [](const Cell& cell) { return is_label(cell.text); });
+  }
+
+  /// Numbers that name columns: in quotes above numbers without, or beside the corner above names.
+  [[nodiscard]] bool is_header_of_numbers(std::size_t row) const {
+    Cells cells = table_.cells(row);
+    const Cells last = last_cells();
+    if (row + 1 == rows_.size()) return false;
+    if (all_cells(cells, std::mem_fn(&Cell::is_quoted)) && !last.back().is_quoted &&
+        !last.back().text.empty() && all_cells(cells, is_digits))
+      return true;
+    if (cells.size() == last.size() && cells[0].text.empty()) cells.erase(cells.begin());
+    if (cells.size() + 1 != last.size()) return false;
+    return is_name(last[0]) || keys_.index == true ||
+           (is_digits(last[0]) && counts_from(cells, 0) &&
+            cells.size() + (table_.separator == ' ' ? 0 : 1) > 1);
+  }
+
+  void skip_titles_and_header() {
+    const std::size_t last_size = last_cells().size();
+    for (; first_ < rows_.size(); ++first_) {
+      if (rows_[first_].is_blank()) continue;
+      if (keys_.header == false || !is_text(first_, last_size)) break;
+      header_ = first_;
+    }
+    if (first_ == rows_.size()) throw FormatError(rows_.back().line, "holds no numbers");
+    const bool is_named =
+        keys_.header == true && (!header_ || counts_from(table_.cells(first_), 0));
+    if (is_named || (keys_.header != false && is_header_of_numbers(first_))) header_ = first_++;
+    while (first_ < rows_.size() && rows_[first_].is_blank()) ++first_;
+    if (first_ == rows_.size()) throw FormatError(rows_.back().line, "holds no numbers");
+  }
 
   /// Columns at the sides that are empty in every row are margins.
-  void find_filled_columns(std::vector<Row>::const_iterator first) {
-    for (auto row = first; row != rows_.end(); ++row) {
-      const Cells cells = cells_of(row->text, separator_);
+  void find_filled_columns() {
+    for (std::size_t row = first_; row < rows_.size(); ++row) {
+      const Cells cells = table_.cells(row);
       for (std::size_t j = 0; j < cells.size(); ++j) {
-        if (cells[j].empty()) continue;
+        if (cells[j].text.empty()) continue;
         left_ = std::min(left_, j);
         right_ = std::max(right_, j + 1);
       }
-      if (row == first) cells_in_first_row_ = cells.size();
+    }
+    name_column_ = left_;
+    for (std::size_t row = first_; row < rows_.size(); ++row) {
+      const Cells cells = table_.cells(row);
+      if (!rows_[row].is_blank()) names_.push_back(left_ < cells.size() ? cells[left_] : Cell{});
     }
   }
 
-  void check_header(const Row& header) const {
-    const Cells cells = cells_of(header.text, separator_);
-    const auto named = static_cast<std::size_t>(
-        std::count_if(cells.begin(), cells.end(), [](auto cell) { return !cell.empty(); }));
-    const bool is_title =
-        named <= 1 || (separator_ == ' ' && header.text.find('"') == header.text.npos);
-    if (named + 1 == width() && (!is_title || (cells.size() == width() && cells[0].empty()))) {
-      throw FormatError(header.line,
-                        "the header names one column too few, so the first may hold row numbers; "
-                        "save without them (pandas: index=False; R: row.names=FALSE)");
+  [[nodiscard]] Cells column_names() const {
+    Cells cells = header_ ? table_.cells(*header_) : Cells{};
+    cells.erase(std::remove_if(cells.begin(), cells.end(), [](auto& c) { return c.text.empty(); }),
+                cells.end());
+    return cells;
+  }
+
+  bool has_row_names() {
+    if (width() < 2) return false;
+    if (all_cells(names_, is_name) && (names_.size() > 1 || header_)) return true;
+    if (all_cells(names_, std::mem_fn(&Cell::is_quoted)) && all_cells(names_, is_digits) &&
+        !last_cells().back().is_quoted && is_count(names_))
+      return true;
+    const Cells named = column_names();
+    if (!named.empty() && named[0].text == "Unnamed: 0") return true;
+    if (named.size() + 1 != width()) return false;
+
+    // pandas leaves the corner empty, and R leaves it out. A title may look like the latter.
+    const Cells above = table_.cells(*header_);
+    const bool has_corner = above.size() >= right_ && above[left_].text.empty();
+    const bool is_as_r_names_it = named[0].is_quoted || named[0].text == "V1" ||
+                                  named[0].text == "X1" || is_digits(named[0]) ||
+                                  (named[0].text == "x" && width() == 2 && table_.separator != ',');
+    const bool may_be_title = !has_corner && (named.size() == 1 || table_.separator == ' ');
+    if (is_count(names_) && (!may_be_title || is_as_r_names_it)) return true;
+    if (may_be_title && (named.size() == 1 || !counts_from(names_, 1))) return false;
+    const auto is_no_number = [](const Cell& cell) { return !parse_real_or_complex(cell.text, 0); };
+    if (has_corner && all_cells(names_, is_no_number)) return true;
+    const std::size_t line = rows_[*header_].line;
+    if (!all_cells(names_, is_digits)) {
+      throw FormatError(line,
+                        "the header names one column too few, so the first may hold row names; set "
+                        "index = true if it does, or false if not",
+                        "index = true");
     }
-    if (!is_title && named > width()) {
+    doubts_.emplace_back(line,
+                         "the header names one column too few, so the first is skipped as row "
+                         "numbers; set index = false if it holds data, or true if not",
+                         "index = false");
+    return true;
+  }
+
+  void check_header() const {
+    const TableRow& header = rows_[*header_];
+    const Cells named = column_names();
+    const bool is_title = named.size() <= 1 || (table_.separator == ' ' && !named[0].is_quoted);
+    if (!is_title && named.size() > right_ - name_column_) {
       throw FormatError(header.line,
                         fmt::format("the header names {} columns, but only {} hold numbers; fill "
                                     "the empty cells, or remove the header",
-                                    named, width()));
+                                    named.size(), width()));
     }
-    if (separator_ == ',' && width() == 2 && cells.size() == 1 &&
-        words_of(header.text).size() == 1) {
+    if (table_.separator == ',' && !keys_.separator && !keys_.decimal && width() == 2 &&
+        words_of(header.text).size() == 1 && table_.cells(*header_).size() == 1 &&
+        is_digits(last_cells().back()) && !boost::contains(rows_.back().text, ".")) {
       throw FormatError(header.line,
                         "the header names one column and the rows have two, so these may be "
-                        "decimal commas; write them as points, or name both columns");
+                        "decimal commas; set decimal = \"comma\" if they are, or \"point\" if not",
+                        "decimal = \"comma\"");
     }
   }
 
-  void check_for_numbered_header(std::size_t line) const {
-    const auto body = numbers_.begin() + static_cast<std::ptrdiff_t>(width());
-    for (std::size_t j = 0; j < width(); ++j) {
-      if (!numbers_[j].is_whole || numbers_[j].re != j) return;
+  template <typename Visit>
+  void for_each_cell(Visit visit) const {
+    const std::size_t in_first_row = table_.cells(first_).size();
+    for (std::size_t row = first_; row < rows_.size(); ++row) {
+      // Among rows of several cells, an empty line is only spacing.
+      if (right_ - name_column_ > 1 && trimmed(rows_[row].text).empty()) continue;
+      Cells cells = table_.cells(row);
+      if (cells.empty()) cells.emplace_back();
+      if (cells.size() != in_first_row && std::min(cells.size(), in_first_row) < right_) {
+        const bool by_commas = table_.separator == ',';
+        throw FormatError(
+            rows_[row].line,
+            fmt::format("has {} cells, but line {} has {}; give every row the same number{}",
+                        cells.size(), rows_[first_].line, in_first_row,
+                        by_commas ? ", or if these are decimal commas, say so" : ""),
+            by_commas ? "decimal = \"comma\"" : "");
+      }
+      for (std::size_t j = left_; j < std::min(right_, cells.size()); ++j) visit(cells[j], row, j);
     }
-    if (width() == 1 || body == numbers_.end() ||
-        std::any_of(body, numbers_.end(), [](const Number& n) { return n.is_whole; })) {
+  }
+
+  [[nodiscard]] Number number_in(const Cell& cell, const Notation& notation, std::size_t row,
+                                 std::size_t col) const try {
+    const std::string_view text = cell.text;
+    if (numbers_.size() == kMaxElements)
+      throw FormatError(0, fmt::format("the limit is {} elements", kMaxElements));
+    const bool may_be_a_fraction = table_.separator == ',' && !keys_.separator && !keys_.decimal &&
+                                   col > 0 && !cell.is_quoted && text.size() > 1 &&
+                                   is_digit(text[0]);
+    if (may_be_a_fraction &&
+        ((text[0] == '0' && is_digit(text[1])) || boost::contains(text, " "))) {
+      throw FormatError(0,
+                        excerpt(text) +
+                            " points to a decimal comma or a thousands separator; say "
+                            "so for the first, or save the numbers without grouping",
+                        "decimal = \"comma\"");
+    }
+    return notation.read(text, 0);
+  } catch (const FormatError& error) {
+    std::string remedy;
+    std::string setting = error.setting;
+    if (setting.empty() && row == first_ && !keys_.header && !header_) {
+      remedy = "; if this row holds names, set header = true";
+      setting = "header = true";
+    }
+    if (error.setting.empty() && col == name_column_ && right_ > col + 1 && !keys_.index) {
+      remedy += "; if this column holds names, set index = true";
+      if (setting.empty() || !parse_real_or_complex(names_.back().text, 0))
+        setting = "index = true";
+    }
+    throw FormatError(rows_[row].line,
+                      fmt::format("column {}: {}{}", col + 1, error.what(), remedy), setting);
+  }
+
+  [[nodiscard]] bool has_whole_numbers(std::size_t top, std::size_t left) const {
+    for (std::size_t e = top * width(); e < numbers_.size(); ++e) {
+      if (e % width() >= left && numbers_[e].is_whole) return true;
+    }
+    return false;
+  }
+
+  void doubt_header() {
+    for (std::size_t row = 0; row < first_; ++row) {
+      const auto words = words_of(rows_[row].text);
+      const auto numbers = std::count_if(words.begin(), words.end(),
+                                         [](auto w) { return is_digit(w.back()) && !is_label(w); });
+      if (table_.separator != ' ' || !is_label(words.empty() ? "" : words[0]) ||
+          static_cast<std::size_t>(numbers) < std::max<std::size_t>(width() - 1, 1))
+        continue;
+      doubts_.emplace_back(rows_[row].line,
+                           excerpt(rows_[row].text) +
+                               " is skipped as a title, but might hold data; "
+                               "set header = true if it is a title",
+                           "header = true");
       return;
     }
-    throw FormatError(line,
-                      "0, 1, ... may be pandas' column numbers or data; save with header=False, "
-                      "or write the first cell as 0.0");
+    const Cells all = table_.cells(first_);
+    const Cells top(all.begin() + static_cast<std::ptrdiff_t>(left_),
+                    all.begin() + static_cast<std::ptrdiff_t>(right_));
+    if (header_ || height() < 2 || !counts_from(top, 0)) return;
+    constexpr const char* kRemedy =
+        "might be pandas' column numbers; set header = true to skip the row, or false to keep it";
+    if (width() > 1 && !has_whole_numbers(1, 0))
+      throw FormatError(rows_[first_].line, std::string("0, 1, ... ") + kRemedy, "header = true");
+    if (width() == 2 && height() == 2) return;
+    doubts_.emplace_back(
+        rows_[first_].line,
+        fmt::format("{} is read as data, but {}", excerpt(rows_[first_].text), kRemedy),
+        "header = true");
   }
 
-  void read_row(const Row& row, std::size_t first_line) {
-    // Among rows of several cells, an empty line is only spacing.
-    if (width() > 1 && trimmed(row.text).empty()) return;
-    Cells cells = cells_of(row.text, separator_);
-    if (cells.empty()) cells.emplace_back();
-    if (cells.size() != cells_in_first_row_ &&
-        std::min(cells.size(), cells_in_first_row_) < right_) {
-      throw FormatError(
-          row.line,
-          fmt::format("has {} cells, but line {} has {}; give every row the same number{}",
-                      cells.size(), first_line, cells_in_first_row_,
-                      separator_ == ',' ? ", and write decimal commas as points" : ""));
-    }
-    if (numbers_.size() + cells.size() > kMaxElements) {
-      throw FormatError(row.line, fmt::format("the limit is {} elements", kMaxElements));
-    }
-    for (std::size_t j = left_; j < std::min(right_, cells.size()); ++j) {
-      numbers_.push_back(number_in(cells[j], row.line, j));
-    }
+  void doubt_index() {
+    if (width() < 2 || height() < 2 || !is_count(names_)) return;
+    const bool leaves_a_square = width() == height() + 1 && names_[0].text == "0";
+    if (height() < 3 && !leaves_a_square && has_whole_numbers(0, 1)) return;
+    doubts_.emplace_back(
+        rows_[first_].line,
+        fmt::format("the first column, {}, {}, ..., is read as data, but might be row "
+                    "numbers; set index = true to skip it, or false to keep it",
+                    names_[0].text, names_[1].text),
+        "index = true");
   }
 
-  [[nodiscard]] Number number_in(std::string_view cell, std::size_t line, std::size_t col) const {
-    const std::optional<Number> number = parse_real_or_complex(cell, line);
-    const bool split_at_comma = separator_ == ',' && col > 0 && !cell.empty() && is_digit(cell[0]);
-    const bool like_decimals =
-        split_at_comma && cell[0] == '0' && cell.size() > 1 && is_digit(cell[1]);
-    if (number && !like_decimals) return *number;
-    std::string cause = excerpt(cell) +
-                        " is no number; the file must hold only numbers, below an "
-                        "optional header";
-    if (cell.empty()) {
-      cause =
-          "the cell is empty; write 0 or NaN there, and save without row numbers (pandas: "
-          "index=False, header=False)";
-    } else if (like_decimals || (is_digit(cell.back()) && cell.find(',') != cell.npos) ||
-               (split_at_comma && cell.find(' ') != cell.npos)) {
-      cause = excerpt(cell) +
-              " points to a decimal comma or a thousands separator; save the "
-              "numbers with a decimal point and without grouping";
-    }
-    throw FormatError(line, fmt::format("column {}: {}", col + 1, cause));
-  }
-
-  std::vector<Row> rows_;
-  char separator_ = ',';
+  const FileKeys& keys_;
+  Doubts& doubts_;
+  TableRows table_;
+  const std::vector<TableRow>& rows_;
+  std::size_t first_ = 0;              ///< The first row of numbers.
+  std::optional<std::size_t> header_;  ///< The last row of text above it.
+  std::size_t name_column_ = 0;        ///< The first that is filled; it may hold numbers.
+  Cells names_;                        ///< That column's cells.
   std::size_t left_ = std::numeric_limits<std::size_t>::max();
   std::size_t right_ = 0;
-  std::size_t cells_in_first_row_ = 0;
   std::vector<Number> numbers_;
 };
 
 }  // namespace
 
-Operand parse_table(std::string_view content) {
-  return TableReader(content).read();
+Operand parse_table(std::string_view content, const FileKeys& keys, Doubts& doubts) {
+  return TableReader(content, keys, doubts).read();
 }
 
 }  // namespace vclcheck

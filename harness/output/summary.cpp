@@ -103,13 +103,13 @@ void add_digits(std::vector<std::vector<std::string>>& rows, const TargetTally& 
   }
 }
 
-std::string target_table(TargetTally tally, const std::string& library) {
+std::string target_table(TargetTally tally, const TestedTarget& target) {
   for (auto op = tally.by_op.begin(); op != tally.by_op.end();)
-    op = tally.unchecked.stands_for(op->first) ? tally.by_op.erase(op) : std::next(op);
+    op = tally.unchecked.stands_for(op->first, target) ? tally.by_op.erase(op) : std::next(op);
   std::vector<std::vector<std::string>> rows{tally_row("", {}, tally.total)};
   for (const auto& [op, counts] : tally.by_op) rows.push_back(tally_row(op, counts, tally.total));
   add_digits(rows, tally);
-  return aligned(rows, 1) + tally.unchecked.text(library);
+  return aligned(rows, 1) + tally.unchecked.text(target);
 }
 
 std::string left_out_text(const Report& report) {
@@ -149,7 +149,9 @@ std::string result_text(const Result& result, const Report& report) {
       fmt::format("{} {} on {}\n", boost::to_upper_copy(std::string(name_of(result.status))),
                   result.case_id, report.target_label(result.target));
   text += indented(result.reason, "  ");
-  if (!result.output.empty()) text += "  the driver printed:\n" + indented(result.output, "  | ");
+  const char* source = report.targets[result.target].is_own() ? "it" : "the driver";
+  if (!result.output.empty())
+    text += fmt::format("  {} printed:\n", source) + indented(result.output, "  | ");
   if (!result.reproducer.empty()) text += "  reproducer: " + result.reproducer + '\n';
   if (!result.command.empty()) text += "  run again: " + result.command + '\n';
   return text;
@@ -178,7 +180,7 @@ std::string summary_text(const Report& report) {
     text += fmt::format("\n{}: {}, {}{}\n{}", report.target_label(i), target.device.name,
                         target.device.driver,
                         report.names_libraries() ? "; " + target.library_details() : "",
-                        target_table(tallies[i], target.library));
+                        target_table(tallies[i], target));
     totals.push_back({report.target_label(i), tallies[i].total.counts_text()});
   }
   text += '\n' + aligned(totals, 2) + remarks_text(report);

@@ -68,6 +68,8 @@ std::vector<Caveat> caveats_of(const Report& report) {
     const std::string place = entry.library + (many_hosts ? "@" + entry.host : "");
     caveats.push_back({Caveat::Kind::AbsentLibrary, place + ": did not run: " + entry.message});
   }
+  for (const std::string& warning : report.warnings)
+    caveats.push_back({Caveat::Kind::DoubtfulFile, warning});
   if (const std::string text = only_cpus_text(report); !text.empty())
     caveats.push_back({Caveat::Kind::OnlyCpus, text});
   return caveats;
@@ -85,6 +87,7 @@ std::string reservation(const Report& report) {
   add_count(Caveat::Kind::Unchecked, "device is only partly checked",
             "devices are only partly checked");
   add_count(Caveat::Kind::AbsentLibrary, "library did not run", "libraries did not run");
+  add_count(Caveat::Kind::DoubtfulFile, "doubt about a file remains", "doubts about files remain");
   if (caveats.empty()) return "";
   if (caveats.back().kind == Caveat::Kind::OnlyCpus) parts.push_back(caveats.back().text);
   return fmt::format(", but {}", fmt::join(parts, ", and "));

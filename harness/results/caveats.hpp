@@ -4,10 +4,10 @@
 
 namespace vclcheck {
 
-/// Hardware or a library that a report says nothing about. It is named everywhere, and changes no
+/// What a report says nothing about, or may have misread. It is named everywhere, and changes no
 /// exit code.
 struct Caveat {
-  enum class Kind { Unusable, Unchecked, AbsentLibrary, OnlyCpus };
+  enum class Kind { Unusable, Unchecked, AbsentLibrary, DoubtfulFile, OnlyCpus };
 
   Kind kind;
   std::string text;

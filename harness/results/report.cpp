@@ -100,6 +100,7 @@ void Report::merge(Report other) {
   append_new(problems, other.problems);
   append_new(unusable, other.unusable);
   append_new(absent_libraries, other.absent_libraries);
+  append_new(warnings, other.warnings);
   append_new(gaps, other.gaps);
   runs.insert(runs.end(), other.runs.begin(), other.runs.end());
   complete = complete && other.complete;

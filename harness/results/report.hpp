@@ -54,6 +54,7 @@ struct TestedTarget {
   [[nodiscard]] auto identity() const {
     return std::tie(host, device.id, device.driver, library, setting, version);
   }
+  [[nodiscard]] bool is_own() const { return is_library_file(setting); }
   [[nodiscard]] bool shares_device_with(const TestedTarget& other) const;
   [[nodiscard]] std::string library_option() const;
   /// The version, and the setting if there is one.
@@ -124,6 +125,7 @@ struct Report {
   std::vector<std::string> problems;  ///< What is wrong apart from the results.
   std::vector<Unusable> unusable;
   std::vector<AbsentLibrary> absent_libraries;
+  std::vector<std::string> warnings;  ///< About matrix files that may have been misread.
   bool complete = true;
   std::vector<Gap> gaps;  ///< Those found in reading it; see `missing`.
   /// One test of many under CTest, which cannot tell what other devices ran.

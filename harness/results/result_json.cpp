@@ -157,6 +157,7 @@ Json json_of_caveats(const Report& report) {
   for (const Caveat& caveat : caveats_of(report)) json["caveats"].push_back(caveat.text);
   for (const Unusable& entry : report.unusable)
     unusable_fields(entry, FieldWriter{json["unusable"].emplace_back()});
+  json["warnings"] = report.warnings;
   Json& absent = json["absent_libraries"] = Json::array();
   for (const AbsentLibrary& entry : report.absent_libraries)
     absent_library_fields(entry, FieldWriter{absent.emplace_back()});
@@ -267,6 +268,7 @@ Report report_from(const Json& json) {
   const FieldReader read{json};
   read("complete", report.complete);
   read("problems", report.problems);
+  read("warnings", report.warnings);
   for (const Json& gap : json.value("missing", Json::array())) report.gaps.push_back(gap_from(gap));
   for (const Json& entry : json.value("unusable", Json::array()))
     unusable_fields(report.unusable.emplace_back(), FieldReader{entry});

@@ -4,17 +4,35 @@
 
 #include <numeric>
 
+#include "harness/own/binding.hpp"
+
 namespace vclcheck {
 
-bool is_left_out(const NamedCase& named, const Target& target) {
-  return named.table->if_offered && fit(target.library, named.content).is_absent;
+Fit fit_on(const LocalTarget& target, const Case& c) {
+  if (!target.choice.own) return fit(target.library, c);
+  const own::Binding binding = own::binding_of(*target.choice.own, target.device.backend, c);
+  return binding.entry != nullptr ? Fit{LayoutRules{}, "", false}
+                                  : Fit{std::nullopt, binding.lack, true};
 }
 
-Fit admission(const NamedCase& named, const Target& target, const std::vector<KnownIssue>& issues) {
+bool runs_as_written(const Case& c, const LocalTarget& target) {
+  if (fit_on(target, c).is_absent) return false;
+  return !target.choice.own ||
+         !own::binding_of(*target.choice.own, target.device.backend, c).general;
+}
+
+// Whoever writes a kernel is told of every case that does not fit it.
+bool is_left_out(const NamedCase& named, const LocalTarget& target) {
+  return named.table->if_offered && !target.choice.own &&
+         fit(target.library, named.content).is_absent;
+}
+
+Fit admission(const NamedCase& named, const LocalTarget& target,
+              const std::vector<KnownIssue>& issues) {
   const auto refusal = [](std::string why) { return Fit{std::nullopt, std::move(why), false}; };
   const Case& c = named.content;
   const DeviceInfo& device = target.device;
-  Fit fitted = fit(target.library, c);
+  Fit fitted = fit_on(target, c);
   if (fitted.is_absent) return fitted;
   if (involves(c, ScalarType::F64) && !device.fp64) return refusal("the device has no fp64");
   if (involves(c, ScalarType::I64) && !device.int64)

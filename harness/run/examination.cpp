@@ -60,20 +60,27 @@ void record(const Attempt& attempt, Result& result) {
   if (is_red(attempt.status)) result.map = measured.map;
 }
 
+std::string input_hash_of(const Problem& problem) {
+  return fmt::format("{:016x}", problem.input_hash);
+}
+
 /// Gives the examination its trial, or else says why the case is not sent.
 std::optional<std::string> set_up(Examination& examination, const PreparedCase& prepared,
                                   const Session& session, const Rules& rules) {
-  const Target& target = session.target();
+  const LocalTarget& target = session.target();
   const Fit admitted = admission(prepared.named(), target, rules.known_issues);
   examination.result.not_offered = admitted.is_absent;
   if (!admitted.is_absent && !session.given_up().empty())
     return "not run: the device was given up after " + session.given_up();
   if (!admitted.layout) return admitted.lack;
   Trial& trial = examination.trial = prepared.trial(target, *admitted.layout);
-  examination.result.input_hash = fmt::format("{:016x}", trial.problem->input_hash);
+  examination.result.not_offered = !trial.request;
+  if (!trial.request) return trial.misfit;
+  examination.result.input_hash = input_hash_of(*trial.problem);
   if (rules.timed_runs > 0) {
-    trial.request = std::make_shared<const Request>(
-        Request{trial.request->call, trial.request->buffers, rules.timed_runs});
+    Request timed = *trial.request;
+    timed.timed_runs = rules.timed_runs;
+    trial.request = std::make_shared<const Request>(std::move(timed));
   }
   std::vector<std::uint64_t> buffers = trial.problem->converted_bytes;
   for (const Buffer& buffer : trial.request->buffers) buffers.push_back(buffer.bytes.size());
@@ -81,6 +88,17 @@ std::optional<std::string> set_up(Examination& examination, const PreparedCase& 
 }
 
 }  // namespace
+
+Result result_of(const PreparedCase& prepared, const Problem& problem, const Verdict& verdict) {
+  Attempt attempt;
+  attempt.status = status_of(verdict.kind);
+  attempt.reason = verdict.reason;
+  attempt.verdict = verdict;
+  Result result = blank_result(prepared);
+  result.input_hash = input_hash_of(problem);
+  record(attempt, result);
+  return result;
+}
 
 Examination examine(const PreparedCase& prepared, Session& session, const Rules& rules) {
   Examination examination{blank_result(prepared), {}, {}};
@@ -93,6 +111,8 @@ Examination examine(const PreparedCase& prepared, Session& session, const Rules&
   const Expectation expectation(rules.known_issues, result.case_id, session.target());
   examination.attempt = attempt_repeatedly(examination.trial, session, rules.repeat, expectation);
   record(examination.attempt, result);
+  if (examination.trial.entry != nullptr && is_red(result.status))
+    result.reason = examination.trial.entry->title + ": " + result.reason;
   apply_known_issues(result, examination.attempt.symptom, expectation, session);
   result.seconds =
       std::round(Seconds(std::chrono::steady_clock::now() - start).count() * 1e5) / 1e5;

@@ -23,4 +23,7 @@ struct Examination {
 /// Runs the case, again if it goes wrong, and holds the outcome against the known issues.
 Examination examine(const PreparedCase& prepared, Session& session, const Rules& rules);
 
+/// For values that no worker computed.
+Result result_of(const PreparedCase& prepared, const Problem& problem, const Verdict& verdict);
+
 }  // namespace vclcheck

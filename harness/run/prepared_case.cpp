@@ -1,5 +1,7 @@
 #include "harness/run/prepared_case.hpp"
 
+#include "harness/own/binding.hpp"
+#include "harness/own/requests.hpp"
 #include "harness/support/errors.hpp"
 #include "harness/support/interruptible.hpp"
 #include "reference/packing.hpp"
@@ -43,12 +45,45 @@ std::shared_ptr<const Request> PreparedCase::request(const std::shared_ptr<const
   return packed;
 }
 
-Trial PreparedCase::trial(const Target& target, const LayoutRules& layout) const {
-  const Habits& habits = target.library.habits;
+Trial PreparedCase::trial_without_request(const Habits& habits, const DeviceInfo& device) const {
   const std::shared_ptr<const Problem> kept = problem(habits);
-  const bool may_flush = kept->has_f32_denormals && !target.device.f32_denormals;
-  return {named_.id, kept, may_flush ? problem(habits, Denormals::Flushed) : nullptr,
-          request(kept, layout)};
+  const bool may_flush = kept->has_f32_denormals && !device.f32_denormals;
+  return {named_.id, kept, may_flush ? problem(habits, Denormals::Flushed) : nullptr, nullptr};
+}
+
+Trial PreparedCase::own_trial(const LocalTarget& target) const {
+  const own::Binding binding =
+      own::binding_of(*target.choice.own, target.device.backend, named_.content);
+  if (const std::lock_guard lock(mutex_); binding.general && !general_) {
+    general_case_ = {named_.id, *binding.general, named_.table};
+    general_ = std::make_unique<const PreparedCase>(*general_case_, seed_);
+  }
+  const PreparedCase& source = binding.general ? *general_ : *this;
+  Trial trial = source.trial_without_request(binding.entry->habits, target.device);
+  trial.entry = binding.entry;
+  try {
+    const std::lock_guard lock(mutex_);
+    std::shared_ptr<const Request>& request = own_requests_[binding.entry];
+    if (!request) {
+      request = made([choice = target.choice, c = source.named_.content, trial] {
+        const std::filesystem::path folder = std::filesystem::path(choice.setting).parent_path();
+        return std::make_shared<const Request>(
+            own::request_for(*trial.entry, folder, c, *trial.problem));
+      });
+    }
+    trial.request = request;
+  } catch (const own::Misfit& misfit) {
+    trial.misfit =
+        target.library.name + " has no " + named_.content.operation->name + " " + misfit.what();
+  }
+  return trial;
+}
+
+Trial PreparedCase::trial(const LocalTarget& target, const LayoutRules& layout) const {
+  if (target.choice.own) return own_trial(target);
+  Trial trial = trial_without_request(target.library.habits, target.device);
+  trial.request = request(trial.problem, layout);
+  return trial;
 }
 
 }  // namespace vclcheck

@@ -19,8 +19,9 @@ class PreparedCase {
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
   [[nodiscard]] std::shared_ptr<const Problem> problem(const Habits& habits,
                                                        Denormals denormals = Denormals::Kept) const;
-  /// `layout` is the one that the case's Fit gives for the target's library.
-  [[nodiscard]] Trial trial(const Target& target, const LayoutRules& layout) const;
+  /// `layout` is the one that the case's Fit gives for the target. If it turns out not to fit
+  /// a user's code after all, the trial has no request, and `misfit` says why.
+  [[nodiscard]] Trial trial(const LocalTarget& target, const LayoutRules& layout) const;
 
  private:
   struct Packed {
@@ -28,6 +29,9 @@ class PreparedCase {
     LayoutRules layout;
     std::shared_ptr<const Request> request;
   };
+
+  [[nodiscard]] Trial trial_without_request(const Habits& habits, const DeviceInfo& device) const;
+  [[nodiscard]] Trial own_trial(const LocalTarget& target) const;
 
   template <typename Make>
   auto made(Make make) const;
@@ -39,6 +43,9 @@ class PreparedCase {
   mutable std::mutex mutex_;
   mutable std::map<Denormals, std::vector<std::shared_ptr<const Problem>>> problems_;
   mutable std::vector<Packed> requests_;
+  mutable std::optional<NamedCase> general_case_;
+  mutable std::unique_ptr<const PreparedCase> general_;
+  mutable std::map<const own::Entry*, std::shared_ptr<const Request>> own_requests_;
 };
 
 }  // namespace vclcheck

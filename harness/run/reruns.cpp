@@ -96,6 +96,7 @@ void examine_breakdown(Attempt& first, const Trial& trial, Session& session, std
 Attempt attempt_repeatedly(const Trial& trial, Session& session, std::size_t repeat,
                            const Expectation& expectation) {
   auto [attempt, runs] = attempt_until_red(trial, session, repeat);
+  if (attempt.needs_no_rerun) return std::move(attempt);
   const Status status = attempt.status;
   const bool is_expected = expectation.explaining(status) != nullptr;
   const bool is_breakdown = status == Status::Crash || status == Status::Error;

@@ -1,7 +1,7 @@
 #include "harness/run/same_defect.hpp"
 
+#include "harness/run/admission.hpp"
 #include "harness/run/pitfalls.hpp"
-#include "reference/packing.hpp"
 
 namespace vclcheck {
 
@@ -18,7 +18,7 @@ SameDefect::SameDefect(const Plan& plan, LocalTarget target, std::optional<Local
 
 std::optional<Examination> SameDefect::shown_by(const NamedCase& variant) const {
   const PreparedCase prepared(variant, plan_.seed);
-  if (!fit(target_.library, variant.content).layout) return {};
+  if (!fit_on(target_, variant.content).layout) return {};
   // Refuses unsuitable values before they are looked at.
   static_cast<void>(prepared.problem(target_.library.habits));
   const std::set<std::string> met = pitfalls_of(variant.content, plan_.seed, target_);

@@ -123,11 +123,11 @@ class Schedule {
   }
 
   /// The targets that will be sent the case, each with its layout.
-  [[nodiscard]] std::vector<std::pair<const Target*, LayoutRules>> takers_of(
+  [[nodiscard]] std::vector<std::pair<const LocalTarget*, LayoutRules>> takers_of(
       const NamedCase& named) const {
-    std::vector<std::pair<const Target*, LayoutRules>> takers;
+    std::vector<std::pair<const LocalTarget*, LayoutRules>> takers;
     for (std::size_t i = 0; i < shift_.size(); ++i) {
-      const Target& target = plan_.targets[shift_[i]];
+      const LocalTarget& target = plan_.targets[shift_[i]];
       const Fit admitted = admission(named, target, plan_.rules.known_issues);
       if (admitted.layout && !given_up_[i]) takers.emplace_back(&target, *admitted.layout);
     }

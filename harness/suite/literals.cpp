@@ -15,7 +15,7 @@ Number real_at(const TomlFile& file, const std::string& key, const toml::node& n
   file.refuse(node, key, "values must be numbers without quotes, or like { re = 1, im = 2 }");
 }
 
-Number number_at(const TomlFile& file, const std::string& key, const toml::node& node) {
+Number written_number(const TomlFile& file, const std::string& key, const toml::node& node) {
   const toml::table* parts = node.as_table();
   if (parts == nullptr) return real_at(file, key, node);
   file.allow_only(*parts, {"re", "im"}, key + ".");
@@ -27,12 +27,17 @@ Number number_at(const TomlFile& file, const std::string& key, const toml::node&
 }
 
 Literal from_named_file(const TomlFile& file, const std::string& key, const toml::table& table) {
-  file.allow_only(table, {"file"}, key + ".");
   if (!table["file"].is_string()) {
     file.refuse(table, key + ".file", "must be one path in quotes; operands do not sweep");
   }
+  MatrixFile named{file.path().parent_path() / file.text(table, "file")};
   try {
-    return literal_from_file(file.path().parent_path() / file.text(table, "file"));
+    for (const auto& [name, node] : table) {
+      if (name != "file") named.keys.set(std::string(name.str()), value_in(node));
+    }
+    return literal_from_file(named);
+  } catch (const CaseError& error) {
+    file.refuse(table, key + "." + error.key, error.what());
   } catch (const InputError& error) {
     file.refuse(table, key + ".file", error.what());
   }
@@ -66,7 +71,7 @@ Literal read_literal(const TomlFile& file, const std::string& key, const toml::n
       if (table != nullptr && (table->contains("gen") || table->contains("file"))) {
         file.refuse(*cell, key, "operands do not sweep; write one case for each");
       }
-      numbers.push_back(number_at(file, key, *cell));
+      numbers.push_back(written_number(file, key, *cell));
     }
   }
   return Literal::holding({array_from(numbers, extent), std::nullopt});

@@ -4,6 +4,7 @@
 
 #include <boost/algorithm/string.hpp>
 
+#include "harness/libraries/catalogue.hpp"
 #include "harness/suite/case_id.hpp"
 #include "harness/support/disk.hpp"
 #include "harness/support/errors.hpp"
@@ -33,7 +34,8 @@ std::vector<fs::path> files_below(const fs::path& folder) {
     // Editors' leftovers and the reproducers of earlier runs are no cases.
     if (name.front() == '.' || name == "vclcheck-out") {
       entry.disable_recursion_pending();
-    } else if (boost::iends_with(name, ".toml") && !entry->is_directory()) {
+    } else if (boost::iends_with(name, ".toml") && !is_library_file(name) &&
+               !entry->is_directory()) {
       (entry.depth() > 0 && is_left_by_a_run(entry->path()) ? reproducers : files)
           .push_back(entry->path());
     }
@@ -111,14 +113,20 @@ void apply_labels_and_filters(std::vector<NamedCase>& cases, const CaseSelection
   keep_only(cases, [&](const NamedCase& c) { return any_glob_matches(selection.filters, c.id); });
 }
 
+std::vector<const Literal*> literals_of(const Case& c) {
+  std::vector<const Literal*> literals;
+  if (c.expect) literals.push_back(&*c.expect);
+  for (const auto& source : c.sources) {
+    if (const auto* literal = std::get_if<Literal>(&source.second)) literals.push_back(literal);
+  }
+  return literals;
+}
+
 std::vector<fs::path> files_read_for(const std::vector<NamedCase>& cases) {
   std::set<std::string> files;
   for (const NamedCase& named : cases) {
     files.insert(named.table->file.path.native());
-    if (named.content.expect) files.insert(named.content.expect->origin);
-    for (const auto& source : named.content.sources) {
-      if (const auto* literal = std::get_if<Literal>(&source.second)) files.insert(literal->origin);
-    }
+    for (const Literal* literal : literals_of(named.content)) files.insert(literal->origin);
   }
   files.erase("");
   return {files.begin(), files.end()};
@@ -133,11 +141,22 @@ std::string hash_of_ids(const std::vector<NamedCase>& cases) {
 
 }  // namespace
 
+std::vector<std::string> Suite::warnings() const {
+  std::set<std::string> texts;
+  for (const NamedCase& named : cases) {
+    for (const Literal* literal : literals_of(named.content))
+      texts.insert(literal->warnings.begin(), literal->warnings.end());
+  }
+  return {texts.begin(), texts.end()};
+}
+
 std::vector<CaseFile> find_case_files(const std::vector<fs::path>& paths) {
   std::vector<CaseFile> files;
   std::set<fs::path> seen;
   for (const fs::path& path : paths) {
     if (!fs::exists(path)) throw InputError(path, 0, "there is no such file or folder");
+    if (is_library_file(path.string()))
+      throw InputError(path, 0, "is no case file; name it with --library");
     for (const fs::path& file : fs::is_directory(path) ? files_below(path) : std::vector{path}) {
       if (file.filename() != "known-issues.toml" &&
           seen.insert(fs::weakly_canonical(file)).second) {

@@ -12,34 +12,6 @@ namespace {
 /// The key of the dimension that stands in for a missing `type`.
 constexpr const char* kDefaultType = "";
 
-const Operation& operation_named(const std::string& name) {
-  if (const auto found = operations().find(name); found != operations().end()) return found->second;
-  std::vector<std::string> names;
-  for (const auto& entry : operations()) names.push_back(entry.first);
-  throw CaseError("op", fmt::format("unknown operation '{}'{}", name, suggestion(name, names)));
-}
-
-ScalarType type_named(const std::string& name) {
-  if (const auto type = scalar_type_named(name)) return *type;
-  throw CaseError("type", fmt::format("unknown type '{}'; known are {}", name,
-                                      fmt::join(kScalarTypeNames, ", ")));
-}
-
-Tolerance tolerance_of(const std::string& measure, const Value& limit) {
-  const Parameter declared = Parameter::real("tolerance." + measure, "", std::nullopt, 0, 1e300);
-  return {measure, std::get<double>(declared.checked(limit))};
-}
-
-/// A table like { re = 1, im = 2 }.
-std::optional<Scalar> scalar_in(const toml::node& node) {
-  const toml::table* parts = node.as_table();
-  if (parts == nullptr || parts->empty()) return std::nullopt;
-  for (const auto& [key, part] : *parts) {
-    if ((key != "re" && key != "im") || !part.is_number()) return std::nullopt;
-  }
-  return Scalar((*parts)["re"].value_or(0.0), (*parts)["im"].value_or(0.0));
-}
-
 void assign(Case& c, const std::string& owner, const std::string& key, const Value& value) {
   if (owner == "tolerance") {
     c.tolerance = tolerance_of(key, value);
@@ -96,19 +68,8 @@ void Sweep::add_dimension(const std::string& owner, const std::string& key,
   const std::string path = owner.empty() ? key : owner + "." + key;
   if (key.empty()) file_.refuse(node, path, "a key must have a name");
   Dimension dimension{owner, key, {}};
-  for (const toml::node* element : one_or_many(node)) {
-    element->visit([&](const auto& value) {
-      using Node = decltype(value);
-      if constexpr (toml::is_string<Node> || toml::is_number<Node> || toml::is_boolean<Node>) {
-        dimension.values.emplace_back(value.get());
-      } else if (const std::optional<Scalar> scalar = scalar_in(*element)) {
-        dimension.values.push_back(contract::value_of(*scalar));
-      } else {
-        // Left for the declarations to refuse, so that a misspelt key gets its suggestion.
-        dimension.values.emplace_back(std::string("[a table, date or nested list]"));
-      }
-    });
-  }
+  for (const toml::node* element : one_or_many(node))
+    dimension.values.push_back(value_in(*element));
   if (dimension.values.empty()) file_.refuse(node, path, "is an empty list, so nothing would run");
   dimensions_.push_back(std::move(dimension));
 }
@@ -148,6 +109,7 @@ bool Sweep::drop_what_applies_elsewhere(Case& c) const {
 
 void Sweep::check_values_once(const Case& c) const {
   std::string use(name_of(c.type));
+  if (c.parameters.has("symmetrize") && c.parameters.flag("symmetrize")) use += " symmetrized";
   for (const Slot& slot : c.operation->signature(c).operands) {
     use += fmt::format(" {}{}", static_cast<int>(slot.needs), slot.sparse);
   }

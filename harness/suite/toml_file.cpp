@@ -41,6 +41,16 @@ toml::table parsed(std::string_view content) {
   }
 }
 
+/// A table like { re = 1, im = 2 }.
+std::optional<Scalar> scalar_in(const toml::node& node) {
+  const toml::table* parts = node.as_table();
+  if (parts == nullptr || parts->empty()) return std::nullopt;
+  for (const auto& [key, part] : *parts) {
+    if ((key != "re" && key != "im") || !part.is_number()) return std::nullopt;
+  }
+  return Scalar((*parts)["re"].value_or(0.0), (*parts)["im"].value_or(0.0));
+}
+
 }  // namespace
 
 TomlFile::TomlFile(std::string_view content, std::filesystem::path path) : path_(std::move(path)) {
@@ -97,6 +107,15 @@ std::vector<std::string> TomlFile::texts(const toml::table& table, const std::st
     if (found.back().empty()) refuse(*element, key, "must be a text in quotes, or a list of them");
   }
   return found;
+}
+
+Value value_in(const toml::node& node) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* whole = node.as_integer()) return whole->get();
+  if (const auto* real = node.as_floating_point()) return real->get();
+  if (const auto* flag = node.as_boolean()) return flag->get();
+  if (const std::optional<Scalar> scalar = scalar_in(node)) return contract::value_of(*scalar);
+  return std::string("[a table, date or nested list]");
 }
 
 std::vector<const toml::node*> one_or_many(const toml::node& node) {

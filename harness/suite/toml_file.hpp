@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "harness/suite/toml_library.hpp"
+#include "protocol/parameters.hpp"
 
 namespace vclcheck {
 
@@ -36,6 +37,10 @@ class TomlFile {
   std::filesystem::path path_;
   toml::table root_;
 };
+
+/// What is no value becomes a text that says so. That is left for the declarations to refuse, so
+/// that a misspelt key gets its suggestion.
+Value value_in(const toml::node& node);
 
 /// The elements of a list, or else the node itself.
 std::vector<const toml::node*> one_or_many(const toml::node& node);

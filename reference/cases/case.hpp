@@ -23,7 +23,9 @@ struct Generated {
 struct Literal {
   Extent extent;
   std::function<std::shared_ptr<const Operand>()> load;
-  std::string origin;  ///< For messages: the file, or nothing.
+  std::string origin;                   ///< For messages: the file, or nothing.
+  std::size_t matrices = 0;             ///< As in Operand.
+  std::vector<std::string> warnings{};  ///< What is in doubt about the file.
 
   static Literal holding(Operand operand);
 };
@@ -35,6 +37,9 @@ struct Tolerance {
   std::string measure;  ///< "rel", "abs", "ulp" or "ratio".
   double limit = 0;
 };
+
+/// Throws CaseError.
+Tolerance tolerance_of(const std::string& measure, const Value& limit);
 
 /// One point of a sweep.
 struct Case {
@@ -50,6 +55,9 @@ struct Case {
 
 /// The case with its defaults and all its sizes filled in. Throws CaseError; loads no values.
 Case resolved(const Case& written);
+
+/// The same problem for code that does not know its special method, if there is such a one.
+std::optional<Case> generalised(const Case& checked_case);
 
 /// Loads a resolved case's literal values, and throws CaseError where they do not suit it.
 void check_values(const Case& checked_case);

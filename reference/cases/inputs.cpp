@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "reference/algebra/complex.hpp"
 #include "reference/cases/case.hpp"
 #include "reference/cases/operation.hpp"
+#include "reference/cases/symmetry.hpp"
 #include "reference/generators/generator.hpp"
 
 namespace vclcheck {
@@ -60,22 +60,27 @@ void check_needs(const Slot& slot, const Operand& operand, const Case& c) {
                                            c.operation->name));
   }
   if (slot.needs != Needs::Symmetric) return;
-  const std::size_t n = values.extent.cols;
-  for (std::size_t row = 0; row < values.extent.rows; ++row) {
-    const std::size_t top = row - row % n;
-    for (std::size_t col = 0; col <= row - top; ++col) {
-      const WideScalar value = WideScalar::at(values, row * n + col);
-      const WideScalar mirror = WideScalar::at(values, (top + col) * n + row - top);
-      if (value.re == mirror.re && value.im == -mirror.im) continue;
-      throw CaseError(slot.name, fmt::format("must be {}, but {} differs from its mirror image",
-                                             is_complex(values.type) ? "Hermitian" : "symmetric",
-                                             element_name(operand, row * n + col)));
-    }
-  }
+  const Asymmetry found = asymmetry_of(values);
+  if (found.size > 0) throw CaseError(slot.name, found.text(values));
+}
+
+/// Before it is rounded, so that the halves stay equal in any type.
+Literal symmetrized_literal(const Slot& slot, const Literal& literal) {
+  Array values = densified(*literal.load());
+  if (!is_complex(values.type)) values = in_type(values, ScalarType::F64);
+  const Asymmetry found = asymmetry_of(values);
+  if (!found.is_from_rounding())
+    throw CaseError(slot.name, found.text(values) + ", which is too much for symmetrize");
+  Literal mean = Literal::holding({symmetrized(std::move(values)), std::nullopt});
+  mean.origin = literal.origin;
+  return mean;
 }
 
 Operand literal_input(const Slot& slot, const Literal& literal, const Case& c) {
-  Operand operand = converted(slot.name, literal, c.type);
+  const bool symmetrizes = slot.name == contract::kA.name && c.parameters.has("symmetrize") &&
+                           c.parameters.flag("symmetrize");
+  Operand operand =
+      converted(slot.name, symmetrizes ? symmetrized_literal(slot, literal) : literal, c.type);
   const Extent extent = slot.shape.extent(c.parameters);
   if (!slot.sparse) {
     Array dense = operand.pattern ? densified(operand) : std::move(operand.values);

@@ -14,13 +14,38 @@ std::map<std::string, Operation>& registered_operations() {
 
 }  // namespace
 
-Registration::Registration(Operation (*describe)()) noexcept {
+Registration::Registration(Operation (*describe)(),
+                           std::initializer_list<contract::Role> further_outputs) noexcept {
   Operation operation = describe();
+  operation.further_outputs.assign(further_outputs.begin(), further_outputs.end());
   registered_operations()[operation.name] = operation;
 }
 
 const std::map<std::string, Operation>& operations() {
   return registered_operations();
+}
+
+const Operation& operation_named(const std::string& name) {
+  if (const auto found = operations().find(name); found != operations().end()) return found->second;
+  std::vector<std::string> names;
+  for (const auto& entry : operations()) names.push_back(entry.first);
+  throw CaseError("op", fmt::format("unknown operation '{}'{}", name, suggestion(name, names)));
+}
+
+ScalarType type_named(const std::string& name) {
+  if (const auto type = scalar_type_named(name)) return *type;
+  throw CaseError("type", fmt::format("unknown type '{}'; known are {}", name,
+                                      fmt::join(kScalarTypeNames, ", ")));
+}
+
+void require_type(const Operation& operation, ScalarType type) {
+  const std::vector<ScalarType>& types = operation.types;
+  if (std::find(types.begin(), types.end(), type) != types.end()) return;
+  std::vector<std::string_view> names;
+  names.reserve(types.size());
+  for (const ScalarType known : types) names.push_back(name_of(known));
+  throw CaseError("type", fmt::format("{} takes {}, not {}", operation.name, fmt::join(names, ", "),
+                                      name_of(type)));
 }
 
 Extent Shape::extent(const Parameters& sizes) const {

@@ -75,7 +75,7 @@ Parameter layout_override(const std::string& operand, contract::Role role);
 /// Sends a contract's buffers, and adds the checks. The first check is the one `expect` belongs to.
 struct Preparation {
   std::string contract;
-  std::vector<std::string> fields;
+  Parameters defaults;  ///< Of all the contract's fields.
   std::function<void(Setup&, const Parameters&)> run;
 };
 
@@ -86,7 +86,9 @@ class Preparations {
   template <typename Contract>
   Preparations(void (*prepare)(Setup&, const Contract&)) {  // NOLINT(google-explicit-constructor)
     usual_.contract = Contract::kName;
-    Contract().fields([&](const std::string& name, auto&) { usual_.fields.push_back(name); });
+    Contract().fields([&](const std::string& name, const auto& field) {
+      usual_.defaults.values[name] = contract::value_of(field);
+    });
     usual_.run = [prepare](Setup& setup, const Parameters& parameters) {
       prepare(setup, contract::read<Contract>(parameters));
     };
@@ -115,14 +117,24 @@ struct Operation {
   Preparations prepare;
   /// Optional: refuses what the declarations cannot, and derives further sizes.
   std::function<void(Case&)> refine{};
+  /// The buffers that it writes beside `result` and its operands.
+  std::vector<std::string> further_outputs{};
 };
 
 /// A static object of this type enters an operation into the harness.
 struct Registration {
-  explicit Registration(Operation (*describe)()) noexcept;
+  explicit Registration(Operation (*describe)(),
+                        std::initializer_list<contract::Role> further_outputs = {}) noexcept;
 };
 
 const std::map<std::string, Operation>& operations();
+// These throw CaseError.
+const Operation& operation_named(const std::string& name);
+ScalarType type_named(const std::string& name);
+void require_type(const Operation& operation, ScalarType type);
+
+/// One for each set of operands that the case could have with its parameters.
+std::vector<Signature> signatures_of(const Case& written);
 
 /// For `refine`: refuses sizes outside [lowest, highest].
 void require_size(const Case& c, const std::string& name, std::size_t lowest, std::size_t highest);

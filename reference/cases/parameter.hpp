@@ -34,9 +34,11 @@ struct Parameter {
   Role role = Role::Setting;
   std::string only_with_name{};  ///< Applies only while this earlier parameter has that value.
   Value only_with_value{};
-  bool only_in_sweeps = false;  ///< It applies anywhere, unless that parameter is swept.
-  std::string transposes{};     ///< The operand whose shape this flag turns.
-  std::string lays_out{};       ///< The buffer whose layout this parameter chooses.
+  bool only_in_sweeps = false;       ///< It applies anywhere, unless that parameter is swept.
+  std::string transposes{};          ///< The operand whose shape this flag turns.
+  std::string lays_out{};            ///< The buffer whose layout this parameter chooses.
+  bool is_incidental = false;        ///< It does not change what code has to compute.
+  bool has_general_default = false;  ///< The default also computes what the other values do.
 
   static Parameter flag(std::string name, std::string help, bool fallback = false);
   static Parameter integer(std::string name, std::string help, std::optional<std::int64_t> fallback,
@@ -55,6 +57,14 @@ struct Parameter {
 
   [[nodiscard]] Parameter as(Role other) &&;
   [[nodiscard]] Parameter without_default() &&;
+  [[nodiscard]] Parameter incidental() && {
+    is_incidental = true;
+    return std::move(*this);
+  }
+  [[nodiscard]] Parameter with_general_default() && {
+    has_general_default = true;
+    return std::move(*this);
+  }
   template <typename Field>
   [[nodiscard]] Parameter only_with(std::string other, Field value) && {
     only_with_name = std::move(other);

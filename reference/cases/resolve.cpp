@@ -11,16 +11,6 @@
 namespace vclcheck {
 namespace {
 
-void check_type(const Case& c) {
-  const std::vector<ScalarType>& types = c.operation->types;
-  if (std::find(types.begin(), types.end(), c.type) != types.end()) return;
-  std::vector<std::string_view> names;
-  names.reserve(types.size());
-  for (const ScalarType type : types) names.push_back(name_of(type));
-  throw CaseError("type", fmt::format("{} takes {}, not {}", c.operation->name,
-                                      fmt::join(names, ", "), name_of(c.type)));
-}
-
 /// Nothing if it would overflow, vanish or lose its fraction.
 std::optional<double> rounded_component(double value, ScalarType type) {
   if (!std::isfinite(value) && !is_integer(type)) return value;
@@ -90,7 +80,16 @@ void bind_sizes_of_literals(Case& c, const Signature& signature) {
     if (literal == nullptr) continue;
     const Extent extent = extent_for(slot, *literal, c.parameters);
     if (slot.shape.rows == slot.shape.cols && extent.rows != extent.cols) {
-      throw CaseError(slot.name, "must be square, but is " + extent.text());
+      const bool may_be_stacked = slot.shape.batched && extent.cols > 1 &&
+                                  extent.rows % extent.cols == 0 &&
+                                  c.parameters.count("batch") == 1;
+      throw CaseError(
+          slot.name,
+          "must be square, but is " + extent.text() +
+              (may_be_stacked ? fmt::format("; for matrices one below the other, add batch = {0} "
+                                            "to the case, or give --set batch={0} to try or judge",
+                                            extent.rows / extent.cols)
+                              : ""));
     }
     for (const auto& [name, size] :
          {std::pair{slot.shape.rows, extent.rows}, std::pair{slot.shape.cols, extent.cols}}) {
@@ -156,15 +155,85 @@ void check_expect(const Case& c, const Signature& signature) {
   check_limit("expect", wanted, false, c);
 }
 
+void complete_parameters(Case& c) {
+  std::vector<Parameter> declared = c.operation->parameters;
+  declared.insert(declared.end(), common_parameters().begin(), common_parameters().end());
+  c.parameters = complete(c.parameters, declared, "",
+                          {"name", "op", "type", "labels", "expect", "tolerance", "if_offered"});
+}
+
+void take_batch_from_stacks(Case& c) {
+  const std::vector<Parameter>& declared = c.operation->parameters;
+  const bool has_batches =
+      std::any_of(declared.begin(), declared.end(), [](auto& p) { return p.name == "batch"; });
+  for (const auto& [name, source] : c.sources) {
+    const auto* literal = std::get_if<Literal>(&source);
+    if (literal == nullptr || literal->matrices <= 1) continue;
+    const Value count = static_cast<std::int64_t>(literal->matrices);
+    if (!has_batches) {
+      throw CaseError(
+          name,
+          fmt::format("is a stack of {} matrices, but {} takes one; save one of them, as in a[0]",
+                      literal->matrices, c.operation->name));
+    }
+    const Value& batch = c.parameters.values.emplace("batch", count).first->second;
+    if (batch != count) {
+      throw CaseError(
+          name, fmt::format("is a stack of {} matrices, but the rest of the case makes batch = {}",
+                            literal->matrices, text_of(batch)));
+    }
+  }
+}
+
 }  // namespace
+
+Tolerance tolerance_of(const std::string& measure, const Value& limit) {
+  const std::string key = "tolerance." + measure;
+  static_cast<void>(Parameter::choice(key, "", {"rel", "abs", "ulp", "ratio"}).checked(measure));
+  return {measure,
+          std::get<double>(Parameter::real(key, "", std::nullopt, 0, 1e300).checked(limit))};
+}
+
+std::vector<Signature> signatures_of(const Case& written) {
+  Case c = written;
+  complete_parameters(c);
+  std::vector<Signature> signatures;
+  for (unsigned subset = 1; subset < 1U << kOperandKeys.size(); ++subset) {
+    c.sources.clear();
+    for (std::size_t i = 0; i < kOperandKeys.size(); ++i) {
+      if ((subset >> i) % 2 == 1) c.sources[std::string(kOperandKeys.at(i))] = Generated{};
+    }
+    Signature signature = c.operation->signature(c);
+    const std::vector<Slot>& slots = signature.operands;
+    if (slots.size() == c.sources.size() &&
+        std::all_of(slots.begin(), slots.end(), [&](const Slot& slot) { return c.has(slot.name); }))
+      signatures.push_back(std::move(signature));
+  }
+  return signatures;
+}
+
+std::optional<Case> generalised(const Case& checked_case) {
+  Case c = checked_case;
+  auto& values = c.parameters.values;
+  std::set<std::string> dropped;
+  for (const Parameter& parameter : c.operation->parameters) {
+    if (values.count(parameter.name) == 0) continue;
+    const bool is_default = values.at(parameter.name) == parameter.fallback;
+    const bool goes_with_one =
+        dropped.count(parameter.only_with_name) != 0 && !parameter.only_in_sweeps;
+    if (goes_with_one && !is_default) return std::nullopt;
+    if (!goes_with_one && (is_default || !parameter.has_general_default)) continue;
+    dropped.insert(parameter.name);
+    values.erase(parameter.name);
+  }
+  return dropped.empty() ? std::nullopt : std::optional(resolved(c));
+}
 
 Case resolved(const Case& written) {
   Case c = written;
-  check_type(c);
-  std::vector<Parameter> declared = c.operation->parameters;
-  declared.insert(declared.end(), common_parameters().begin(), common_parameters().end());
-  c.parameters = complete(written.parameters, declared, "",
-                          {"name", "op", "type", "labels", "expect", "tolerance", "if_offered"});
+  require_type(*c.operation, c.type);
+  take_batch_from_stacks(c);
+  complete_parameters(c);
   round_scalars(c);
 
   const Signature signature = c.operation->signature(c);

@@ -40,6 +40,11 @@ std::string describe_failure(const Check& check, const Array& actual, const Meas
       value_text(m.expected, actual.type), m.rel_error, measure_name, m.ratio, m.limit);
 }
 
+bool writes(const Problem& problem, const std::string& role) {
+  return std::any_of(problem.parcels.begin(), problem.parcels.end(),
+                     [&](const Parcel& parcel) { return parcel.writable && parcel.role == role; });
+}
+
 /// Takes the outputs out of the response, and says what else in it is not as it was sent.
 std::string unpack(const Problem& problem, const std::vector<Buffer>& sent, Response& response,
                    Outputs& outputs) {
@@ -55,7 +60,7 @@ std::string unpack(const Problem& problem, const std::vector<Buffer>& sent, Resp
       throw MalformedOutput("a buffer changed its size");
     returned.type = sent[i].type;
     returned.placement = sent[i].placement;
-    const bool writable = problem.parcels.at(i).writable;
+    const bool writable = writes(problem, sent[i].name);
     if (writable) outputs.emplace(sent[i].name, extract(returned));
     if (damage.empty()) damage = find_damage(sent[i], returned, writable);
   }
@@ -183,6 +188,9 @@ double share_of_limit(const Measurement& m) {
 Verdict judge_outputs(const Problem& problem, const Outputs& outputs, const DeviceInfo& device) {
   Verdict overall = CheckJudge(problem, problem.checks.front(), outputs, device).run();
   for (auto check = problem.checks.begin() + 1; check != problem.checks.end(); ++check) {
+    // A user's code need not report on its computation, and is then sent no buffer for that.
+    if (check->is_status && writes(problem, check->name) && outputs.count(check->name) == 0)
+      continue;
     Verdict next = CheckJudge(problem, *check, outputs, device).run();
     const double digits = std::min(overall.digits, next.digits);
     const double rel_error = std::max(overall.measurement.rel_error, next.measurement.rel_error);

@@ -115,18 +115,19 @@ const Registration kAxpy([] {
 });
 
 const Registration kScale([] {
-  return Operation{"scale",
-                   "x or a, times alpha",
-                   "correctly rounded; 3.5 ulp with divide; sum if complex",
-                   with_complex(number_types()),
-                   {Parameter::scalar("alpha", "the factor", 1),
-                    Parameter::flag("divide", "divide by alpha instead"),
-                    Parameter::flag("in_place", "overwrite the operand"), scalars_parameter()},
-                   [](const Case& c) { return on_vector_or_matrix(c); },
-                   prepare_scale,
-                   [](Case& c) {
-                     if (c.parameters.flag("divide")) check_divisor(c, "alpha");
-                   }};
+  return Operation{
+      "scale",
+      "x or a, times alpha",
+      "correctly rounded; 3.5 ulp with divide; sum if complex",
+      with_complex(number_types()),
+      {Parameter::scalar("alpha", "the factor", 1),
+       Parameter::flag("divide", "divide by alpha instead"),
+       Parameter::flag("in_place", "overwrite the operand").incidental(), scalars_parameter()},
+      [](const Case& c) { return on_vector_or_matrix(c); },
+      prepare_scale,
+      [](Case& c) {
+        if (c.parameters.flag("divide")) check_divisor(c, "alpha");
+      }};
 });
 
 const Registration kRotate([] {

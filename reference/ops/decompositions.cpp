@@ -5,6 +5,7 @@
 
 #include "protocol/ops/spectral.hpp"
 #include "reference/algebra/spectrum.hpp"
+#include "reference/cases/symmetry.hpp"
 #include "reference/problem.hpp"
 
 // QR, eigenvalues and SVD. Their factors are not unique, so they are multiplied back together and
@@ -131,57 +132,65 @@ void prepare_svd(Setup& setup, const Svd& /*call*/) {
   setup.check(orthogonality("V", n, a.type, output_called(Svd::kRight)));
 }
 
-const Registration kQr([] {
-  return Operation{
-      "qr",
-      "the Householder QR factors of a, with n <= m <= 512",
-      kBound,
-      real_types(),
-      {},
-      [](const Case& /*c*/) {
-        return Signature{{{"a", Shape::matrix("m", "n"), Needs::Finite}}, std::nullopt};
-      },
-      prepare_qr,
-      [](Case& c) {
-        refine(c);
-        require_size(c, "n", 1, c.parameters.count("m"));
-      }};
-});
+const Registration kQr(
+    [] {
+      return Operation{
+          "qr",
+          "the Householder QR factors of a, with n <= m <= 512",
+          kBound,
+          real_types(),
+          {},
+          [](const Case& /*c*/) {
+            return Signature{{{"a", Shape::matrix("m", "n"), Needs::Finite}}, std::nullopt};
+          },
+          prepare_qr,
+          [](Case& c) {
+            refine(c);
+            require_size(c, "n", 1, c.parameters.count("m"));
+          }};
+    },
+    {Qr::kFactors, Qr::kBetas});
 
-const Registration kEigenvalues([] {
-  return Operation{
-      "eigenvalues",
-      "the ascending eigenvalues of a symmetric a up to order 512, by the QR method; the vectors "
-      "are checked too",
-      kBound,
-      real_types(),
-      {},
-      [](const Case& /*c*/) {
-        return Signature{{{"a", Shape::matrix("n", "n"), Needs::Symmetric}}, Shape::vector("n")};
-      },
-      prepare_eigenvalues,
-      refine};
-});
+const Registration kEigenvalues(
+    [] {
+      return Operation{"eigenvalues",
+                       "the ascending eigenvalues of a symmetric a up to order 512, by the QR "
+                       "method; the vectors "
+                       "are checked too",
+                       kBound,
+                       real_types(),
+                       {symmetrize_parameter()},
+                       [](const Case& /*c*/) {
+                         return Signature{{{"a", Shape::matrix("n", "n"), Needs::Symmetric}},
+                                          Shape::vector("n")};
+                       },
+                       prepare_eigenvalues,
+                       refine};
+    },
+    {Eigenvalues::kValues, Eigenvalues::kVectors});
 
-const Registration kSvd([] {
-  return Operation{
-      "svd",
-      "the descending singular values of a, with up to 512 rows and columns; the vectors are "
-      "checked too",
-      kBound,
-      real_types(),
-      {},
-      [](const Case& /*c*/) {
-        return Signature{{{"a", Shape::matrix("m", "n"), Needs::Finite}}, Shape::vector("rank")};
-      },
-      prepare_svd,
-      [](Case& c) {
-        refine(c);
-        const std::int64_t m = c.parameters.integer("m");
-        const std::int64_t n = c.parameters.integer("n");
-        c.parameters.values["rank"] = std::min(m, n);
-        c.parameters.values["wide"] = n > m;
-      }};
-});
+const Registration kSvd(
+    [] {
+      return Operation{
+          "svd",
+          "the descending singular values of a, with up to 512 rows and columns; the vectors are "
+          "checked too",
+          kBound,
+          real_types(),
+          {},
+          [](const Case& /*c*/) {
+            return Signature{{{"a", Shape::matrix("m", "n"), Needs::Finite}},
+                             Shape::vector("rank")};
+          },
+          prepare_svd,
+          [](Case& c) {
+            refine(c);
+            const std::int64_t m = c.parameters.integer("m");
+            const std::int64_t n = c.parameters.integer("n");
+            c.parameters.values["rank"] = std::min(m, n);
+            c.parameters.values["wide"] = n > m;
+          }};
+    },
+    {Svd::kSigma, Svd::kLeft, Svd::kRight});
 
 }  // namespace vclcheck::ops::decompositions

@@ -6,6 +6,7 @@
 #include "reference/algebra/definite.hpp"
 #include "reference/algebra/product.hpp"
 #include "reference/algebra/product_check.hpp"
+#include "reference/cases/symmetry.hpp"
 #include "reference/ops/pivot.hpp"
 
 // LU and Cholesky factors, which are multiplied back together.
@@ -125,20 +126,22 @@ void prepare_lu(Setup& setup, const contract::Lu& /*call*/) {
   needs_ordered_rows(setup) ? prepare_ordered_lu(setup) : prepare_pivoted_lu(setup);
 }
 
-const Registration kLu([] {
-  return Operation{"lu",
-                   "L and U of a in one matrix, up to order 1200",
-                   "residual, of each column of P A - L U",
-                   with_complex(),
-                   {pivot_parameter()},
-                   [](const Case& c) {
-                     const Shape shape = Shape::matrix("n", "n");
-                     return Signature{{{kA, shape, Needs::Finite}},
-                                      is_complex(c.type) ? std::nullopt : std::optional(shape)};
-                   },
-                   prepare_lu,
-                   [](Case& c) { require_size(c, "n", 0, kLargestOrder); }};
-});
+const Registration kLu(
+    [] {
+      return Operation{"lu",
+                       "L and U of a in one matrix, up to order 1200",
+                       "residual, of each column of P A - L U",
+                       with_complex(),
+                       {pivot_parameter()},
+                       [](const Case& c) {
+                         const Shape shape = Shape::matrix("n", "n");
+                         return Signature{{{kA, shape, Needs::Finite}},
+                                          is_complex(c.type) ? std::nullopt : std::optional(shape)};
+                       },
+                       prepare_lu,
+                       [](Case& c) { require_size(c, "n", 0, kLargestOrder); }};
+    },
+    {contract::Lu::kPivots});
 
 Check untouched_half(const Array& a, bool lower) {
   const auto other_half = [lower](const Array& matrix) {
@@ -195,22 +198,26 @@ void prepare_cholesky(Setup& setup, const contract::Cholesky& call) {
   if (definite == Definite::TooCloseToTell)
     flag.inconclusive = "rounding decides whether the matrix is positive definite";
   setup.check(std::move(flag));
-  setup.check(untouched_half(a, lower));
+  if (setup.habits().keeps_other_half) setup.check(untouched_half(a, lower));
 }
 
-const Registration kCholesky([] {
-  return Operation{
-      "cholesky",
-      "the Cholesky factor of a, up to order 1200, or the report that a is not positive definite",
-      "the product of the factors within 16 + n roundoffs of sqrt(a_ii a_jj), or 16 + 2n if "
-      "complex",
-      with_complex(),
-      {Parameter::choice<contract::Half>("triangle", "the half that is read and overwritten")},
-      [](const Case& /*c*/) {
-        return Signature{{{kA, Shape::matrix("n", "n"), Needs::Symmetric}}, std::nullopt};
-      },
-      prepare_cholesky,
-      [](Case& c) { require_size(c, "n", 0, kLargestOrder); }};
-});
+const Registration kCholesky(
+    [] {
+      return Operation{
+          "cholesky",
+          "the Cholesky factor of a, up to order 1200, or the report that a is not positive "
+          "definite",
+          "the product of the factors within 16 + n roundoffs of sqrt(a_ii a_jj), or 16 + 2n if "
+          "complex",
+          with_complex(),
+          {Parameter::choice<contract::Half>("triangle", "the half that is read and overwritten"),
+           symmetrize_parameter()},
+          [](const Case& /*c*/) {
+            return Signature{{{kA, Shape::matrix("n", "n"), Needs::Symmetric}}, std::nullopt};
+          },
+          prepare_cholesky,
+          [](Case& c) { require_size(c, "n", 0, kLargestOrder); }};
+    },
+    {contract::Cholesky::kIndefinite});
 
 }  // namespace vclcheck::ops::factors

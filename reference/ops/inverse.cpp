@@ -3,6 +3,7 @@
 #include "reference/algebra/definite.hpp"
 #include "reference/algebra/product_check.hpp"
 #include "reference/algebra/systems.hpp"
+#include "reference/cases/symmetry.hpp"
 #include "reference/ops/pivot.hpp"
 
 // Inverses and linear systems. The bounds are derived in algebra/residual.hpp and
@@ -55,37 +56,42 @@ void refine_inverse(Case& c) {
   require_size(c, "spoil", 0, c.parameters.count("batch") - 1);
 }
 
-const Registration kInverse([] {
-  Parameter batch = batch_parameter().only_with("method", Method::Cholesky);
-  batch.only_in_sweeps = true;
-  return Operation{
-      "inverse",
-      "the inverse of a or of each matrix of a batch, by LU or, if they are positive definite, by "
-      "Cholesky",
-      "LU: residual, on either side. Cholesky: 16 + n roundoffs of w_i w_j, with w = abs(X) "
-      "sqrt(diag A); twice that for a round trip",
-      with_complex(),
-      {Parameter::choice<Method>("method", "the factors"),
-       pivot_parameter().only_with("method", Method::Lu), batch,
-       Parameter::choice<contract::CholeskyInverse::Storage>(
-           "storage", "array of structs, or struct of arrays")
-           .only_with("method", Method::Cholesky),
-       Parameter::flag("round_trip", "invert twice, and expect the input")
-           .only_with("method", Method::Cholesky),
-       Parameter::integer("spoil", "makes this matrix indefinite; the device must report it alone",
-                          std::nullopt, 0, kMaxElements)
-           .only_with("method", Method::Cholesky)},
-      [](const Case& c) {
-        Shape shape = Shape::matrix("n", "n");
-        shape.batched = true;
-        return Signature{{{kA, shape, by_cholesky(c) ? Needs::Symmetric : Needs::Finite}},
-                         shape,
-                         std::nullopt,
-                         by_cholesky(c)};
-      },
-      {prepare_lu_inverse, by_cholesky, prepare_cholesky_inverse},
-      refine_inverse};
-});
+const Registration kInverse(
+    [] {
+      Parameter batch = batch_parameter().only_with("method", Method::Cholesky);
+      batch.only_in_sweeps = true;
+      return Operation{
+          "inverse",
+          "the inverse of a or of each matrix of a batch, by LU or, if they are positive definite, "
+          "by "
+          "Cholesky",
+          "LU: residual, on either side. Cholesky: 16 + n roundoffs of w_i w_j, with w = abs(X) "
+          "sqrt(diag A); twice that for a round trip",
+          with_complex(),
+          {Parameter::choice<Method>("method", "the factors").with_general_default(),
+           pivot_parameter().only_with("method", Method::Lu), batch,
+           Parameter::choice<contract::CholeskyInverse::Storage>(
+               "storage", "array of structs, or struct of arrays")
+               .only_with("method", Method::Cholesky),
+           Parameter::flag("round_trip", "invert twice, and expect the input")
+               .only_with("method", Method::Cholesky),
+           Parameter::integer("spoil",
+                              "makes this matrix indefinite; the device must report it alone",
+                              std::nullopt, 0, kMaxElements)
+               .only_with("method", Method::Cholesky),
+           symmetrize_parameter()},
+          [](const Case& c) {
+            Shape shape = Shape::matrix("n", "n");
+            shape.batched = true;
+            return Signature{{{kA, shape, by_cholesky(c) ? Needs::Symmetric : Needs::Finite}},
+                             shape,
+                             std::nullopt,
+                             by_cholesky(c)};
+          },
+          {prepare_lu_inverse, by_cholesky, prepare_cholesky_inverse},
+          refine_inverse};
+    },
+    {contract::CholeskyInverse::kIndefinite});
 
 void prepare_solve(Setup& setup, const contract::Solve& call) {
   const Array& a = setup.input(kA);
@@ -109,22 +115,23 @@ void prepare_solve(Setup& setup, const contract::Solve& call) {
 }
 
 const Registration kSolve([] {
-  return Operation{
-      "solve",
-      "the solution of a z = y, or of a Z = b",
-      "residual",
-      with_complex(),
-      {Parameter::choice<Method>("method", "the factors; cholesky up to order 1200"),
-       pivot_parameter().only_with("method", Method::Lu), layout_override("b", kResult)},
-      [](const Case& c) {
-        Signature signature = linear_system_signature(c);
-        if (by_cholesky(c)) signature.operands.front().needs = Needs::Symmetric;
-        return signature;
-      },
-      prepare_solve,
-      [](Case& c) {
-        if (by_cholesky(c)) require_size(c, "n", 0, 1200);
-      }};
+  return Operation{"solve",
+                   "the solution of a z = y, or of a Z = b",
+                   "residual",
+                   with_complex(),
+                   {Parameter::choice<Method>("method", "the factors; cholesky up to order 1200")
+                        .with_general_default(),
+                    pivot_parameter().only_with("method", Method::Lu),
+                    layout_override("b", kResult), symmetrize_parameter()},
+                   [](const Case& c) {
+                     Signature signature = linear_system_signature(c);
+                     if (by_cholesky(c)) signature.operands.front().needs = Needs::Symmetric;
+                     return signature;
+                   },
+                   prepare_solve,
+                   [](Case& c) {
+                     if (by_cholesky(c)) require_size(c, "n", 0, 1200);
+                   }};
 });
 
 void prepare_triangular(Setup& setup, const contract::TriangularSolve& call) {

@@ -10,7 +10,8 @@ inline Parameter pivot_parameter() {
   return Parameter::choice("pivot",
                            "for a library that does not pivot, host hands over the rows in the "
                            "order of the reference's partial pivoting",
-                           {"host", "none"});
+                           {"host", "none"})
+      .incidental();
 }
 
 inline Pivoting pivoting_of(const Setup& setup) {

@@ -119,7 +119,7 @@ const Registration kScan([] {
       "sum",
       number_types(),
       {Parameter::choice<Scan::Kind>("kind", "whether an element counts towards its own sum"),
-       Parameter::flag("in_place", "overwrite x")},
+       Parameter::flag("in_place", "overwrite x").incidental()},
       [](const Case& /*c*/) {
         return Signature{{{"x", Shape::vector("n")}}, Shape::vector("n")};
       },

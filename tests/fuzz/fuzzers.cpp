@@ -1,6 +1,8 @@
 // One libFuzzer target for each parser. A parser may refuse its input, and nothing else.
 
 #include "harness/matrices/matrix_file.hpp"
+#include "harness/matrices/packed.hpp"
+#include "harness/own/library.hpp"
 #include "harness/suite/known_issues.hpp"
 #include "harness/suite/suite.hpp"
 #include "harness/support/errors.hpp"
@@ -28,7 +30,40 @@ void npy(std::string_view content) {
 }
 
 void table(std::string_view content) {
-  require_consistent(parse_table(content));
+  Doubts doubts;
+  require_consistent(parse_table(content, {}, doubts));
+  const FileKeys keys{content.size() % 2 == 0, content.size() % 3 == 0, std::nullopt, ','};
+  require_consistent(parse_table(content, keys, doubts));
+}
+
+void octave(std::string_view content) {
+  if (const std::optional<Operand> operand = parse_octave(content, {}))
+    require_consistent(*operand);
+}
+
+void harwell_boeing(std::string_view content) {
+  require_consistent(parse_harwell_boeing(content));
+}
+
+void npz(std::string_view content) {
+  require_consistent(parse_npz(content, {}));
+}
+
+void gzip(std::string_view content) {
+  if (gunzipped(content, 1U << 16U).size() > 1U << 16U) std::abort();
+}
+
+void expression(std::string_view content) try {
+  static_cast<void>(
+      Expression(std::string(content)).value([](const std::string& name) { return name.size(); }));
+} catch (const std::invalid_argument&) {  // Refusals.
+} catch (const std::domain_error&) {
+}
+
+void library_file(std::string_view content) {
+  // A generated path could name any file of this machine.
+  if (content.find_first_of("/\\") == std::string_view::npos)
+    own::parse_library(content, "fuzz.library.toml");
 }
 
 void case_file(std::string_view content) {

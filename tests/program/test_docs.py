@@ -3,7 +3,7 @@
 import re
 import tomllib
 
-from support import SOURCE, ProgramTest, roundtrips
+from support import BUILD, SOURCE, ProgramTest, roundtrips
 
 PAGES = [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md"))]
 
@@ -23,6 +23,19 @@ class Docs(ProgramTest):
         results = self.results(".", "--device", "opencl-pocl-cpu", "--device", "openmp-cpu")
         self.assertEqual({result["status"] for result in results}, {"pass"})
         self.assertEqual(len({result["case"].split("/")[0] for result in results}), len(examples))
+
+    def test_the_newcomers_way_from_a_kernel_to_a_green_ctest(self):
+        page = (SOURCE / "docs/own-kernel.md").read_text()
+        kernel, library, run, shrink, cmake = re.findall(r"(?s)```\w+\n(.*?)```", page)
+        self.write("product.cl", kernel)
+        self.write("mine.library.toml", library)
+        self.vclcheck(*run.split()[1:], "--device", "opencl-pocl-cpu", code=1)
+        self.assertIn("m = 2\n", self.vclcheck(*shrink.split()[1:], "--device", "opencl-pocl-cpu"))
+        self.write("product.cl", kernel.replace(*re.search(r"Change `(.*)` to `(.*)`", page).groups()))
+        self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(p NONE)\n" + cmake)
+        self.call("cmake", "--install", BUILD, "--prefix", self.folder / "prefix")
+        self.call("cmake", "-B", "b", f"-DCMAKE_PREFIX_PATH={self.folder / 'prefix'}")
+        self.assertRegex(self.call("ctest", "--test-dir", "b", "-R", "pocl-cpu"), r"mine:opencl-pocl-cpu +\d+ pass")
 
     def test_the_example_known_issues_are_valid(self):
         [example] = [block for block in blocks("toml") if "[[issue]]" in block]

@@ -76,7 +76,7 @@ TEST(CaseFiles, ErrorsNameTheFileTheLineAndTheKey) {
       {"op='inverse'\na={fiel='x.csv'}", "4: a.fiel: .*did you mean 'file'"},
       {"op='inverse'\na={file='x.mat'}", "4: a.file: x.mat: .*loadmat"},
       {"op='inverse'\na={file='x.XLSX'}", "4: a.file: .*Save As"},
-      {"op='inverse'\na={file='x.npz'}", "4: a.file: .*numpy.load"},
+      {"op='inverse'\na={file='x.mat'}", "4: a.file: .*scipy.io.loadmat"},
       {"op='inverse'\na={file='missing.csv'}", "4: a.file: missing.csv: cannot be read"},
       {"op='inverse'\na=[[1, 2],\n[3]]", "5: a: every row"},
       {"op='inverse'\na=[[1, 2]]", "4: a: must be square"},

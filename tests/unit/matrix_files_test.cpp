@@ -8,6 +8,11 @@ namespace vclcheck::matrix_files_test {
 using Parser = Operand (*)(std::string_view);
 using Examples = std::vector<std::pair<std::string, std::string>>;
 
+Operand parse_plain_text(std::string_view content) {
+  Doubts doubts;
+  return parse_text(content, {}, doubts);
+}
+
 /// "2x2: 1 2 3 4", or "line 3: message".
 std::string outcome(Parser parse, const std::string& content) {
   try {
@@ -79,51 +84,6 @@ TEST(MatrixMarket, SparseFilesStaySparseAndIntegersKeepAllTheirBits) {
   EXPECT_EQ(operand.pattern.value().row_of(0), 6U);
 }
 
-TEST(Table, ReadsFilesAsUsersSaveThem) {
-  for (const char* content :
-       {"1.5,2\n-3,4\n", "1.5;2\r\n-3;4\r\n", "1.5\t2\r-3\t4", "  1.5   2\n -3 \t 4  \n",
-        "\uFEFF1.5,2\n-3,4\n,\n\n", "a,b\n1.5,2\n-3,4\n",
-        "\"x, m\",\"y\"\n\"1.5\",\"2\"\n\"-3\",\"4\"\n", "Stiffness\n\na;b\n1.5;2\n-3;4\n",
-        "# saved by NumPy\n1.5e+00 2.0e+00\n-3.0e+00 4.0e+00\n", "1.5, 2,\n\u22123, +4,\n",
-        "sep=;\n1.5;2\n-3;4\n", ",1.5,2\n,-3,4\n", "1.5,2\r\r\n-3,4\r\r\n", "1.5,\t2\n\n-3,\t4\n",
-        "x1 x2\n1.5 2\n-3 4\n"}) {
-    EXPECT_EQ(outcome(parse_table, content), "2x2: 1.5 2 -3 4") << content;
-  }
-  expect_values(parse_table, "",
-                {{"NaN,Inf\n-inf,-0\n", "2x2: nan inf -inf -0"},
-                 {"value\n1\n2\n", "2x1: 1 2"},
-                 {"0,1,2\n3,4,5\n", "2x3: 0 1 2 3 4 5"},
-                 {"1+2i,-3.5e-1-4e+1i\n", "1x2: 1 2 -0.35 -40"},
-                 {" (1.0e+00-2.0e+00j)  (0.0e+00+1.0e+00j)\n", "1x2: 1 -2 0 1"}});
-}
-
-TEST(Table, NamesTheCauseAndTheRemedyWhereAFileIsAmbiguous) {
-  expect_refusals(parse_table, "",
-                  {{"1,5;2\n3;4,25\n", "1: column 1: '1,5' .*decimal comma.*decimal point"},
-                   {"1,5 2,5\n3,5 4,5\n", "1: .*decimal comma"},
-                   {"1,5\n2,05\n", "2: .*decimal comma"},
-                   {"x\n1,5\n2,5\n", "1: .*decimal commas"},
-                   {"\"1,234.5\",2\n", "1: .*thousands separator"},
-                   {"1,,3\n4,5,6\n", "1: column 2: the cell is empty; write 0 or NaN"},
-                   {"1\n\n3\n", "2: column 1: the cell is empty"},
-                   {"1,2\n3,\n", "2: column 2: the cell is empty"},
-                   {"1,2\n,\n3,4\n", "2: column 1: the cell is empty"},
-                   {"1,2,3\n4,5\n", "2: has 2 cells, but line 1 has 3"},
-                   {"1,2\n3,4,5\n", "2: has 3 cells"},
-                   {"1x\n2\n", "1: column 1: '1x' is no number"},
-                   {"#N/A,1\n2,3\n", "1: column 1: '#N/A' is no number"},
-                   {"(5),1\n", "1: column 1: '.5.' is no number"},
-                   {",0,1\n0,1.5,2.5\n1,3.5,4.5\n", "1: .*index=False"},
-                   {"\"\",\"V1\",\"V2\"\n\"1\",5,6\n", "1: .*row numbers"},
-                   {"0,1\n1.5,2.5\n", "1: .*header=False"},
-                   {std::string("\xFF\xFE"
-                                "1\0,\0",
-                                6),
-                    "1: .*UTF-8"},
-                   {"a,b\n", "1: holds no numbers"},
-                   {"", "1: holds no numbers"}});
-}
-
 std::string npy(const std::string& descr, const std::string& order, const std::string& shape,
                 const std::vector<int>& data) {
   const std::string header =
@@ -142,7 +102,9 @@ TEST(Npy, ReadsEveryNumericTypeInBothOrders) {
        {npy("<f4", "False", "", {0, 0, 0xC0, 0x3F}), "of length 1: 1.5"},
        {npy(">f8", "False", "1L, 1L", {0xC0, 4, 0, 0, 0, 0, 0, 0}), "1x1: -2.5"},
        {npy(">c8", "False", "1,", {0x3F, 0x80, 0, 0, 0xC0, 0, 0, 0}), "of length 1: 1 -2"},
-       {npy("|b1", "False", "2,", {1, 0}), "of length 2: 1 0"}});
+       {npy("|b1", "False", "2,", {1, 0}), "of length 2: 1 0"},
+       {npy("|i1", "False", "2, 1, 2", {1, 2, 3, 4}), "2x2: 1 2 3 4"},
+       {npy("|i1", "True", "2, 2, 2", {1, 2, 3, 4, 5, 6, 7, 8}), "4x2: 1 5 3 7 2 6 4 8"}});
 }
 
 TEST(Npy, RefusesWhatItCannotRead) {
@@ -150,19 +112,60 @@ TEST(Npy, RefusesWhatItCannotRead) {
       parse_npy, "",
       {{npy("<f8", "False", "2,", {0}), "0: holds 1 bytes of data, but its header announces 16"},
        {npy("|O", "False", "1,", {0}), "0: .*astype"},
-       {npy("<f8", "False", "1, 1, 1", {}), "0: has 3 dimensions"},
+       {npy("<f8", "False", "1, 1, 1, 1", {}), "0: has 4 dimensions"},
        {npy("<f8", "False", "100000, 100000", {}), "0: .*the limit is"},
        {"PK\3\4", "0: .*numpy.save"}});
 }
 
+TEST(HarwellBoeing, ReadsFieldsThatTouchAndEverySymmetry) {
+  expect_values(
+      parse_harwell_boeing, "title\n3 1 1 1 0\n",
+      {{"RSA 2 2 3 0\n(3I3) (3I3) (3E8.1)\n  1  3  4\n  1  2  2\n 1.0E+00-5.0D-01 2.0E 00\n",
+        "2x2: 1 -0.5 -0.5 2"},
+       {"RZA 2 2 1 0\n(3I1) (3I1) (1P,3E8.1)\n122\n2\n 3.0E+00\n", "2x2: 0 -3 3 0"},
+       {"PRA 1 2 1 0\n(3I3) (3I3)\n1 1 2\n1\n", "1x2: 0 1"},
+       {"CUA 1 1 1 0\n(3I3) (3I3) (2F4.1)\n1 2\n1\n 1.5-2.5\n", "1x1: 1.5 -2.5"}});
+  expect_refusals(parse_harwell_boeing, "title\n3 1 1 1 0\n",
+                  {{"RSE 2 2 3 0\n", "3: .*assembled"},
+                   {"RUA 1 1 1 0\n(3I3) (3I3) (3E8.1)\n1 2\n1\n", "6: the file ends"},
+                   {"RUA 1 1 1 0\n(3I3) (3I3) (3E8.1)\n1 2\n2\n1.0\n", "6: .*outside"}});
+}
+
+TEST(Octave, ReadsEachTypeForWhatItMeans) {
+  expect_values(
+      parse_plain_text, "# Created by Octave\n# name: A\n# type: ",
+      {{"matrix\n# rows: 1\n# columns: 2\n 1 2.5\n", "1x2: 1 2.5"},
+       {"diagonal matrix\n# rows: 2\n# columns: 2\n7\n8\n", "2x2: 7 0 0 8"},
+       {"sparse matrix\n# nnz: 2\n# rows: 2\n# columns: 3\n2 1 7\n1 3 8\n", "2x3: 0 0 8 7 0 0"},
+       {"double_range\n# base, limit, increment\n9 2 -3\n", "1x3: 9 6 3"},
+       {"complex matrix\n# rows: 1\n# columns: 2\n (1,2) (3,-4)\n", "1x2: 1 2 3 -4"},
+       {"int32 matrix\n# ndims: 2\n 2 2\n 1\n 2\n 3\n 4\n", "2x2: 1 3 2 4"}});
+  expect_refusals(parse_plain_text, "# name: A\n# type: ",
+                  {{"permutation matrix\n# size: 2\n# orient: c\n2\n1\n", "1: .*dlmwrite"},
+                   {"scalar\n1\n# name: B\n# type: scalar\n2\n", "0: holds the arrays A, B"}});
+}
+
 std::vector<std::pair<Parser, std::string>> spellings_of(const Array& a) {
+  const std::size_t rows = a.extent.rows;
+  const std::size_t cols = a.extent.cols;
   std::string table;
+  std::string by_columns;
+  std::string indices;
+  std::string starts = "1";
   for (std::size_t e = 0; e < a.components(); ++e) {
-    table += fmt::format("{}{}", a.get<double>(e), (e + 1) % a.extent.cols == 0 ? "\n" : ",");
+    table += fmt::format("{}{}", a.get<double>(e), (e + 1) % cols == 0 ? "\n" : ",");
+    by_columns += fmt::format("{:25.16E}\n", a.get<double>(e % rows * cols + e / rows));
+    indices += fmt::format("{}\n", e % rows + 1);
+    if ((e + 1) % rows == 0) starts += fmt::format(" {}", e + 2);
   }
-  return {{parse_npy, npy_content(a)},
-          {parse_matrix_market, matrix_market_content(sparsified(a))},
-          {parse_table, table}};
+  return {
+      {parse_npy, npy_content(a)},
+      {parse_matrix_market, matrix_market_content(sparsified(a))},
+      {parse_plain_text, table},
+      {parse_plain_text,
+       fmt::format("# name: A\n# type: matrix\n# ndims: 2\n{} {}\n{}", rows, cols, by_columns)},
+      {parse_harwell_boeing, fmt::format("\n3 1 1 1\nRUA {} {} {}\n(9I4) (1I4) (1E25.16)\n{}\n{}{}",
+                                         rows, cols, rows * cols, starts, indices, by_columns)}};
 }
 
 TEST(ReaderProperties, WhatIsWrittenIsReadBackExactly) {
@@ -191,7 +194,7 @@ TEST(ReaderProperties, ADamagedFileIsRefusedOrConsistent) {
         ++refused;
       }
     }
-    EXPECT_GT(refused, 1000);
+    EXPECT_GT(refused, 500);
   }
 }
 

@@ -92,7 +92,8 @@ TEST(Contracts, EveryFieldIsAParameterOfItsOperation) {
     const Case& c = named.content;
     const Call call = call_of(c);
     const std::vector<Parameter>& own = c.operation->parameters;
-    for (const std::string& field : c.operation->prepare.for_case(c).fields) {
+    for (const auto& entry : c.operation->prepare.for_case(c).defaults.values) {
+      const std::string& field = entry.first;
       ASSERT_TRUE(call.parameters.has(field) ||
                   std::any_of(own.begin(), own.end(), [&](auto& p) { return p.name == field; }))
           << field << " of " << named.id;

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "harness/suite/suite.hpp"
+
+/// A case that the command line gives: an operation, its operands' files, and `--set` options.
+namespace vclcheck {
+
+struct FileCaseOptions {
+  std::string op;
+  std::vector<std::string> files;
+  std::vector<std::string> settings;  ///< KEY=VALUE
+};
+
+class FileCase {
+ public:
+  /// Reads the files. Throws InputError.
+  FileCase(std::string command, const FileCaseOptions& options);
+
+  /// As written, with no type and no defaults.
+  [[nodiscard]] const Case& written() const { return written_; }
+  /// The first operand in the order of the files.
+  [[nodiscard]] const Literal& first() const { return literals_.front(); }
+  [[nodiscard]] bool has_complex_values() const;
+  [[nodiscard]] std::vector<std::filesystem::path> paths() const;
+
+  /// Resolved and checked in that type. Throws CaseError.
+  [[nodiscard]] NamedCase named(Case c, ScalarType type, const std::string& suffix = "") const;
+  [[noreturn]] void refuse(const CaseError& error) const;
+
+ private:
+  void assign_operands();
+
+  std::string command_;
+  std::vector<Literal> literals_;
+  Case written_;
+};
+
+}  // namespace vclcheck

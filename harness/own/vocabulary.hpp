@@ -1,0 +1,21 @@
+#pragma once
+
+#include "reference/cases/operation.hpp"
+
+namespace vclcheck::own {
+
+/// The names that an entry for one operation can use.
+struct Vocabulary {
+  explicit Vocabulary(const Operation& operation);
+
+  std::vector<std::string> buffers;
+  std::vector<std::string> scalars;
+  /// Sizes, flags, leading dimensions and increments.
+  std::vector<std::string> integers;
+  /// The sizes, and the parameters that decide what is computed.
+  std::vector<Parameter> parameters;
+
+  [[nodiscard]] std::vector<std::string> parameter_names() const;
+};
+
+}  // namespace vclcheck::own

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "protocol/contract.hpp"
+#include "protocol/scalar_type.hpp"
+
+/// A user's own code, as one request runs it. The harness has worked out all of it for the case.
+namespace vclcheck {
+
+using Bytes = std::vector<std::byte>;
+
+struct KernelArgument {
+  enum class Kind : std::uint8_t { Buffer, Number, Local };
+
+  Kind kind = Kind::Buffer;
+  std::string name;  ///< As the user wrote it.
+  ScalarType type = ScalarType::I32;
+  std::string role{};  ///< Of a buffer.
+  Bytes value{};       ///< Of a number.
+  std::uint64_t local_bytes = 0;
+};
+
+struct KernelLaunch {
+  std::string folder;  ///< Paths in the options and in `source_name` are relative to it.
+  std::string source_name;
+  std::string source;
+  std::string entry;
+  std::string options;
+  std::vector<KernelArgument> arguments{};
+  std::vector<std::uint64_t> global{};  ///< A multiple of `local`.
+  std::vector<std::uint64_t> local{};   ///< Without it, the driver chooses.
+};
+
+struct File {
+  std::string name;
+  std::string content;
+};
+
+/// A file that a program must write, and the buffer that its values belong in.
+struct ProgramOutput {
+  std::string name;
+  std::string role;
+  ScalarType type = ScalarType::F64;
+  std::uint64_t rows = 0;  ///< Of all matrices of a batch.
+  std::uint64_t cols = 1;
+};
+
+struct ProgramRun {
+  std::string folder;  ///< Its working folder.
+  std::vector<std::string> command;
+  std::vector<File> inputs{};
+  std::vector<ProgramOutput> outputs{};
+};
+
+/// The name of a type in OpenCL C and in CUDA.
+constexpr std::string_view kernel_type_name(ScalarType type) {
+  constexpr std::array<std::string_view, kScalarTraits.size()> kNames{
+      "float", "double", "int", "long", "unsigned", "float2", "double2", "half", "__nv_bfloat16"};
+  return kNames.at(static_cast<std::size_t>(type));
+}
+
+namespace contract {
+/// The request's kernel or program says what is to be done.
+struct OwnCode : NoFields {
+  static constexpr const char* kName = "own";
+};
+}  // namespace contract
+
+}  // namespace vclcheck
