@@ -106,6 +106,16 @@ Buffer embed(const std::string& name, const Array& values, const Placement& p,
   return {name, values.type, p, std::move(stored.bytes)};
 }
 
+void surround_with_nan(Buffer& buffer) {
+  if (is_integer(buffer.type)) return;
+  Bytes all_bits_set(buffer.bytes.size(), std::byte{0xFF});
+  for_each_run(buffer.placement, buffer.type,
+               [&](std::size_t at, std::size_t /*in_array*/, std::size_t length) {
+                 std::memcpy(&all_bits_set[at], &buffer.bytes[at], length);
+               });
+  buffer.bytes = std::move(all_bits_set);
+}
+
 Array extract(const Buffer& buffer) {
   const Placement& p = buffer.placement;
   Array values(buffer.type, {p.batch * p.rows.size, p.cols.size, p.is_matrix});

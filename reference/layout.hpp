@@ -28,6 +28,10 @@ Placement place(Extent extent, const Wish& wish = {}, const LayoutRules& rules =
 Buffer embed(const std::string& name, const Array& values, const Placement& placement,
              const LayoutRules& rules = {});
 
+/// Makes all but the operand's own elements NaN, so that a stray read shows even if it is
+/// multiplied by zero.
+void surround_with_nan(Buffer& buffer);
+
 Array extract(const Buffer& buffer);
 
 /// Describes the first element in which `returned` differs from `sent`; empty if there is none.

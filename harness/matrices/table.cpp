@@ -227,7 +227,8 @@ class TableReader {
       remedy = "; if this row holds names, set header = true";
       setting = "header = true";
     }
-    if (error.setting.empty() && col == name_column_ && right_ > col + 1 && !keys_.index) {
+    if (error.setting.empty() && !is_failed_formula(cell.text) && col == name_column_ &&
+        right_ > col + 1 && !keys_.index) {
       remedy += "; if this column holds names, set index = true";
       if (setting.empty() || !parse_real_or_complex(names_.back().text, 0))
         setting = "index = true";

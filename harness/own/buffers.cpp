@@ -145,6 +145,7 @@ class Packer {
         embed(parcel.role,
               parcel.values ? *parcel.values : poisoned(parcel.type, parcel.extent, parcel.poison),
               placement));
+    if (!parcel.writable) surround_with_nan(buffers_.packed.back());
     const std::size_t step =
         placement.is_matrix ? placement.leading_dimension() : placement.rows.stride;
     buffers_.by_name[name] = {parcel.role,

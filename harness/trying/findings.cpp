@@ -9,8 +9,12 @@ namespace {
 
 constexpr std::array<const char*, 2> kPrecisions{"float", "double"};
 
+bool went_wrong(Status status) {
+  return is_red(status) || status == Status::Xfail;
+}
+
 int severity_of(Status status) {
-  if (is_red(status)) return 3;
+  if (went_wrong(status)) return 3;
   if (status == Status::Skip) return 0;
   return status == Status::Inconclusive ? 2 : 1;
 }
@@ -59,28 +63,28 @@ double Findings::digits(const Key& key, std::size_t column) const {
 std::string Findings::table() const {
   std::vector<std::vector<std::string>> lines{{"device"}};
   for (const ScalarType type : types_)
-    lines[0].insert(lines[0].end(), {std::string(name_of(type)), "digits", "unrounded", "worst"});
+    lines[0].insert(lines[0].end(), {std::string(name_of(type)), "digits", "unrounded"});
   std::string notes;
   for (const auto& [key, row] : rows_) {
-    std::vector<std::string>& line = lines.emplace_back(1, label(key));
+    std::vector<std::string> overall{label(key)};
+    std::vector<std::string> worst{"  worst element"};
     for (std::size_t column = 0; column < row.size(); ++column) {
-      const std::optional<Finding>& cell = row.at(column);
-      line.emplace_back(cell ? name_of(cell->status) : "-");
-      if (cell && !cell->reason.empty())
-        notes += fmt::format("{} {}: {}\n", line[0], name_of(types_.at(column)), cell->reason);
-      if (!cell || !cell->worst) {
-        line.insert(line.end(), 3, "-");
-        continue;
-      }
-      for (const double error : {cell->rel_error, cell->unrounded_error, cell->worst->rel_error})
-        line.push_back(fmt::format("{:.1f}", correct_digits(error, types_.at(column))));
+      const Finding cell = row.at(column).value_or(Finding{});
+      const auto text = [&](double error) {
+        return cell.worst ? fmt::format("{:.1f}", correct_digits(error, types_.at(column))) : "-";
+      };
+      overall.insert(overall.end(), {std::string(row.at(column) ? name_of(cell.status) : "-"),
+                                     text(cell.rel_error), text(cell.unrounded_error)});
+      worst.insert(worst.end(), {"", "", text(cell.worst.value_or(WorstElement{}).rel_error)});
+      if (!cell.reason.empty())
+        notes += fmt::format("{} {}: {}\n", label(key), name_of(types_.at(column)), cell.reason);
     }
+    lines.insert(lines.end(), {overall, worst});
   }
   return aligned(lines, 1) +
          "\ndigits: correct decimal digits of the largest element, for the input as rounded to the "
          "type\n"
-         "unrounded: the same, for the input as it is in the file\n"
-         "worst: those of the worst element, for the input as it is in the file\n" +
+         "unrounded: the same, for the input as it is in the file\n" +
          notes;
 }
 
@@ -88,7 +92,7 @@ std::optional<Findings::Key> Findings::weakest(std::size_t column) const {
   std::map<std::size_t, Key> best;
   for (const auto& [key, row] : rows_) {
     const std::optional<Finding>& cell = row.at(column);
-    if (!cell || !cell->worst || is_red(cell->status)) continue;
+    if (!cell || !cell->worst || went_wrong(cell->status)) continue;
     Key& of_target = best.emplace(key.first, key).first->second;
     if (digits(key, column) > digits(of_target, column)) of_target = key;
   }
@@ -114,7 +118,7 @@ std::string Findings::verdict() const {
   std::set<std::string> wrong;
   for (const auto& [key, row] : rows_) {
     for (const std::optional<Finding>& cell : row) {
-      if (cell && is_red(cell->status)) wrong.insert(label(key));
+      if (cell && went_wrong(cell->status)) wrong.insert(label(key));
     }
   }
   text += "Verdict:";

@@ -36,7 +36,7 @@ class Install(ProgramTest):
         self.call(prefix / "bin/vclcheck", "ctest", "init", cwd="any where")
         output = self.call("ctest", "-L", "opencl-pocl", "-R", "smoke", "-V", cwd="any where")
         self.assertIn(f"{prefix}/share/vclcheck/cases/smoke.toml", output)
-        self.assertRegex(output, r"opencl-pocl-cpu  \d+ pass\n(Left out: .*\n)?OK")
+        self.assertRegex(output, r"opencl-pocl-cpu  \d+ pass\n(Left out: .*\n)?(NOTE: .*\n)*OK")
         self.assertEqual(sorted(prefix.rglob("*")), before)
 
     def test_only_the_opencl_workers_need_more_than_the_c_library(self):

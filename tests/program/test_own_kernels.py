@@ -56,7 +56,7 @@ class OwnKernels(ProgramTest):
         self.change("product.cl", "REAL sum = 0;", "REAL sum = nothing;")
         results = self.small_products(code=1)
         self.assertEqual(self.output.count("undeclared identifier 'nothing'"), 1, self.output)
-        self.assertIn("product.cl:16:", self.output)
+        self.assertIn(".cl:16:", self.output)
         self.assertNotIn("pass", {result["status"] for result in results})
 
     def test_arguments_that_do_not_match_are_refused_with_both_lists(self):

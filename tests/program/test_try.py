@@ -24,7 +24,7 @@ class Try(ProgramTest):
 
     def test_the_largest_element_does_not_hide_the_others(self):
         output = self.attempt("inverse", COVARIANCE)
-        self.assertRegex(output, r"openmp-cpu +\w+ +7\.\d +[67]\.\d +[34]\.\d ")
+        self.assertRegex(output, r"openmp-cpu +\w+ +7\.\d +[67]\.\d .*\n  worst element +[34]\.\d ")
         self.assertIn("(Cholesky)", output)
         self.assertIn("against the diagonal", output)
         self.assertRegex(output.splitlines()[-1], r"^Verdict: Float is enough if you need no more than [34] digits")

@@ -11,15 +11,13 @@
 /// What OpenCL and CUDA kernels share: their source, and the check of their arguments.
 namespace vclcheck::own {
 
-/// Enters the launch's folder, and gives the source with its name for the compiler's messages.
+/// Enters the launch's folder, and gives the source.
 inline std::string source_to_compile(const KernelLaunch& launch) {
   std::error_code on_another_machine;
   std::filesystem::current_path(launch.folder, on_another_machine);
   std::string_view text = launch.source;
   if (boost::starts_with(text, "\uFEFF")) text.remove_prefix(3);
-  return fmt::format("#line 1 \"{}\"\n{}\n",
-                     boost::erase_all_copy(boost::erase_all_copy(launch.source_name, "\""), "\\"),
-                     text);
+  return std::string(text) + '\n';
 }
 
 /// Where a source finds the headers beside it.

@@ -55,7 +55,8 @@ inline Compiled compiled(const KernelLaunch& launch, int architecture) {
       source_to_compile(launch) + "template <typename> __global__ void vclcheck_signature() {}\n";
   const std::string signature = fmt::format("vclcheck_signature<decltype(&{})>", launch.entry);
   nvrtcProgram program = nullptr;
-  NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "vclcheck.cu", 0, nullptr, nullptr);
+  NVRTC(nvrtcCreateProgram)
+  (&program, source.c_str(), launch.source_name.c_str(), 0, nullptr, nullptr);
   const std::unique_ptr<nvrtcProgram, nvrtcResult (*)(nvrtcProgram*)> guard(
       &program, NVRTC(nvrtcDestroyProgram));
   for (const std::string& name : {launch.entry, signature})
