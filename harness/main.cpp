@@ -34,11 +34,6 @@ Shard shard_from(std::string_view text) {
   return {whole_number("--shard", text.substr(0, slash), 1, count), count};
 }
 
-double checked_timeout(double seconds) {
-  if (seconds > 0 && seconds < 1e9) return seconds;
-  throw InputError("--timeout must be a positive number of seconds");
-}
-
 /// One subcommand. Options that several commands offer come in groups.
 class Command {
  public:
@@ -63,6 +58,17 @@ class Command {
     };
     app_.add_option_function<std::string>(name, store, fmt::format("{} (default {})", help, value))
         ->type_name("N");
+    return *this;
+  }
+
+  Command& seconds(const std::string& name, double& value, const std::string& help) {
+    const auto store = [name, &value](double given) {
+      if (!(given > 0 && given < 1e9))
+        throw InputError(name + " must be a positive number of seconds");
+      value = given;
+    };
+    app_.add_option_function<double>(name, store, fmt::format("{} (default {})", help, value))
+        ->type_name("SECONDS");
     return *this;
   }
 
@@ -120,11 +126,7 @@ class Command {
         "A backend or library: fail if it has no device. gpu: if all devices, or all of a required "
         "backend, are CPUs. f64: if a device lacks fp64");
     option("--expect-devices", s.expected, "[BACKEND=]N", "Fail if there are fewer devices");
-    app_.add_option_function<double>(
-            "--timeout", [&s](double seconds) { s.timeout_seconds = checked_timeout(seconds); },
-            fmt::format("For one case on the device, with kernel compilation (default {})",
-                        s.timeout_seconds))
-        ->type_name("SECONDS");
+    seconds("--timeout", s.timeout_seconds, "For one case on the device, with kernel compilation");
     app_.get_option("--backend")
         ->check(CLI::IsMember(std::vector<std::string>(kBackends.begin(), kBackends.end())));
     return with_commas("--backend").with_commas("--require").with_commas("--expect-devices");
@@ -221,6 +223,16 @@ void declare_commands(const Commands& commands) {
                  c.cases(o.cases).targets(o.plan.targets).seed(o.plan.seed);
                  c.repeat(o.plan.repeat).out(o.out);
                });
+  commands.add(
+      "hunt", hunt_defects, "Run random cases, and write a small case file for each new failure",
+      [](Command& c, HuntOptions& o) {
+        c.option("--op", o.ops, "OP", "Only this operation; may be repeated").with_commas("--op");
+        c.seconds("--duration", o.seconds, "How long to draw cases");
+        c.number("--cases", o.most_cases, 1, 10'000'000,
+                 "The most cases for each device and library");
+        c.flag("--keep-all", o.keeps_all, "Write every failure as it is, without shrinking");
+        c.plan(o.plan).out(o.out).reports(o.reports);
+      });
   commands.add("bench", bench_cases, "Time the cases that pass", [](Command& c, BenchOptions& o) {
     c.cases(o.cases).targets(o.plan.targets).seed(o.plan.seed).known_issues(o.plan.known_issues);
     c.json(o.reports).html(o.reports);
@@ -278,7 +290,8 @@ int run_program(int argc, char** argv) {
   }
   if (chosen == nullptr) throw InputError("a command is missing\n" + app.help());
   // Commands with nothing to finish are best ended by the signal itself.
-  if (app.got_subcommand("run") || app.got_subcommand("bench")) catch_interruptions();
+  if (app.got_subcommand("run") || app.got_subcommand("bench") || app.got_subcommand("hunt"))
+    catch_interruptions();
   fast::keep_freed_memory();
   // For the workers. On a busy machine, OpenMP threads that spin starve each other into timeouts.
   ::setenv("OMP_WAIT_POLICY", "passive", 0);

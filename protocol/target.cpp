@@ -47,7 +47,7 @@ bool LayoutRules::operator==(const LayoutRules& other) const {
 bool Habits::operator==(const Habits& other) const {
   const auto all = [](const Habits& h) {
     return std::tie(h.pivots, h.accumulates_in_f32, h.accumulator_truncates, h.spectral_threshold,
-                    h.keeps_other_half);
+                    h.bisection_threshold, h.keeps_other_half);
   };
   return all(*this) == all(other);
 }
@@ -71,7 +71,7 @@ Match match(const Library& library, const Call& call) {
     }
     const std::string breach = breach_of(offer.conditions, call.parameters);
     if (breach.empty()) return {offer.obstacle.empty() ? &offer : nullptr, offer.obstacle, false};
-    if (!has_the_type) nearest.lack = lacks + " " + breach;
+    if (!has_the_type) nearest.lack = std::string(lacks).append(" ").append(breach);
     has_the_type = true;
   }
   return nearest;

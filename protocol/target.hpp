@@ -72,6 +72,8 @@ struct Habits {
   bool accumulator_truncates = false;  ///< As tensor cores do, for f16 and bf16.
   /// Its eigenvalues and singular values may be off by this much of the matrix's norm.
   double spectral_threshold = 0;
+  /// Bisection stops at this share of the matrix's norm, or of 1 if that is more.
+  double bisection_threshold = 0;
   bool keeps_other_half = true;  ///< Of a Cholesky factor, as LAPACK does and NumPy does not.
 
   bool operator==(const Habits& other) const;

@@ -27,7 +27,7 @@ void fields(Archive& io, Record& r) {
     io(r.name, r.setting, r.version, r.habits, r.offers);
   } else if constexpr (std::is_same_v<T, Habits>) {
     io(r.pivots, r.accumulates_in_f32, r.accumulator_truncates, r.spectral_threshold,
-       r.keeps_other_half);
+       r.bisection_threshold, r.keeps_other_half);
   } else if constexpr (std::is_same_v<T, Offer>) {
     io(r.op, r.types, r.conditions, r.layout, r.obstacle);
   } else if constexpr (std::is_same_v<T, Condition>) {

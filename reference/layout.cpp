@@ -16,6 +16,16 @@ Axis place_axis(std::size_t size, View view, std::size_t variety, bool may_strid
   return axis;
 }
 
+/// `variety` differs for the two axes of each of three operands. Parents grow by whole blocks of
+/// the padding, so that they still differ after it.
+Axis scattered_axis(std::size_t size, std::size_t variety, bool may_stride, std::size_t padding) {
+  constexpr std::array<std::size_t, 6> kStrides{2, 3, 4, 3, 4, 2};
+  constexpr std::array<std::size_t, 6> kFurtherBlocks{0, 1, 2, 2, 0, 1};
+  Axis axis{size, 5 + variety, may_stride ? kStrides.at(variety % 6) : 1, 0, 0};
+  axis.padded = axis.parent = axis.position(size) + 2 + kFurtherBlocks.at(variety % 6) * padding;
+  return axis;
+}
+
 /// Calls `visit(offset in the buffer, offset in the array, length)`, all in bytes.
 template <typename Visit>
 void for_each_run(const Placement& p, ScalarType type, Visit visit) {
@@ -37,10 +47,19 @@ void for_each_run(const Placement& p, ScalarType type, Visit visit) {
 void write_guards(Array& stored, std::size_t first, std::size_t count) {
   const std::size_t parts = components_in(stored.type);
   const std::int64_t base = stored.type == ScalarType::F16 ? 7001 : 70001;
-  for (std::size_t i = first * parts; i < (first + count) * parts; ++i) {
-    const bool negative = i % 3 == 0 && stored.type != ScalarType::U32;
-    stored.set(i, (base + static_cast<std::int64_t>(i % 997)) * (negative ? -1 : 1));
-  }
+  const auto write = [&](auto put) {
+    for (std::size_t i = first * parts; i < (first + count) * parts; ++i) {
+      const bool negative = i % 3 == 0 && stored.type != ScalarType::U32;
+      put(i, (base + static_cast<std::int64_t>(i % 997)) * (negative ? -1 : 1));
+    }
+  };
+  if (is_short(stored.type))
+    return write([&](std::size_t i, std::int64_t value) { stored.set(i, value); });
+  visit_number(stored.type, [&](auto zero) {
+    write([&](std::size_t i, std::int64_t value) {
+      stored.put(i, static_cast<decltype(zero)>(value));
+    });
+  });
 }
 
 std::string describe_offset(const Placement& p, std::size_t offset) {
@@ -64,12 +83,13 @@ Placement place(Extent extent, const Wish& wish, const LayoutRules& rules) {
   p.backward = wish.backward && !p.is_matrix;
   p.fenced = wish.fenced;
   p.batch = p.is_matrix ? wish.batch : 1;
-  p.rows = place_axis(extent.rows / p.batch, p.view, wish.ordinal,
-                      rules.strided_matrices || p.row_major);
-  if (p.is_matrix) {
-    p.cols =
-        place_axis(extent.cols, p.view, wish.ordinal + 3, rules.strided_matrices || !p.row_major);
-  }
+  const auto axis_of = [&](std::size_t size, std::size_t variety, bool is_outer) {
+    const bool may_stride = rules.strided_matrices || is_outer;
+    return wish.scattered ? scattered_axis(size, variety, may_stride, rules.padding)
+                          : place_axis(size, p.view, variety, may_stride);
+  };
+  p.rows = axis_of(extent.rows / p.batch, wish.ordinal, p.row_major);
+  if (p.is_matrix) p.cols = axis_of(extent.cols, wish.ordinal + 3, !p.row_major);
   if (wish.packed) return p;
   if (!p.is_matrix && wish.gap > 0)
     p.rows = {p.rows.size, 0, 1 + wish.gap, p.rows.size * (1 + wish.gap), 0};

@@ -19,6 +19,8 @@ struct Wish {
   std::size_t batch = 1;  ///< The extent is that of so many matrices, one below the other.
   bool packed = false;    ///< With no padding and in this layout, whatever the rules.
   std::size_t gap = 0;  ///< Guards between the lines of a full matrix, or the elements of a vector.
+  bool scattered =
+      false;  ///< A slice that shares none of its numbers with another operand or axis.
 };
 
 /// The nearest that the rules allow.

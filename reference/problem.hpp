@@ -36,6 +36,7 @@ struct Problem {
   std::string note;  ///< Shown with the result, whatever it is.
   /// Why the inputs are not what the case meant, so that a pass says nothing.
   std::string vacuous;
+  std::map<std::string, double> facts;  ///< Those of facts.hpp that need the reference.
   std::uint64_t input_hash = 0;
   bool has_non_finite_inputs = false;
   bool has_f32_denormals = false;

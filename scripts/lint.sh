@@ -9,7 +9,7 @@ install_missing "${LINT_PACKAGES[@]}"
 folders=(.ci backends benchmarks ctest_scripts examples harness protocol reference scripts tests)
 find "${folders[@]}" \( -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -o -name '*.cu' -o -name '*.cl' \) -exec clang-format --dry-run --Werror {} +
 find "${folders[@]}" \( -name '*.sh' -o -path .ci/run \) -exec shellcheck {} +
-mypy --strict --cache-dir=build/mypy benchmarks/run.py tests/faults/mutate.py tests/findings/direct_calls.py examples/numpy/invert.py
+mypy --strict --cache-dir=build/mypy benchmarks/run.py tests/faults/*.py tests/findings/direct_calls.py examples/numpy/invert.py
 
 # The workers share their operations, so those are read once, as OpenCL compiles them.
 sed -n 's/^  "file": "\(.*\.\(cpp\|cxx\)\)",\?$/\1/p' build/compile_commands.json | sort -u |

@@ -58,6 +58,7 @@ if(TARGET vclcheck-worker-opencl)
   find_package(OpenCL REQUIRED)
   vclcheck_add_opencl_module(vclcheck_faults faults/layer.cpp)
   vclcheck_add_opencl_module(vclcheck_poser faults/poser.cpp)
+  vclcheck_add_opencl_module(vclcheck_swapper faults/swapper.cpp)
   vclcheck_add_opencl_module(vclcheck_broken_driver faults/broken_driver.cpp)
   vclcheck_add_script_tests(other_devices own_kernels)
   set_tests_properties(program/other_devices program/own_kernels PROPERTIES RESOURCE_LOCK vclcheck-cpu)
@@ -82,11 +83,12 @@ if(TARGET vclcheck-worker-cuda)
 endif()
 
 if(TARGET vclcheck-worker-opencl AND TARGET vclcheck-worker-openmp)
-  vclcheck_add_script_tests(lost_precision real_devices install docs try)
+  vclcheck_add_script_tests(lost_precision real_devices install docs try hunt poses)
   add_test(NAME mutations/quick
     COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/faults/mutate.py" "${PROJECT_BINARY_DIR}" --quick)
   set_tests_properties(mutations/quick PROPERTIES LABELS unit)
   set_tests_properties(mutations/quick program/lost_precision program/real_devices program/install program/docs
+    program/hunt program/poses
     PROPERTIES RESOURCE_LOCK vclcheck-cpu)
 endif()
 

@@ -55,6 +55,17 @@ struct ShrinkOptions {
 };
 ExitCode shrink_case(const ShrinkOptions& options);
 
+struct HuntOptions {
+  std::vector<std::string> ops;
+  double seconds = 60;
+  std::size_t most_cases = 1'000'000;
+  bool keeps_all = false;
+  PlanOptions plan;
+  ReportFiles reports;
+  std::filesystem::path out = kDefaultOut;
+};
+ExitCode hunt_defects(const HuntOptions& options);
+
 struct BenchOptions {
   CaseSelection cases;
   PlanOptions plan;

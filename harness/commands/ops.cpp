@@ -4,6 +4,7 @@
 
 #include "harness/commands/commands.hpp"
 #include "harness/support/console.hpp"
+#include "reference/cases/facts.hpp"
 #include "reference/cases/operation.hpp"
 #include "reference/generators/generator.hpp"
 
@@ -55,6 +56,15 @@ class Catalogue {
     for (const std::string& line : lines) text_ += "  - " + line + '\n';
   }
 
+  void list_facts() {
+    text_ +=
+        fmt::format("\n{}Facts\n\nKnown issues can ask for these, as in `a.largest`.\n\n{}",
+                    markdown_ ? "## " : "", markdown_ ? "| Fact | Meaning |\n|---|---|\n" : "");
+    for (const auto& [name, fact] : facts())
+      text_ += markdown_ ? fmt::format("| `{}` | {} |\n", name, fact.help)
+                         : fmt::format("  - {}: {}\n", name, fact.help);
+  }
+
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
@@ -77,6 +87,7 @@ ExitCode list_operations(const OpsOptions& options) {
   catalogue.section("Generators", scaling_parameters(), "`gen` | Values | Parameters");
   for (const auto& [name, generator] : generators())
     catalogue.entry(name, generator.summary, generator.parameters, {});
+  catalogue.list_facts();
   say("{}", catalogue.text());
   return ExitCode::Ok;
 }

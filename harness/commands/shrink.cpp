@@ -1,5 +1,3 @@
-#include "harness/run/shrink.hpp"
-
 #include "harness/commands/commands.hpp"
 #include "harness/run/reproducer.hpp"
 #include "harness/run/same_defect.hpp"
@@ -10,58 +8,30 @@
 namespace vclcheck {
 namespace {
 
-NamedCase variant_of(const NamedCase& original, const Case& content) {
-  return {original.id.substr(0, original.id.rfind('/') + 1) + parameter_id(content), content,
-          original.table};
-}
-
-/// The same library on the host, as a control for another device.
-std::optional<LocalTarget> control_for(const LocalTarget& target, Seconds timeout) {
-  if (target.device.backend == "openmp" || target.choice.own) return std::nullopt;
-  TargetSelection selection;
-  selection.backends = {"openmp"};
-  selection.timeout_seconds = timeout.count();
-  const std::vector<LocalTarget> hosts = discover_targets({target.choice}, selection).targets;
-  return hosts.empty() ? std::nullopt : std::optional(hosts.front());
-}
-
-void shrink_and_save(const Plan& plan, const NamedCase& original, Examination first,
+void shrink_and_save(const Plan& plan, const std::vector<KnownIssue>& avoided, const Failure& first,
                      const fs::path& out) {
-  const LocalTarget& target = plan.targets[first.result.target];
+  const LocalTarget& target = plan.targets[first.examination.result.target];
   const fs::path folder = make_unique_folder(out, "shrunk");
-  say("{} on {}: {}\n", name_of(first.result.status), target.name(), original.id);
-  const SameDefect defect(plan, target, control_for(target, plan.timeout),
-                          PreparedCase(original, plan.seed), first);
-  Examination last = std::move(first);
-  const Case smallest = shrunk(original.content, [&](const Case& candidate) {
-    try {
-      std::optional<Examination> examination = defect.shown_by(variant_of(original, candidate));
-      if (!examination) return false;
-      last = std::move(*examination);
-    } catch (const InputError&) {
-      return false;
-    }
-    say("  still: {}\n", parameter_id(candidate));
-    return true;
+  say("{} on {}: {}\n", name_of(first.examination.result.status), target.name(), first.named.id);
+  const Failure last = SameDefect(plan, avoided, first).smallest([](const Failure& step) {
+    say("  still: {}\n", parameter_id(step.named.content));
   });
-  const NamedCase named = variant_of(original, smallest);
-  write_reproducer(folder, PreparedCase(named, plan.seed), last, target);
-  say("\n{}\n{}\nreproducer: {}\n", read_file(folder / "case.toml", 1U << 20U), last.result.reason,
-      folder.string());
+  write_reproducer(folder, PreparedCase(last.named, plan.seed), last.examination, target);
+  say("\n{}\n{}\nreproducer: {}\n", read_file(folder / "case.toml", 1U << 20U),
+      last.examination.result.reason, folder.string());
 }
 
 }  // namespace
 
 ExitCode shrink_case(const ShrinkOptions& options) {
-  PlanOptions without_excuses = options.plan;
-  without_excuses.known_issues.ignored = true;
-  const auto [plan, report] = plan_run(without_excuses, select_cases(options.cases), {});
+  auto [plan, report] = plan_run(options.plan, select_cases(options.cases), {});
+  const std::vector<KnownIssue> no_excuses = std::exchange(plan.rules.known_issues, {});
   for (const std::string& problem : report.problems) say("PROBLEM: {}\n", problem);
 
-  std::optional<std::pair<const NamedCase*, Examination>> failure;
+  std::optional<Failure> failure;
   const RunEnd end = run_plan(plan, [&](const PreparedCase& prepared, Examination examination) {
     if (!failure && is_red(examination.result.status))
-      failure = {&prepared.named(), std::move(examination)};
+      failure = {prepared.named(), std::move(examination)};
     return !failure;
   });
   if (!failure) {
@@ -69,7 +39,7 @@ ExitCode shrink_case(const ShrinkOptions& options) {
     say("No selected case fails, so there is nothing to shrink.\n");
     return report.problems.empty() ? ExitCode::NothingChecked : ExitCode::Red;
   }
-  shrink_and_save(plan, *failure->first, std::move(failure->second), options.out);
+  shrink_and_save(plan, no_excuses, *failure, options.out);
   return ExitCode::Ok;
 }
 

@@ -12,6 +12,9 @@ Vocabulary::Vocabulary(const Operation& operation) {
     add(buffers, name);
     add(integers, name + (is_matrix ? ".ld" : ".inc"));
   };
+  const auto add_sparse = [&](const std::string& name) {
+    for (const char* part : {".starts", ".columns", ".values"}) add(buffers, name + part);
+  };
   Case blank;
   blank.operation = &operation;
   blank.type = operation.types.front();
@@ -19,10 +22,7 @@ Vocabulary::Vocabulary(const Operation& operation) {
   for (const Signature& signature : signatures_of(blank)) {
     for (const Slot& slot : signature.operands) {
       sizes.insert(sizes.end(), {slot.shape.rows, slot.shape.cols});
-      if (!slot.sparse) add_dense(slot.name, slot.shape.is_matrix);
-      for (const char* part : {".starts", ".columns", ".values"}) {
-        if (slot.sparse) add(buffers, slot.name + part);
-      }
+      slot.sparse ? add_sparse(slot.name) : add_dense(slot.name, slot.shape.is_matrix);
     }
     add_dense(contract::kResult, !signature.result || signature.result->is_matrix);
   }

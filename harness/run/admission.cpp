@@ -38,7 +38,7 @@ Fit admission(const NamedCase& named, const LocalTarget& target,
   if (involves(c, ScalarType::I64) && !device.int64)
     return refusal("the device has no 64-bit integers");
   if (!fitted.layout) return fitted;
-  if (const KnownIssue* issue = Expectation(issues, named.id, target).forbidding())
+  if (const KnownIssue* issue = Expectation(issues, named.id, c, target).forbidding())
     return refusal("not run, as a known issue: " + issue->reason);
   if (const auto lack = lack_of_memory(planned_buffer_bytes(c, *fitted.layout), device))
     return refusal(*lack);

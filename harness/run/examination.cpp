@@ -29,10 +29,11 @@ void apply_known_issues(Result& result, Status symptom, const Expectation& expec
              listed != nullptr && is_red(result.status)) {
     result.reason +=
         fmt::format("; it is a known issue only as {}", name_of(listed->statuses.at(0)));
-  } else if (listed != nullptr && result.status == Status::Pass &&
+  } else if (const KnownIssue* predicted = expectation.predicting();
+             predicted != nullptr && result.status == Status::Pass &&
              expectation.explaining(Status::Flaky) == nullptr) {
     result.status = Status::Xpass;
-    result.reason = "passed, but is listed as a known issue: " + listed->reason;
+    result.reason = "passed, but is listed as a known issue: " + predicted->reason;
   }
 }
 
@@ -58,6 +59,16 @@ void record(const Attempt& attempt, Result& result) {
   result.limit = measured.limit;
   result.digits = attempt.verdict->digits;
   if (is_red(attempt.status)) result.map = measured.map;
+}
+
+/// A processor may trap where an integer quotient is undefined.
+void excuse_trap(Result& result, const Problem& problem, ScalarType type) {
+  const Check& check = problem.checks.front();
+  const std::string& doubt = check.why_waived.empty() ? check.inconclusive : check.why_waived;
+  if (!is_integer(type) || doubt.empty() || result.reason.find("SIGFPE") == std::string::npos)
+    return;
+  result.status = Status::Inconclusive;
+  result.reason = fmt::format("{}, and {}", doubt, result.reason);
 }
 
 std::string input_hash_of(const Problem& problem) {
@@ -108,9 +119,12 @@ Examination examine(const PreparedCase& prepared, Session& session, const Rules&
     return examination;
   }
   const auto start = std::chrono::steady_clock::now();
-  const Expectation expectation(rules.known_issues, result.case_id, session.target());
+  const Expectation expectation(rules.known_issues, result.case_id, prepared.named().content,
+                                session.target(), prepared.seed(), examination.trial.problem.get());
   examination.attempt = attempt_repeatedly(examination.trial, session, rules.repeat, expectation);
   record(examination.attempt, result);
+  if (result.status == Status::Crash)
+    excuse_trap(result, *examination.trial.problem, prepared.named().content.type);
   if (examination.trial.entry != nullptr && is_red(result.status))
     result.reason = examination.trial.entry->title + ": " + result.reason;
   apply_known_issues(result, examination.attempt.symptom, expectation, session);

@@ -58,7 +58,7 @@ void write_reproducer(const fs::path& folder, const PreparedCase& prepared,
   const Result& result = examination.result;
   const DeviceInfo& info = target.device;
   const TestedTarget tested = TestedTarget::here(target);
-  write_case(folder, named.table->name, named.content, inputs);
+  write_case(folder / "case.toml", named.table->name, named.content, inputs);
 
   const std::optional<Verdict>& verdict = examination.attempt.verdict;
   if (verdict) write_file(folder / "actual.npy", npy_content(verdict->actual));

@@ -1,41 +1,75 @@
 #include "harness/run/same_defect.hpp"
 
+#include "harness/devices/discovery.hpp"
 #include "harness/run/admission.hpp"
-#include "harness/run/pitfalls.hpp"
+#include "harness/run/shrink.hpp"
+#include "harness/suite/case_id.hpp"
 
 namespace vclcheck {
 
-SameDefect::SameDefect(const Plan& plan, LocalTarget target, std::optional<LocalTarget> host,
-                       const PreparedCase& original, const Examination& failure)
+SameDefect::SameDefect(const Plan& plan, const std::vector<KnownIssue>& avoided,
+                       const Failure& original)
     : plan_(plan),
-      target_(std::move(target)),
-      host_(std::move(host)),
-      kind_(failure),
-      pitfalls_(pitfalls_of(original.named().content, plan.seed, target_)) {
+      avoided_(avoided),
+      original_(original),
+      device_{plan.targets.at(original.examination.result.target)},
+      kind_(original.examination) {
+  const PreparedCase prepared(original.named, plan.seed);
+  met_ = defects_met_by(prepared);
+  const LocalTarget& target = device_.target;
+  if (target.device.backend == "openmp" || target.choice.own) return;
+  TargetSelection selection;
+  selection.backends = {"openmp"};
+  selection.timeout_seconds = plan.timeout.count();
+  for (const LocalTarget& host : discover_targets({target.choice}, selection).targets)
+    host_ = Bench{host};
   // A host that shares the defect cannot tell it from others.
-  if (host_fails_alike(original)) host_.reset();
+  if (host_fails_alike(prepared)) host_.reset();
 }
 
-std::optional<Examination> SameDefect::shown_by(const NamedCase& variant) const {
-  const PreparedCase prepared(variant, plan_.seed);
-  if (!fit_on(target_, variant.content).layout) return {};
-  // Refuses unsuitable values before they are looked at.
-  static_cast<void>(prepared.problem(target_.library.habits));
-  const std::set<std::string> met = pitfalls_of(variant.content, plan_.seed, target_);
-  if (!std::includes(pitfalls_.begin(), pitfalls_.end(), met.begin(), met.end())) return {};
-  Examination examination = examined(prepared, target_);
+std::vector<const KnownIssue*> SameDefect::defects_met_by(const PreparedCase& prepared) const {
+  const LocalTarget& target = device_.target;
+  // An id says nothing about a variant.
+  return Expectation(avoided_, "", prepared.named().content, target, plan_.seed,
+                     prepared.problem(target.library.habits).get())
+      .all();
+}
+
+std::optional<Failure> SameDefect::shown_by(const Case& variant) try {
+  const std::string& id = original_.named.id;
+  const NamedCase named{id.substr(0, id.rfind('/') + 1) + parameter_id(variant), variant,
+                        original_.named.table};
+  const PreparedCase prepared(named, plan_.seed);
+  if (!fit_on(device_.target, variant).layout) return {};
+  const std::vector<const KnownIssue*> met = defects_met_by(prepared);
+  if (!std::includes(met_.begin(), met_.end(), met.begin(), met.end())) return {};
+  Examination examination = examined(prepared, device_);
   if (!(FailureKind(examination) == kind_) || host_fails_alike(prepared)) return {};
+  examination.result.target = original_.examination.result.target;
+  return Failure{named, std::move(examination)};
+} catch (const InputError&) {  // Its values do not suit it.
+  return {};
+}
+
+Failure SameDefect::smallest(const std::function<void(const Failure&)>& on_step,
+                             const std::function<bool()>& has_time) {
+  Failure last = original_;
+  shrunk(original_.named.content, [&](const Case& candidate) {
+    std::optional<Failure> shown = has_time() ? shown_by(candidate) : std::nullopt;
+    if (shown) on_step(last = std::move(*shown));
+    return shown.has_value();
+  });
+  return last;
+}
+
+Examination SameDefect::examined(const PreparedCase& prepared, Bench& bench) {
+  if (!bench.session) bench.session = std::make_unique<Session>(bench.target, plan_.timeout, card_);
+  Examination examination = examine(prepared, *bench.session, {{}, plan_.rules.repeat});
+  if (is_red(examination.result.status)) bench.session.reset();
   return examination;
 }
 
-Examination SameDefect::examined(const PreparedCase& prepared, const LocalTarget& target) const {
-  // A session of its own, so that hangs do not add up to a lost device.
-  std::mutex card;
-  Session session(target, plan_.timeout, card);
-  return examine(prepared, session, plan_.rules);
-}
-
-bool SameDefect::host_fails_alike(const PreparedCase& prepared) const {
+bool SameDefect::host_fails_alike(const PreparedCase& prepared) {
   return host_ && FailureKind(examined(prepared, *host_)) == kind_;
 }
 

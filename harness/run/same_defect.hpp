@@ -1,31 +1,48 @@
 #pragma once
 
-#include <set>
-
 #include "harness/run/failure_kind.hpp"
 #include "harness/run/schedule.hpp"
 
 namespace vclcheck {
 
+struct Failure {
+  NamedCase named;
+  Examination examination;
+};
+
 /// Tells whether a variant of a failing case still shows the same defect, and not another one.
 class SameDefect {
  public:
-  /// `host` is the same library on a second device, where only its own defects show.
-  SameDefect(const Plan& plan, LocalTarget target, std::optional<LocalTarget> host,
-             const PreparedCase& original, const Examination& failure);
+  /// `avoided` are other defects, which a variant must not come to meet.
+  SameDefect(const Plan& plan, const std::vector<KnownIssue>& avoided, const Failure& original);
 
-  /// The variant's examination on the target, if it does. Throws InputError for a bad variant.
-  [[nodiscard]] std::optional<Examination> shown_by(const NamedCase& variant) const;
+  /// Nothing, unless the resolved variant shows it.
+  [[nodiscard]] std::optional<Failure> shown_by(const Case& variant);
+
+  /// The smallest variant that shows it.
+  [[nodiscard]] Failure smallest(
+      const std::function<void(const Failure&)>& on_step,
+      const std::function<bool()>& has_time = [] { return true; });
 
  private:
-  [[nodiscard]] Examination examined(const PreparedCase& prepared, const LocalTarget& target) const;
-  [[nodiscard]] bool host_fails_alike(const PreparedCase& prepared) const;
+  /// A worker that is kept while it gives no trouble, so that hangs do not add up to a lost device.
+  struct Bench {
+    LocalTarget target;
+    std::unique_ptr<Session> session{};
+  };
+
+  [[nodiscard]] Examination examined(const PreparedCase& prepared, Bench& bench);
+  [[nodiscard]] bool host_fails_alike(const PreparedCase& prepared);
+  [[nodiscard]] std::vector<const KnownIssue*> defects_met_by(const PreparedCase& prepared) const;
 
   const Plan& plan_;
-  LocalTarget target_;
-  std::optional<LocalTarget> host_;
+  const std::vector<KnownIssue>& avoided_;
+  const Failure& original_;
+  std::mutex card_;
+  Bench device_;
+  std::optional<Bench> host_;  ///< The same library there, where only its own defects show.
   FailureKind kind_;
-  std::set<std::string> pitfalls_;
+  std::vector<const KnownIssue*> met_;
 };
 
 }  // namespace vclcheck

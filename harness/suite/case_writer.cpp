@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <sstream>
 
 #include "harness/matrices/matrix_file.hpp"
 #include "harness/suite/case_id.hpp"
 #include "harness/suite/toml_library.hpp"
 #include "harness/support/disk.hpp"
+#include "harness/support/text.hpp"
 #include "reference/cases/operation.hpp"
 
 namespace vclcheck {
@@ -46,38 +48,52 @@ std::string inline_values(const Array& array) {
   return fmt::format("[{}]", fmt::join(rows, ", "));
 }
 
-std::string operand_line(const fs::path& folder, const std::string& key, const Operand& operand) {
+std::string operand_line(const fs::path& case_file, const std::string& key,
+                         const Operand& operand) {
   constexpr std::size_t kMostInline = 16;
   const Array& values = operand.values;
   if (!operand.pattern && values.extent.count() > 0 && values.extent.count() <= kMostInline &&
       !is_complex(values.type) && all_finite(values)) {
     return fmt::format("{} = {}\n", key, inline_values(values));
   }
-  const std::string file = key + (operand.pattern ? ".mtx" : ".npy");
-  write_file(folder / file, operand.pattern ? matrix_market_content(operand) : npy_content(values));
+  const std::string stem = case_file.stem();
+  const std::string file =
+      (stem == "case" ? "" : stem + ".") + key + (operand.pattern ? ".mtx" : ".npy");
+  write_file(case_file.parent_path() / file,
+             operand.pattern ? matrix_market_content(operand) : npy_content(values));
   return fmt::format("{} = {{ file = \"{}\" }}\n", key, file);
 }
 
 }  // namespace
 
-void write_case(const fs::path& folder, const std::string& name, const Case& c,
-                const Inputs& inputs) {
-  std::string text = fmt::format("[[case]]\nname = {}\nop = \"{}\"\ntype = \"{}\"\n",
-                                 toml_text(name), c.operation->name, name_of(c.type));
+void write_case(const fs::path& path, const std::string& name, const Case& c, const Inputs& inputs,
+                const std::string& comment) {
+  std::string text = comment.empty()
+                         ? ""
+                         : "# " + boost::replace_all_copy(printable(comment), "\n", "\n# ") + "\n";
+  text += fmt::format("[[case]]\nname = {}\nop = \"{}\"\ntype = \"{}\"\n", toml_text(name),
+                      c.operation->name, name_of(c.type));
   for (const Parameter& parameter : declared_parameters(c)) {
     if (!c.parameters.has(parameter.name)) continue;
     const Value& value = c.parameters.values.at(parameter.name);
     if (value != parameter.fallback)
       text += fmt::format("{} = {}\n", parameter.name, toml_value(value));
   }
-  for (const auto& [key, operand] : inputs) text += operand_line(folder, key, operand);
-  if (c.expect)
-    text += operand_line(folder, "expect", {densified(*c.expect->load()), std::nullopt});
+  for (const auto& [key, operand] : inputs) text += operand_line(path, key, operand);
+  if (c.expect) text += operand_line(path, "expect", {densified(*c.expect->load()), std::nullopt});
   if (c.tolerance) {
     text += fmt::format("tolerance = {{ {} = {} }}\n", c.tolerance->measure,
                         toml_float(c.tolerance->limit));
   }
-  write_file(folder / "case.toml", text);
+  write_file(path, text);
+}
+
+void remove_case(const fs::path& path) {
+  fs::remove(path);
+  for (const std::string_view key : kOperandKeys) {
+    for (const char* extension : {"npy", "mtx"})
+      fs::remove(fs::path(path).replace_extension(fmt::format("{}.{}", key, extension)));
+  }
 }
 
 }  // namespace vclcheck

@@ -6,8 +6,11 @@
 
 namespace vclcheck {
 
-/// Writes `case.toml` into `folder`, with the exact inputs inline or in files beside it.
-void write_case(const std::filesystem::path& folder, const std::string& name, const Case& c,
-                const Inputs& inputs);
+/// Writes a case file, with the exact inputs inline or in files beside it.
+void write_case(const std::filesystem::path& path, const std::string& name, const Case& c,
+                const Inputs& inputs, const std::string& comment = "");
+
+/// Removes what `write_case` has written.
+void remove_case(const std::filesystem::path& path);
 
 }  // namespace vclcheck

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/libraries/catalogue.hpp"
-#include "harness/suite/toml_file.hpp"
+#include "harness/suite/region.hpp"
 #include "harness/support/disk.hpp"
 #include "harness/support/text.hpp"
 #include "protocol/device_id.hpp"
@@ -14,7 +14,7 @@ namespace {
 
 KnownIssue issue_from(const TomlFile& file, const toml::table& table) {
   file.allow_only(table, {"case", "backend", "device", "driver", "library", "version", "setting",
-                          "status", "run", "reason", "link"});
+                          "status", "run", "reason", "link", "op", "type", "where", "example"});
   for (const auto& [key, node] : table) {
     if (one_or_many(node).empty()) file.refuse(node, std::string(key.str()), "is an empty list");
   }
@@ -23,7 +23,12 @@ KnownIssue issue_from(const TomlFile& file, const toml::table& table) {
                    file.texts(table, "library"),  file.texts(table, "version"),
                    file.texts(table, "setting"),  {},
                    file.flag(table, "run", true), file.text(table, "reason")};
-  if (issue.cases.empty()) file.refuse(table, "case", "is missing");
+  if (issue.cases.empty() && !table.contains("op")) file.refuse(table, "case", "is missing");
+  issue.region = std::make_shared<const Region>(file, table);
+  issue.examples = file.texts(table, "example");
+  if (!issue.run && issue.region->asks_about_inputs())
+    file.refuse(*table.get("run"), "run",
+                "is decided before there are inputs, so `where` cannot ask about them");
   // What is wrong in one library must not excuse another, and older files name none.
   if (issue.libraries.empty()) issue.libraries = {std::string(kDefaultLibrary)};
   if (table.contains("link")) issue.reason += " (" + file.text(table, "link") + ")";
@@ -54,16 +59,20 @@ bool device_matches(const std::vector<std::string>& globs, const DeviceInfo& dev
 }
 
 Expectation::Expectation(const std::vector<KnownIssue>& issues, const std::string& case_id,
-                         const Target& target) {
+                         const Case& content, const Target& target, std::uint64_t seed,
+                         const Problem* problem) {
   const auto& [library, device] = target;
+  const Subject subject(content, seed, problem);
   for (const KnownIssue& issue : issues) {
     if (any_glob_matches(issue.cases, case_id) &&
         any_glob_matches(issue.backends, device.backend) && device_matches(issue.devices, device) &&
         any_glob_matches(issue.drivers, device.driver) &&
         any_glob_matches(issue.libraries, library.name) &&
         any_glob_matches(issue.versions, library.version) &&
-        any_glob_matches(issue.settings, library.setting)) {
+        any_glob_matches(issue.settings, library.setting) && issue.region->contains(subject)) {
       entries_.push_back(&issue);
+      const bool is_example = !issue.examples.empty() && any_glob_matches(issue.examples, case_id);
+      if (predicting_ == nullptr && (!issue.cases.empty() || is_example)) predicting_ = &issue;
     }
   }
 }

@@ -6,8 +6,11 @@
 
 #include "harness/results/status.hpp"
 #include "protocol/messages.hpp"
+#include "reference/problem.hpp"
 
 namespace vclcheck {
+
+class Region;
 
 struct KnownIssue {
   // Globs; an empty list matches everything.
@@ -22,21 +25,30 @@ struct KnownIssue {
   std::vector<Status> statuses;
   bool run = true;
   std::string reason;  ///< With the link, if there is one.
+  std::shared_ptr<const Region> region{};
+  /// An entry without `cases` covers some that pass. Those with these ids must not.
+  std::vector<std::string> examples{};
 };
 
 /// The entries about one case on one target.
 class Expectation {
  public:
+  /// Without the problem, entries that ask about inputs do not match.
   Expectation(const std::vector<KnownIssue>& issues, const std::string& case_id,
-              const Target& target);
+              const Case& content, const Target& target, std::uint64_t seed = 0,
+              const Problem* problem = nullptr);
 
+  [[nodiscard]] const std::vector<const KnownIssue*>& all() const { return entries_; }
   // Each gives the first such entry, or null.
   [[nodiscard]] const KnownIssue* any() const { return entries_.empty() ? nullptr : entries_[0]; }
+  /// One by which the case must go wrong.
+  [[nodiscard]] const KnownIssue* predicting() const { return predicting_; }
   [[nodiscard]] const KnownIssue* forbidding() const;
   [[nodiscard]] const KnownIssue* explaining(Status status) const;
 
  private:
   std::vector<const KnownIssue*> entries_;
+  const KnownIssue* predicting_ = nullptr;
 };
 
 std::vector<KnownIssue> parse_known_issues(std::string_view content,

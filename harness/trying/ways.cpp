@@ -4,6 +4,7 @@
 #include "harness/support/interruptible.hpp"
 #include "reference/algebra/conditioning.hpp"
 #include "reference/algebra/definite.hpp"
+#include "reference/algebra/sparse_traits.hpp"
 #include "reference/cases/symmetry.hpp"
 #include "reference/problem.hpp"
 
@@ -22,24 +23,6 @@ Case with_settings(Case c, const Parameters& settings) {
   return c;
 }
 
-bool is_symmetric_with_positive_diagonal(const Operand& a) {
-  const Pattern& pattern = a.pattern.value();
-  const auto at = [&](std::size_t row, std::size_t col) -> Wide {
-    const auto end = pattern.columns.begin() + pattern.starts[row + 1];
-    const auto found = std::lower_bound(pattern.columns.begin() + pattern.starts[row], end, col);
-    return found != end && *found == col
-               ? a.values[static_cast<std::size_t>(found - pattern.columns.begin())]
-               : 0;
-  };
-  for (std::size_t row = 0; row < pattern.extent.rows; ++row) {
-    if (!(at(row, row) > 0)) return false;
-    for (std::size_t e = pattern.starts[row]; e < pattern.starts[row + 1]; ++e) {
-      if (a.values[e] != at(pattern.columns[e], row)) return false;
-    }
-  }
-  return true;
-}
-
 /// The first method that converges on the host, or else the last.
 Way iterative_way(const FileCase& given, ScalarType type) {
   Case sparse = given.written();
@@ -48,7 +31,8 @@ Way iterative_way(const FileCase& given, ScalarType type) {
   static_cast<void>(given.named(sparse, type));  // Refuses what is not square.
   std::vector<std::pair<std::string, std::string>> methods{
       {"bicgstab", "jacobi"}, {"gmres", "ilu0"}, {"gmres", "none"}};
-  if (is_symmetric_with_positive_diagonal(*given.first().load()))
+  if (const SparseTraits traits(*given.first().load());
+      traits.is_symmetric && traits.least_diagonal > 0)
     methods.insert(methods.begin(), {"cg", "jacobi"});
   Case c;
   for (const auto& [method, preconditioner] : methods) {

@@ -52,8 +52,14 @@ constexpr auto names(Assign::Pattern /*any*/) {
 }
 
 /// x and y change places.
-struct Swap : NoFields {
+struct Swap {
   static constexpr const char* kName = "swap";
+  bool one_by_one = false;  ///< As scalars on the device, if the library has those.
+
+  template <typename Visit>
+  void fields(Visit&& visit) {
+    visit("one_by_one", one_by_one);
+  }
 };
 
 /// Every element of first() becomes alpha.
@@ -80,7 +86,7 @@ struct Resize {
 };
 
 /// result = x, in the type of `result`.
-struct Convert : NoFields {
+struct Convert : VectorsOrMatrices {
   static constexpr const char* kName = "convert";
 };
 

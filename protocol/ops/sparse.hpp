@@ -16,9 +16,11 @@ inline constexpr SparseRole kSparseB{{"b.starts"}, {"b.columns"}, {"b.values"}};
 /// Its size is known only to the library, which emits it.
 inline constexpr SparseRole kSparseResult{{"result.starts"}, {"result.columns"}, {"result.values"}};
 
-enum class SparseFormat { Csr, Coo, Ell, SlicedEll, Hyb };
+/// `Csr4` and `Csr8` fill rows up to such multiples. `Dcsr` leaves out empty rows. `Dense` is
+/// converted from CSR on the device.
+enum class SparseFormat { Csr, Coo, Ell, SlicedEll, Hyb, Csr4, Csr8, Dcsr, Dense };
 constexpr auto names(SparseFormat /*any*/) {
-  return choices("csr", "coo", "ell", "sliced_ell", "hyb");
+  return choices("csr", "coo", "ell", "sliced_ell", "hyb", "csr4", "csr8", "dcsr", "dense");
 }
 
 /// The host type that a matrix is uploaded from.
@@ -27,13 +29,15 @@ constexpr auto names(SparseSource /*any*/) {
   return choices("map", "ublas");
 }
 
-/// result = a x, where a has n columns; with `update` it is added to `result`.
+/// result = alpha a x, where a has n columns; with `update`, plus beta times `result`.
 struct Spmv {
   static constexpr const char* kName = "spmv";
   SparseFormat format = SparseFormat::Csr;
   SparseSource source = SparseSource::Map;
   std::size_t n = 0;
   bool update = false;
+  Scalar alpha = 1;
+  Scalar beta = 1;
 
   template <typename Visit>
   void fields(Visit&& visit) {
@@ -41,6 +45,8 @@ struct Spmv {
     visit("source", source);
     visit("n", n);
     visit(given("y"), update);
+    visit("alpha", alpha);
+    visit("beta", beta);
   }
 };
 
@@ -95,33 +101,20 @@ constexpr auto names(SparseCopy::By /*any*/) {
   return choices("assignment", "assignment_to_empty", "constructor");
 }
 
-/// result = the solution of a z = y, of order n, to a relative `residual` in at most `iterations`.
-struct Iterative {
-  static constexpr const char* kName = "iterative";
-  enum class Method { Cg, Bicgstab, Gmres };
-  enum class Preconditioner { None, Jacobi, Ilu0 };
-  Method method = Method::Cg;
-  Preconditioner preconditioner = Preconditioner::None;
-  double residual = 0;
-  std::size_t iterations = 0;
-  std::size_t restart = 20;
+/// Overwrites `result` with the solution of T z = result, where T is a triangle of a or its
+/// transpose.
+struct SparseTriangularSolve {
+  static constexpr const char* kName = "sparse_triangular_solve";
+  Triangle triangle = Triangle::Lower;
+  bool transposed = false;
   std::size_t n = 0;
 
   template <typename Visit>
   void fields(Visit&& visit) {
-    visit("method", method);
-    visit("preconditioner", preconditioner);
-    visit("residual", residual);
-    visit("iterations", iterations);
-    visit("restart", restart);
+    visit("triangle", triangle);
+    visit("trans_a", transposed);
     visit("n", n);
   }
 };
-constexpr auto names(Iterative::Method /*any*/) {
-  return choices("cg", "bicgstab", "gmres");
-}
-constexpr auto names(Iterative::Preconditioner /*any*/) {
-  return choices("none", "jacobi", "ilu0");
-}
 
 }  // namespace vclcheck::contract

@@ -2,7 +2,7 @@
 
 #include "protocol/ops/common.hpp"
 
-/// Orthogonal decompositions and the Fourier transform.
+/// Decompositions and eigenvalues.
 namespace vclcheck::contract {
 
 struct Decomposition {
@@ -45,18 +45,52 @@ struct Svd : Decomposition {
   }
 };
 
-/// result = the transform of first(). Both are sent as reals, with two for each complex value.
-struct Fft : VectorsOrMatrices {
-  static constexpr const char* kName = "fft";
-  bool backward = false;
-  Layout layout = Layout::Row;
+/// Of any square a. A complex pair has neighbouring places, the positive imaginary part first; its
+/// two columns of `vectors` hold the real and the imaginary part of the first one's vector.
+struct GeneralEigenvalues : Decomposition {
+  static constexpr const char* kName = "general_eigenvalues";
+  static constexpr Role kReal{"real"};
+  static constexpr Role kImaginary{"imaginary"};
+  static constexpr Role kVectors{"vectors"};
+  bool values_only = false;
 
   template <typename Visit>
   void fields(Visit&& visit) {
-    VectorsOrMatrices::fields(visit);
-    visit("backward", backward);
-    visit("layout", layout);
+    Decomposition::fields(visit);
+    visit("values_only", values_only);
   }
+};
+
+/// result = the eigenvalues, in any order, of the symmetric tridiagonal matrix with the diagonal x.
+/// Element i of y lies beside it in row i, to the left, and the first is 0.
+struct Bisection : NoFields {
+  static constexpr const char* kName = "bisection";
+};
+
+/// Of a sparse symmetric a. result = the largest magnitude of an eigenvalue after `steps` of the
+/// power iteration, or the largest eigenvalue after n steps of Lanczos's.
+struct TopEigenvalue {
+  static constexpr const char* kName = "top_eigenvalue";
+  enum class Method { Power, Lanczos };
+  Method method = Method::Power;
+  std::size_t steps = 0;
+  std::size_t n = 0;
+
+  template <typename Visit>
+  void fields(Visit&& visit) {
+    visit("method", method);
+    visit("steps", steps);
+    visit("n", n);
+  }
+};
+constexpr auto names(TopEigenvalue::Method /*any*/) {
+  return choices("power", "lanczos");
+}
+
+/// One of Lee and Seung's multiplicative steps towards a = b c, in place: first c, and then b.
+struct Nmf : NoFields {
+  static constexpr const char* kName = "nmf";
+  static constexpr Role kC{"c"};
 };
 
 }  // namespace vclcheck::contract

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "reference/algebra/preconditioner.hpp"
+
 namespace vclcheck {
 namespace {
 
@@ -18,19 +20,21 @@ class Krylov {
         columns_(a.pattern->columns),
         values_(vector_of(a.values)),
         settings_(settings),
-        diagonal_(starts_.size() - 1),
-        x_(diagonal_.size()) {}
+        inverse_(inverse_of<T>(settings.preconditioner, a)),
+        x_(starts_.size() - 1) {}
 
   KrylovResult solve(const Array& right_hand_side) {
     const Vector b = vector_of(right_hand_side);
     KrylovResult result;
     if (norm(b) == 0) {
       result.converged = true;
-    } else if (prepare_preconditioner()) {
+    } else if (inverse_) {
       result.converged = iterate(b);
     }
     result.x.resize(x_.size(), 1);
     std::copy(x_.begin(), x_.end(), result.x.data().begin());
+    result.before_last_step = zeros(x_.size(), 1);
+    std::copy(before_.begin(), before_.end(), result.before_last_step.data().begin());
     result.iterations = iterations_;
     return result;
   }
@@ -58,6 +62,7 @@ class Krylov {
   bool iterate(const Vector& b) {
     switch (settings_.method) {
       case KrylovSettings::Method::Cg:
+      case KrylovSettings::Method::MixedCg:
         return cg(b);
       case KrylovSettings::Method::Bicgstab:
         return bicgstab(b);
@@ -67,7 +72,10 @@ class Krylov {
     throw std::logic_error("an unknown method");
   }
 
-  bool may_iterate() { return iterations_++ < settings_.iterations; }
+  bool may_iterate() {
+    before_ = x_;
+    return iterations_++ < settings_.iterations;
+  }
   [[nodiscard]] bool reached(const T& size, const T& first) const {
     return size <= settings_.residual * first;
   }
@@ -80,47 +88,7 @@ class Krylov {
     return y;
   }
 
-  /// The entry's index, or the row's end.
-  [[nodiscard]] std::size_t find(std::size_t row, std::size_t column) const {
-    const auto end = columns_.begin() + starts_[row + 1];
-    const auto at = std::lower_bound(columns_.begin() + starts_[row], end, column);
-    return static_cast<std::size_t>((at != end && *at == column ? at : end) - columns_.begin());
-  }
-
-  bool prepare_preconditioner() {
-    if (settings_.preconditioner == KrylovSettings::Preconditioner::None) return true;
-    factors_ = values_;
-    for (std::size_t i = 0; i < diagonal_.size(); ++i) {
-      diagonal_[i] = find(i, i);
-      if (diagonal_[i] == starts_[i + 1]) return false;
-      for (std::size_t e = starts_[i];
-           settings_.preconditioner == KrylovSettings::Preconditioner::Ilu0 && e < diagonal_[i];
-           ++e) {
-        const std::size_t k = columns_[e];
-        factors_[e] /= factors_[diagonal_[k]];
-        for (std::size_t later = e + 1; later < starts_[i + 1]; ++later) {
-          const std::size_t above = find(k, columns_[later]);
-          if (above < starts_[k + 1]) factors_[later] -= factors_[e] * factors_[above];
-        }
-      }
-      if (factors_[diagonal_[i]] == 0) return false;
-    }
-    return true;
-  }
-
-  [[nodiscard]] Vector preconditioned(Vector x) const {
-    if (factors_.empty()) return x;
-    const bool ilu = settings_.preconditioner == KrylovSettings::Preconditioner::Ilu0;
-    for (std::size_t i = 0; ilu && i < x.size(); ++i) {
-      for (std::size_t e = starts_[i]; e < diagonal_[i]; ++e) x[i] -= factors_[e] * x[columns_[e]];
-    }
-    for (std::size_t i = x.size(); i-- > 0;) {
-      for (std::size_t e = diagonal_[i] + 1; ilu && e < starts_[i + 1]; ++e)
-        x[i] -= factors_[e] * x[columns_[e]];
-      x[i] /= factors_[diagonal_[i]];
-    }
-    return x;
-  }
+  [[nodiscard]] Vector preconditioned(Vector x) const { return inverse_(std::move(x)); }
 
   bool cg(Vector r) {
     Vector p = preconditioned(r);
@@ -193,9 +161,9 @@ class Krylov {
   const std::vector<std::uint32_t>& columns_;
   Vector values_;
   const KrylovSettings& settings_;
-  std::vector<std::size_t> diagonal_;
+  std::function<Vector(Vector)> inverse_;
   Vector x_;
-  Vector factors_;
+  Vector before_;
   std::size_t iterations_ = 0;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/ops/sparse.hpp"
+#include "protocol/ops/iterative.hpp"
 #include "reference/array.hpp"
 
 namespace vclcheck {
@@ -9,6 +9,7 @@ using KrylovSettings = contract::Iterative;
 
 struct KrylovResult {
   WideMatrix x;
+  WideMatrix before_last_step;
   std::size_t iterations = 0;
   bool converged = false;
 };

@@ -80,6 +80,13 @@ Check orthogonality(const std::string& name, std::size_t n, ScalarType type,
   return check;
 }
 
+Array sorted_values(WideMatrix values, bool descending) {
+  std::sort(values.data().begin(), values.data().end(), [descending](const Wide& a, const Wide& b) {
+    return isnan(a) || isnan(b) ? !isnan(b) : (descending ? a > b : a < b);
+  });
+  return as_doubles(values);
+}
+
 Array as_doubles(const WideMatrix& values) {
   return rounded(values, ScalarType::F64, {values.size1(), values.size2(), values.size2() != 1});
 }

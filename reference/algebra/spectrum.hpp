@@ -20,6 +20,9 @@ Check normwise(std::string name, WideMatrix reference, const Wide& norm, std::si
 Check orthogonality(const std::string& name, std::size_t n, ScalarType type,
                     std::function<WideMatrix(const Outputs&)> q);
 
+/// With NaN first, so that the order is defined.
+Array sorted_values(WideMatrix values, bool descending);
+
 /// Derived quantities are kept in double, whatever the case's type.
 Array as_doubles(const WideMatrix& values);
 

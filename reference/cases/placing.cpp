@@ -5,9 +5,9 @@
 namespace vclcheck {
 namespace placing {
 
-enum class Views { Full, Range, Slice, Corner, Mixed };
+enum class Views { Full, Range, Slice, Corner, Mixed, Scattered };
 constexpr auto names(Views /*any*/) {
-  return contract::choices("full", "range", "slice", "corner", "mixed");
+  return contract::choices("full", "range", "slice", "corner", "mixed", "scattered");
 }
 
 enum class Lead { Natural, Tight, Odd };
@@ -48,9 +48,11 @@ const std::vector<Parameter>& common_parameters() {
   };
   static const std::vector<Parameter> parameters{
       Parameter::choice<contract::Layout>("layout", "row- or column-major matrices").as(kPlacement),
-      Parameter::choice<placing::Views>("view",
-                                        "how operands sit in their parents; corner is a range from "
-                                        "(0, 0), and mixed differs by operand")
+      Parameter::choice<placing::Views>(
+          "view",
+          "how operands sit in their parents; corner is a range from "
+          "(0, 0), and mixed differs by operand. scattered are slices in oblong parents, with no "
+          "offset, stride or leading dimension twice")
           .as(kPlacement),
       size("m", "rows; n if not given"),
       size("n", "columns, order or length"),
@@ -70,17 +72,20 @@ const std::vector<Parameter>& common_parameters() {
 Wish wish_of(const Parameters& parameters, std::size_t ordinal) {
   using placing::Direction;
   const auto settings = contract::read<placing::Settings>(parameters);
-  const View view = settings.views == placing::Views::Mixed
-                        ? std::array{View::Range, View::Slice, View::Full}.at(ordinal % 3)
-                        : static_cast<View>(settings.views);
-  return {view,
-          settings.layout == contract::Layout::Row,
-          ordinal,
-          settings.lead == placing::Lead::Odd,
-          settings.direction == Direction::Backward ||
-              (settings.direction == Direction::Mixed && ordinal % 2 == 1),
-          settings.fence,
-          settings.batch};
+  const bool scattered = settings.views == placing::Views::Scattered;
+  View view = scattered ? View::Slice : static_cast<View>(settings.views);
+  if (settings.views == placing::Views::Mixed)
+    view = std::array{View::Range, View::Slice, View::Full}.at(ordinal % 3);
+  Wish wish{view,
+            settings.layout == contract::Layout::Row,
+            ordinal,
+            settings.lead == placing::Lead::Odd,
+            settings.direction == Direction::Backward ||
+                (settings.direction == Direction::Mixed && ordinal % 2 == 1),
+            settings.fence,
+            settings.batch};
+  wish.scattered = scattered;
+  return wish;
 }
 
 std::string lack_in_layout(const Parameters& parameters, const LayoutRules& rules) {

@@ -87,6 +87,19 @@ Operand symmetric_matrix(const Order& order, bool definite) {
 }
 
 /// Dominant by rows and by columns, so that elimination needs no pivoting.
+Operand skew_matrix(const Order& order) {
+  const std::size_t n = order.extent.rows;
+  Values a(n * n);
+  for (std::size_t i = 0; i < n; ++i) {
+    a[i * n + i] = order.parameters.real("shift");
+    for (std::size_t j = 0; j < i; ++j) {
+      a[i * n + j] = order.random.between(-1, 1);
+      a[j * n + i] = -a[i * n + j];
+    }
+  }
+  return order.dense(a);
+}
+
 Operand dominant_matrix(const Order& order, std::size_t lower, std::size_t upper) {
   const std::size_t n = order.extent.rows;
   Values a(n * n);
@@ -161,6 +174,12 @@ std::vector<Generator> matrix_generators() {
       {"diagonal", "the prescribed spectrum itself, with random signs", Kind::Symmetric, false,
        spectrum_parameters(),
        [](const Order& order) { return order.dense(spectrum_on_diagonal(order, true)); }},
+      {"skew",
+       "minus its own transpose but for the diagonal, so that eigenvalues come in complex pairs",
+       Kind::Square,
+       false,
+       {Parameter::real("shift", "the diagonal", 1, -1e6, 1e6)},
+       skew_matrix},
       {"diag_dominant",
        "diagonally dominant by rows and columns",
        Kind::Square,

@@ -49,11 +49,13 @@ Operand random_sparse(const Order& order) {
 Operand dominant_sparse(const Order& order) {
   const std::size_t n = order.extent.rows;
   const bool symmetric = order.parameters.flag("symmetric");
+  const bool last_alone = order.parameters.flag("last_alone");
   SparseRows rows(n);
   for (std::size_t i = 0; i < n; ++i) {
     for (std::size_t e = 0; e < order.parameters.count("per_row"); ++e) {
       const std::size_t j = order.random.below(n);
       const double value = order.random.between(-1, 1);
+      if (last_alone && std::max(i, j) == n - 1) continue;
       rows[i][j] = value;
       rows[j][i] = symmetric ? value : order.random.between(-1, 1);
     }
@@ -101,7 +103,8 @@ std::vector<Generator> sparse_generators() {
            "sparse, with a dominant positive diagonal",
            Kind::SparseSquare,
            false,
-           {per_row, Parameter::flag("symmetric", "makes it positive definite")},
+           {per_row, Parameter::flag("symmetric", "makes it positive definite"),
+            Parameter::flag("last_alone", "the last row and column hold only the diagonal")},
            dominant_sparse},
           {"laplacian",
            "the five-point stencil on a grid that is about square",

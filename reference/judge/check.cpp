@@ -24,6 +24,14 @@ void Check::waive(std::vector<bool> components, const std::string& why) {
   waived = std::move(components);
 }
 
+std::string doubt_about_range(const Array& values) {
+  const Wide largest = largest_finite(widened(values));
+  const Wide edge = sqrt(sqrt(format_of(values.type).highest));
+  return largest <= edge && largest * edge >= 1
+             ? ""
+             : "an operand is so large or small that its fourth powers leave the range";
+}
+
 Check same_values(WideMatrix reference) {
   return {std::move(reference), Exact{}};
 }

@@ -113,6 +113,9 @@ Check same_values(WideMatrix reference);
 /// Every component within `limit` times `unit`.
 Check within(WideMatrix reference, double limit, const Wide& unit);
 
+/// For methods that multiply squares: why no bound holds for these values; empty if one does.
+std::string doubt_about_range(const Array& values);
+
 /// Half an ulp, and the reference's own rounding.
 inline constexpr double kCorrectlyRounded = 0.501;
 

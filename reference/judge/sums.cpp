@@ -41,6 +41,17 @@ std::vector<bool> overflow_by_order(const Sums& sums, const Format& format, std:
   return found;
 }
 
+/// Beside a term far beyond the range, one of the other sign may overflow too, and yet be too small
+/// to show in the sum. Which of them counts depends on the order.
+void allow_for_hidden_overflow(Sums& sums, const Format& format) {
+  const Wide hides = format.highest / format.roundoff;
+  if (largest_finite(sums.magnitude) <= hides) return;
+  sums.may_be_not_finite.resize(sums.value.data().size());
+  for (std::size_t i = 0; i < sums.may_be_not_finite.size(); ++i) {
+    if (sums.magnitude.data()[i] > hides) sums.may_be_not_finite[i] = true;
+  }
+}
+
 /// The largest limit among the sums that are likeliest to need one: those with the largest value
 /// and magnitude, and the last.
 Limit sampled_limit(const Sums& sums, const Terms& terms, ScalarType type) {
@@ -136,6 +147,7 @@ Check summed(Sums sums, ScalarType type, Summands summands) {
   const Accumulator accumulator = summands.accumulator.value_or(Accumulator{type});
   const Format format = format_of(accumulator.type);
   std::vector<bool> waived = overflow_by_order(sums, format, summands.most);
+  if (summands.most > 1) allow_for_hidden_overflow(sums, format);
   if (is_complex(type)) add_complex_values_that_are_not_finite(sums.value, waived);
   const bool exact =
       summands.whole && largest_finite(sums.magnitude) * format.roundoff <= 1 &&

@@ -13,8 +13,8 @@ bool follows_the_arithmetic(const Wide& source, const Wide& value, const Arithme
          ulps_between(value, source, format, arithmetic, 1) < 1;
 }
 
-void prepare(Setup& setup, const contract::Convert& /*call*/) {
-  const Array& x = setup.send(contract::kX);
+void prepare(Setup& setup, const contract::Convert& call) {
+  const Array& x = setup.send(call.first());
   const ScalarType target = scalar_type_named(setup.parameters().text("to")).value();
   const Format format = format_of(target);
   WideMatrix values = widened(x);
@@ -27,8 +27,8 @@ void prepare(Setup& setup, const contract::Convert& /*call*/) {
   Check check = same_values(widened(rounded(values, target, x.extent)));
   check.waive(std::move(undefined),
               "a value does not fit the target type, so its conversion is undefined");
-  check.also_right = [source = setup.shared("x")](std::size_t i, const Wide& value,
-                                                  const Arithmetic& arithmetic) {
+  check.also_right = [source = setup.shared(call.first())](std::size_t i, const Wide& value,
+                                                           const Arithmetic& arithmetic) {
     return follows_the_arithmetic(source->values[i], value, arithmetic);
   };
   setup.output(contract::kResult, x.extent, Poison::Finite, target);
@@ -38,14 +38,14 @@ void prepare(Setup& setup, const contract::Convert& /*call*/) {
 const Registration kRegistration([] {
   return Operation{
       "convert",
-      "x in another type",
+      "x or a in another type",
       "exact",
       number_types(),
       {Parameter::choice("to", "the result's type", {"f32", "f64", "i32", "i64", "u32"})},
       [](const Case& c) {
-        return Signature{{{"x", Shape::vector("n")}},
-                         Shape::vector("n"),
-                         scalar_type_named(c.parameters.text("to"))};
+        Signature signature = on_vector_or_matrix(c);
+        signature.result_type = scalar_type_named(c.parameters.text("to"));
+        return signature;
       },
       prepare,
       {}};

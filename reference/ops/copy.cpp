@@ -58,7 +58,7 @@ const Registration kRoundtrip([] {
                    prepare_roundtrip,
                    [](Case& c) {
                      const std::string& view = c.parameters.text("view");
-                     if (view == "slice" || view == "mixed")
+                     if (view == "slice" || view == "mixed" || view == "scattered")
                        throw CaseError("view",
                                        "raw bytes are copied in one piece, so there are no slices");
                    }};
@@ -117,10 +117,15 @@ void prepare_swap(Setup& setup, const contract::Swap& /*call*/) {
 }
 
 const Registration kSwap([] {
-  return Operation{"swap",      "x after it changed places with y",
-                   "bits",      with_complex(number_types()),
-                   {},          [](const Case& /*c*/) { return on_two_vectors(); },
-                   prepare_swap};
+  return Operation{
+      "swap",
+      "x after it changed places with y",
+      "bits",
+      with_complex(number_types()),
+      {Parameter::flag("one_by_one", "as scalars on the device, if the library has those")
+           .incidental()},
+      [](const Case& /*c*/) { return on_two_vectors(); },
+      prepare_swap};
 });
 
 void prepare_fill(Setup& setup, const contract::Fill& call) {

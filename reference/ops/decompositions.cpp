@@ -75,14 +75,6 @@ Check iterated(Setup& setup, std::string name, WideMatrix reference, const Wide&
   return check;
 }
 
-/// Sorts with NaN first, so that the order is defined.
-Array sorted(WideMatrix values, bool descending) {
-  std::sort(values.data().begin(), values.data().end(), [descending](const Wide& a, const Wide& b) {
-    return isnan(a) || isnan(b) ? !isnan(b) : (descending ? a > b : a < b);
-  });
-  return as_doubles(values);
-}
-
 // An eigenvalue or singular value moves by no more than the matrix does in norm (Weyl).
 void prepare_eigenvalues(Setup& setup, const Eigenvalues& /*call*/) {
   const Array& a = setup.send(kA);
@@ -92,7 +84,7 @@ void prepare_eigenvalues(Setup& setup, const Eigenvalues& /*call*/) {
   const WideMatrix spectrum = symmetric_eigenvalues(widened(a));
   Check values = iterated(setup, "eigenvalues", spectrum, largest_finite(spectrum), n);
   values.derive = [](const Outputs& outputs) {
-    return sorted(widened(outputs.at(Eigenvalues::kValues)), false);
+    return sorted_values(widened(outputs.at(Eigenvalues::kValues)), false);
   };
   Check rebuilt = iterated(setup, "(V D V^T)", widened(a), largest_finite(spectrum), n);
   rebuilt.derive = [n](const Outputs& outputs) {
@@ -118,7 +110,7 @@ void prepare_svd(Setup& setup, const Svd& /*call*/) {
   values.derive = [count = spectrum.size1()](const Outputs& outputs) {
     WideMatrix diagonal(count, 1);
     for (std::size_t i = 0; i < count; ++i) diagonal(i, 0) = outputs.at(Svd::kSigma)(i, i);
-    return sorted(diagonal, true);
+    return sorted_values(diagonal, true);
   };
   Check rebuilt = iterated(setup, "(U S V^T)", widened(a), spectrum(0, 0), std::max(m, n));
   rebuilt.derive = [](const Outputs& outputs) {

@@ -26,6 +26,8 @@ Check index_of_largest(const std::shared_ptr<const Array>& x) {
                                                     const Arithmetic&) {
     return index >= 0 && index < count && size(static_cast<std::size_t>(index)) >= enough;
   };
+  if (const Format format = format_of(x->type); is_integer(x->type) && size(first) > format.highest)
+    check.inconclusive = "the largest magnitude overflows " + std::string(name_of(x->type));
   return check;
 }
 

@@ -18,7 +18,10 @@ Slot sparse_slot(const char* name, const char* rows, const char* cols) {
 }
 
 Parameter format_parameter() {
-  return Parameter::choice<SparseFormat>("format", "how a is stored");
+  return Parameter::choice<SparseFormat>(
+      "format",
+      "how a is stored; csr4 and csr8 fill rows up to such multiples, dcsr leaves out empty rows, "
+      "and dense is converted on the device");
 }
 
 Parameter source_parameter() {
@@ -55,6 +58,10 @@ std::size_t stored_entries(const Pattern& pattern, const Parameters& p) {
 
 void refine(Case& c) {
   for (const char* name : {"m", "n", "k"}) require_size(c, name, 1, kMaxSparseOrder);
+  const auto call = contract::read<contract::Spmv>(c.parameters);
+  if (!std::isfinite(call.alpha.real() + call.beta.real()))
+    throw CaseError("alpha", "it and beta must be finite");
+  if (call.format == SparseFormat::Dense) within_limit(c.parameters.count("m") * call.n);
   if (rows_of_one_length(c.parameters) == 1) return;
   // What is evident now is refused before anything is generated.
   if (const auto* literal = std::get_if<Literal>(&c.sources.at("a"))) {
@@ -74,14 +81,23 @@ void prepare_with_dense(Setup& setup, contract::Role name, bool transpose) {
   const Extent extent{a.extent().rows, b.extent.cols, b.extent.is_matrix};
   const auto old = setup.has("y") ? setup.shared("y") : nullptr;
   const auto dense = std::make_shared<const WideMatrix>(widened(b));
-  Sums sums = sparse_product(a, *dense);
-  if (old) sums.add_scaled(1, old->values);
-  const auto terms = [sparse = setup.shared("a"), dense, old](std::size_t sum, const auto& take) {
+  const auto call = contract::read<contract::Spmv>(setup.parameters());
+  const Wide alpha = call.alpha.real();
+  const Wide beta = call.beta.real();
+  const Sums unscaled = sparse_product(a, *dense);
+  Sums sums = Sums::zero(extent.rows, extent.cols);
+  sums.add_scaled(call.alpha, unscaled, false);
+  sums.underflow_gain = std::max<Wide>(1, abs(alpha));
+  for (const Wide& magnitude : unscaled.magnitude.data()) {
+    if (alpha != 1) sums.overflow_early.push_back(2 * magnitude > format_of(setup.type()).highest);
+  }
+  if (old) sums.add_scaled(call.beta, old->values);
+  const auto terms = [=, sparse = setup.shared("a")](std::size_t sum, const auto& take) {
     const Pattern& pattern = *sparse->pattern;
     const std::size_t row = sum / dense->size2();
-    if (old) take(old->values[sum]);
+    if (old && beta != 0) take(beta * old->values[sum]);
     for (std::size_t e = pattern.starts[row]; e < pattern.starts[row + 1]; ++e)
-      take(sparse->values[e] * (*dense)(pattern.columns[e], sum % dense->size2()));
+      take(alpha * sparse->values[e] * (*dense)(pattern.columns[e], sum % dense->size2()));
   };
   Check check =
       summed(std::move(sums), setup.type(), {longest_row(*a.pattern), setup.whole_inputs(), terms});
@@ -197,10 +213,12 @@ void prepare_copy(Setup& setup, const contract::SparseCopy& /*call*/) {
 
 const Registration kTimesVector([] {
   return Operation{"spmv",
-                   "sparse a times x, added to y if the case has it",
+                   "alpha a x for sparse a, plus beta y if the case has y",
                    "sum",
                    real_types(),
-                   {format_parameter(), source_parameter()},
+                   {format_parameter(), source_parameter(),
+                    Parameter::scalar("alpha", "factor of the product", 1),
+                    Parameter::scalar("beta", "factor of y", 1)},
                    [](const Case& c) {
                      Signature signature{
                          {sparse_slot("a", "m", "n"), {"x", Shape::vector("n"), Needs::Finite}},

@@ -1,10 +1,11 @@
 // A layer in front of the OpenCL loader (LD_PRELOAD) that makes PoCL pose as another device, and
 // holds the program to the limits that it declares. The environment says which:
+//   POSE_VENDOR         "amd", "nvidia" or "intel": one of its GPUs, for which libraries pick
+//                       other kernels and work-groups
 //   POSE_GPU            the name of a GPU
-//   POSE_ADDRESS        how it tells its address: "khr", "amd", "amd+uuid" or "amd+pci-in-uuid".
-//   The
-//                       devices of POCL_DEVICES differ only in their PCI domain, and with "khr" not
-//                       at all
+//   POSE_ADDRESS        how that tells its address: "khr", "amd", "amd+uuid" or "amd+pci-in-uuid".
+//                       The devices of POCL_DEVICES differ only in their PCI domain, and with "khr"
+//                       not at all
 //   POSE_EXCLUSIVE      a lock file: only one process can have a context
 //   POSE_OLD_EMBEDDED   OpenCL C 1.1 in the embedded profile, with no more than it demands
 //   POSE_KERNEL_ITEMS   the largest work-group of any kernel
@@ -21,6 +22,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <functional>
+#include <map>
 #include <numeric>
 #include <optional>
 #include <string>
@@ -90,7 +92,31 @@ std::optional<std::string> as_gpu(cl_device_id device, cl_device_info what) {
   }
 }
 
+std::optional<std::string> as_card_of(const std::string& vendor, cl_device_info what) {
+  struct Card {
+    cl_uint vendor_id;
+    std::string vendor;
+    std::string name;
+    size_t largest_group;
+    cl_ulong local_bytes;
+  };
+  static const std::map<std::string, Card> cards{
+      {"amd", {0x1002, "Advanced Micro Devices, Inc.", "gfx1030", 256, 65536}},
+      {"nvidia", {0x10DE, "NVIDIA Corporation", "NVIDIA H100 80GB HBM3", 1024, 49152}},
+      {"intel", {0x8086, "Intel(R) Corporation", "Intel(R) Arc(TM) A770 Graphics", 1024, 65536}}};
+  const Card& card = cards.at(vendor);
+  const std::map<cl_device_info, std::string> answers{
+      {CL_DEVICE_TYPE, bytes_of(cl_device_type{CL_DEVICE_TYPE_GPU})},
+      {CL_DEVICE_VENDOR_ID, bytes_of(card.vendor_id)},
+      {CL_DEVICE_VENDOR, text(card.vendor)},
+      {CL_DEVICE_NAME, text(card.name)},
+      {CL_DEVICE_MAX_WORK_GROUP_SIZE, bytes_of(card.largest_group)},
+      {CL_DEVICE_LOCAL_MEM_SIZE, bytes_of(card.local_bytes)}};
+  return answers.count(what) != 0 ? std::optional(answers.at(what)) : std::nullopt;
+}
+
 std::optional<std::string> posed(cl_device_id device, cl_device_info what) {
+  if (poses("VENDOR")) return as_card_of(setting("VENDOR"), what);
   if (poses("LOCAL_BYTES") && what == CL_DEVICE_LOCAL_MEM_SIZE) {
     return bytes_of(cl_ulong{std::stoul(setting("LOCAL_BYTES"))});
   }

@@ -74,7 +74,7 @@ def clblast(platform_name: str = "") -> Findings:
     cl.clCreateContext.restype = cl.clCreateCommandQueue.restype = cl.clCreateBuffer.restype = c_void_p
     platforms, device, name = (c_void_p * 8)(), c_void_p(), ctypes.create_string_buffer(256)
     cl.clGetPlatformIDs(8, platforms, None)
-    for platform in filter(None, platforms):
+    for platform in [each for each in platforms if each]:
         cl.clGetPlatformInfo(c_void_p(platform), 0x0902, c_size_t(256), name, None)  # CL_PLATFORM_NAME
         if platform_name in name.value.decode():
             cl.clGetDeviceIDs(c_void_p(platform), c_size_t(0xFFFFFFFF), 1, byref(device), None)
@@ -84,7 +84,8 @@ def clblast(platform_name: str = "") -> Findings:
     def call(routine: str, result: Values, *arguments: int | float | c_int | Values) -> Values:
         buffers = {id(a): c_void_p(cl.clCreateBuffer(context, c_size_t(33), c_size_t(a.nbytes), at(a), None))  # Copied, writable.
                    for a in arguments if isinstance(a, np.ndarray)}
-        passed = [c_size_t(a) if isinstance(a, int) else c_float(a) if isinstance(a, float) else buffers.get(id(a), a) for a in arguments]
+        passed = [buffers[id(a)] if id(a) in buffers else c_size_t(a) if isinstance(a, int) else c_float(a) if isinstance(a, float) else a
+                  for a in arguments]
         assert getattr(library, f"CLBlast{routine}")(*passed, byref(queue), None) == 0
         cl.clEnqueueReadBuffer(queue, buffers[id(result)], 1, c_size_t(0), c_size_t(result.nbytes), at(result), 0, None, None)
         return result

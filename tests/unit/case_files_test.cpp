@@ -115,7 +115,8 @@ TEST(KnownIssues, MatchOnCaseBackendDeviceAndDriver) {
                             const char* driver, Status status) {
     DeviceInfo device;
     std::tie(device.backend, device.name, device.driver) = std::tuple(backend, name, driver);
-    return Expectation(issues, id, {{"viennacl"}, device}).explaining(status) != nullptr;
+    return Expectation(issues, id, case_of("op='copy'\nx=[1]"), {{"viennacl"}, device})
+               .explaining(status) != nullptr;
   };
   EXPECT_EQ(issues.at(0).reason, "r (l)");
   EXPECT_TRUE(explains("f/c", "cuda", "NVIDIA H100", "580.1", Status::Fail));

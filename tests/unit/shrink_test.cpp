@@ -1,6 +1,5 @@
 #include "harness/run/shrink.hpp"
 
-#include "harness/run/pitfalls.hpp"
 #include "harness/suite/case_id.hpp"
 #include "tests/unit/support.hpp"
 
@@ -42,25 +41,6 @@ TEST(Shrink, KeepsTheFormatAndTheAlgorithm) {
   EXPECT_EQ(end.text("format"), "ell");
   EXPECT_EQ(end.text("source"), "ublas");
   EXPECT_EQ(end.text("view"), "full");
-}
-
-TEST(Shrink, KnowsWhereTheDefectsOfViennaClBegin) {
-  const auto expect = [](const char* name, const char* backend, const std::string& both,
-                         const char* inside, const char* outside) {
-    EXPECT_THAT(pitfalls_of(case_of(both + inside), 1, backend), ElementsAre(name));
-    EXPECT_THAT(pitfalls_of(case_of(both + outside), 1, backend), ElementsAre()) << name;
-  };
-  const std::string coo = "op='spmm'\nformat='coo'\nb=[[3], [4]]\n";
-  expect("coo-first-row-of-one", "opencl", coo, "a=[[2, 0]]", "a=[[2, 1]]");
-  expect("coo-product-races", "openmp", coo + "a=[[2, 0]]\n", "", "layout='col'");
-  expect("fft-direct", "openmp", "op='fft'\nx={gen='uniform'}\n", "n=3", "n=4");
-  expect("qr-row-major", "cuda", "op='qr'\na={gen='general'}\n", "n=17", "n=16");
-  expect("sliced-ell-block-multiple", "openmp",
-         "op='spmv'\nformat='sliced_ell'\na={gen='identity'}\nx={gen='uniform'}\n", "n=32", "n=33");
-  expect("transpose-into-a-range", "opencl", "op='transpose'\nview='range'\n", "a=[[1, 2]]",
-         "a=[[1]]");
-  expect("ublas-trailing-empty-rows", "opencl", "op='spmv'\nsource='ublas'\nx=[1]\n",
-         "a=[[1], [0]]", "a=[[0], [1]]");
 }
 
 }  // namespace vclcheck::shrink_test

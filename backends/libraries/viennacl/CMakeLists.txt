@@ -61,10 +61,11 @@ if(TARGET vclcheck_api_opencl)
   include(opencl/embed_kernels.cmake)
   vclcheck_embed_kernels("${CMAKE_CURRENT_BINARY_DIR}/opencl/kernel_sources.hpp")
   vclcheck_add_viennacl_worker(opencl opencl cpp)
-  target_link_options(vclcheck-worker-opencl PRIVATE LINKER:--wrap=clEnqueueNDRangeKernel)
+  target_link_options(vclcheck-worker-opencl PRIVATE 
+    LINKER:--wrap=clEnqueueNDRangeKernel,--wrap=clGetDeviceInfo)
   # Most of this host code only writes and launches kernels, and is slow to optimise. Two folders
   # also compute on the host, through uBLAS, which needs inlining.
-  vclcheck_optimise_opencl_units(-Og core dense vector)
+  vclcheck_optimise_opencl_units(-Og core dense iterative vector)
   vclcheck_optimise_opencl_units(-O1 sparse spectral)
 endif()
 

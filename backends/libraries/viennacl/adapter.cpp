@@ -30,6 +30,7 @@ Library load(const std::vector<std::string>& settings) {
   // Its iterations take an off-diagonal element for zero once it is below 1e-10 times a sum of two
   // others. That perturbs the tridiagonal matrix by up to 4e-10 norm(A), also in double.
   habits.spectral_threshold = 4e-10;
+  habits.bisection_threshold = 1e-5;
   return {"viennacl", "", VCLCHECK_VIENNACL_COPY, habits};
 }
 

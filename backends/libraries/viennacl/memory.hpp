@@ -14,6 +14,7 @@ using Handle = viennacl::backend::mem_handle;
 /// Transfers go through ViennaCL, as those of its users do.
 class ViennaclMemory final : public Memory {
  public:
+  // NOLINTNEXTLINE(modernize-pass-by-value): a handle cannot be moved.
   explicit ViennaclMemory(const Handle& handle) : handle_(handle) {}
 
   [[nodiscard]] Handle& handle() { return handle_; }

@@ -30,6 +30,11 @@ viennacl::matrix_base<T> matrix_of(const Job& job, Role role) {
                                   p.cols.padded, p.row_major);
 }
 
+template <typename T>
+T element_of(const viennacl::vector_base<T>& vector, std::size_t index) {
+  return vector[index];
+}
+
 /// Calls `use` with a function from roles to matrices, or else to vectors.
 template <typename T, typename Use>
 void with_operands(Job& job, bool matrices, Use&& use) {

@@ -31,3 +31,21 @@ bool backend::owns(const Handle& handle) {
 }
 
 }  // namespace vclcheck
+
+// Oclgrind claims every device type at once, for which ViennaCL finds no matrix product. The
+// linker's --wrap sends each query through here.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" decltype(clGetDeviceInfo) __real_clGetDeviceInfo;
+
+extern "C" cl_int __wrap_clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room,
+                                         void* value, size_t* size) {
+  const cl_int status = __real_clGetDeviceInfo(device, what, room, value, size);
+  if (status != CL_SUCCESS || what != CL_DEVICE_TYPE || value == nullptr) return status;
+  cl_device_type& types = *static_cast<cl_device_type*>(value);
+  for (const cl_device_type one :
+       {CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ACCELERATOR}) {
+    if ((types & one) != 0) types = one;
+  }
+  return status;
+}
+// NOLINTEND(bugprone-reserved-identifier)

@@ -1,5 +1,6 @@
 #include <type_traits>
 
+#include <viennacl/compressed_compressed_matrix.hpp>
 #include <viennacl/linalg/prod.hpp>
 
 #include "backends/libraries/viennacl/ops/sparse/upload.hpp"
@@ -9,19 +10,34 @@ namespace vclcheck::ops::sparse {
 constexpr const char* kNoSlicedEllTimesDense =
     "ViennaCL has no product of a sliced-ELL and a dense matrix";
 
-template <typename T>
-void times_vector(Job& job, const contract::Spmv& call) {
+template <typename T, typename Matrix>
+void multiply(Job& job, const contract::Spmv& call, const Matrix& a) {
   const auto x = vector_of<T>(job, kX);
   auto result = vector_of<T>(job, kResult);
-  with_format<T>(job, operand_a(call.n, call.source), call.format, [&](const auto& a) {
-    job.timed([&] {
-      if (call.update) {
-        result += viennacl::linalg::prod(a, x);
-      } else {
-        result = viennacl::linalg::prod(a, x);
-      }
-    });
+  job.timed([&] {
+    viennacl::linalg::prod_impl(a, x, scalar_of<T>(call.alpha), result,
+                                call.update ? scalar_of<T>(call.beta) : T{0});
   });
+}
+
+template <typename T, typename Matrix>
+void upload_and_multiply(Job& job, const contract::Spmv& call) {
+  Matrix a;
+  upload<T>(job, operand_a(call.n, call.source), a);
+  watch_all(job, kA, a.handle(), a.handle1(), a.handle2());
+  multiply<T>(job, call, a);
+}
+
+template <typename T>
+void times_vector(Job& job, const contract::Spmv& call) {
+  if (call.format == SparseFormat::Csr4)
+    return upload_and_multiply<T, viennacl::compressed_matrix<T, 4>>(job, call);
+  if (call.format == SparseFormat::Csr8)
+    return upload_and_multiply<T, viennacl::compressed_matrix<T, 8>>(job, call);
+  if (call.format == SparseFormat::Dcsr)
+    return upload_and_multiply<T, viennacl::compressed_compressed_matrix<T>>(job, call);
+  with_format<T>(job, operand_a(call.n, call.source), call.format,
+                 [&](const auto& a) { multiply<T>(job, call, a); });
 }
 
 template <typename T>
@@ -98,7 +114,13 @@ void copy(Job& job, const contract::SparseCopy& call) {
   visit_real(job.type(), [&](auto zero) { copy_then_overwrite<decltype(zero)>(job, call); });
 }
 
-const Implementation kSpmv(for_reals<contract::Spmv>, spmv);
+const Implementation kSpmv(
+    [] {
+      using F = SparseFormat;
+      return for_reals<contract::Spmv>().only(&contract::Spmv::format, F::Csr, F::Coo, F::Ell,
+                                              F::SlicedEll, F::Hyb, F::Csr4, F::Csr8, F::Dcsr);
+    },
+    spmv);
 const Implementation kSpmm(
     [] {
       return for_reals<contract::Spmm>().only(&contract::Spmm::format, SparseFormat::Csr,

@@ -65,13 +65,13 @@ void watch_all(Job& job, Role role, const Handles&... handles) {
   (watch(job, role, handles), ...);
 }
 
-template <typename T>
-void upload_input(Job& job, const Operand& operand, viennacl::compressed_matrix<T>& m) {
+template <typename T, unsigned Alignment>
+void upload_input(Job& job, const Operand& operand, viennacl::compressed_matrix<T, Alignment>& m) {
   upload<T>(job, operand, m);
   watch_all(job, operand.role, m.handle(), m.handle1(), m.handle2());
 }
 
-/// Calls `use` with the operand in `format`.
+/// Calls `use` with the operand in `format`, which is one that the solvers take.
 template <typename T, typename Use>
 void with_format(Job& job, const Operand& operand, SparseFormat format, Use use) {
   switch (format) {
@@ -104,6 +104,11 @@ void with_format(Job& job, const Operand& operand, SparseFormat format, Use use)
       watch_all(job, operand.role, m.handle(), m.handle2(), m.handle3(), m.handle4(), m.handle5());
       return use(m);
     }
+    case SparseFormat::Csr4:
+    case SparseFormat::Csr8:
+    case SparseFormat::Dcsr:
+    case SparseFormat::Dense:
+      throw std::logic_error("this format is only for products with a vector");
   }
 }
 

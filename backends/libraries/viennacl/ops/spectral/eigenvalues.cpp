@@ -7,36 +7,48 @@
 
 namespace vclcheck::ops::eigenvalues {
 
-using contract::Eigenvalues;
+using contract::Eigenvalues, contract::GeneralEigenvalues;
 
 #ifdef VIENNACL_WITH_CUDA
 constexpr const char* kObstacle = "ViennaCL's QR method does not compile with this CUDA toolkit";
 
-void run(Job& /*job*/, const Eigenvalues& /*call*/) {
+template <typename Contract>
+void run(Job& /*job*/, const Contract& /*call*/) {
   throw Unsupported(kObstacle);
 }
 #else
 constexpr const char* kObstacle = "";
 
-void run(Job& job, const Eigenvalues& /*call*/) {
+template <typename Contract>
+void run(Job& job, [[maybe_unused]] const Contract& call) {
   visit_real(job.type(), [&](auto zero) {
     using T = decltype(zero);
     auto a = working_copy<T>(job, kA);
     viennacl::matrix<T> vectors(a.size1(), a.size2());
     std::vector<T> values(a.size1());
-    viennacl::linalg::qr_method_sym(a, vectors, values);
-    job.store(Eigenvalues::kValues, values);
-    assign_result<T>(job, Eigenvalues::kVectors, vectors);
+    if constexpr (std::is_same_v<Contract, Eigenvalues>) {
+      viennacl::linalg::qr_method_sym(a, vectors, values);
+      job.store(Contract::kValues, values);
+    } else {
+      std::vector<T> imaginary(a.size1());
+      viennacl::linalg::qr_method_nsm(a, vectors, values, imaginary);
+      job.store(Contract::kReal, values);
+      job.store(Contract::kImaginary, imaginary);
+      if (call.values_only) return;
+    }
+    assign_result<T>(job, Contract::kVectors, vectors);
   });
 }
 #endif
 
-Offering<Eigenvalues> offering() {
-  return for_reals<Eigenvalues>()
-      .only(&Eigenvalues::layout, contract::Layout::Row)
+template <typename Contract>
+Offering<Contract> offering() {
+  return for_reals<Contract>()
+      .only(&Contract::layout, contract::Layout::Row)
       .hindered_by(kObstacle);
 }
 
-const Implementation kEigenvalues(offering, run);
+const Implementation kSymmetric(offering<Eigenvalues>, run<Eigenvalues>);
+const Implementation kGeneral(offering<GeneralEigenvalues>, run<GeneralEigenvalues>);
 
 }  // namespace vclcheck::ops::eigenvalues

@@ -5,11 +5,18 @@
 // Operations that rewrite two vectors at once.
 namespace vclcheck::ops::pairs {
 
-void exchange(Job& job, const contract::Swap& /*call*/) {
+void exchange(Job& job, const contract::Swap& call) {
   visit_number(job.type(), [&](auto zero) {
     auto x = vector_of<decltype(zero)>(job, kX);
     auto y = vector_of<decltype(zero)>(job, kY);
-    viennacl::swap(x, y);
+    if (!call.one_by_one) return viennacl::swap(x, y);
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      viennacl::scalar<decltype(zero)> first = element_of(x, i);
+      viennacl::scalar<decltype(zero)> second = element_of(y, i);
+      viennacl::linalg::swap(first, second);
+      x[i] = static_cast<decltype(zero)>(first);
+      y[i] = static_cast<decltype(zero)>(second);
+    }
   });
 }
 

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cmath>
+
+#include "harness/suite/toml_file.hpp"
+#include "reference/problem.hpp"
+
+/// The cases in which a defect shows, by their operation, type, parameters and inputs.
+namespace vclcheck {
+
+/// What conditions are held against. Its inputs are made only if one asks for them.
+class Subject {
+ public:
+  /// Without the problem, nothing is known of the inputs.
+  Subject(const Case& c, std::uint64_t seed, const Problem* problem)
+      : case_(c), seed_(seed), problem_(problem) {}
+
+  [[nodiscard]] const Case& content() const { return case_; }
+  /// Nothing, where the case has no such parameter or fact. `operand` may be empty.
+  [[nodiscard]] std::optional<Value> value_of(const std::string& operand,
+                                              const std::string& name) const;
+
+ private:
+  const Case& case_;
+  std::uint64_t seed_;
+  const Problem* problem_;
+  mutable std::optional<Inputs> inputs_;
+};
+
+class Region {
+ public:
+  /// Holds every case.
+  Region() = default;
+  /// From the keys `op`, `type` and `where`. Throws InputError.
+  Region(const TomlFile& file, const toml::table& table);
+
+  [[nodiscard]] bool contains(const Subject& subject) const;
+  [[nodiscard]] bool asks_about_inputs() const;
+
+ private:
+  struct Clause {
+    std::string operand;
+    std::string name;
+    std::vector<Value> values{};
+    bool excludes_values = false;
+    std::optional<double> least{};
+    std::optional<double> most{};
+    std::optional<double> multiple_of{};
+    std::optional<double> remainder{};
+    std::optional<bool> power_of_two{};
+
+    [[nodiscard]] bool admits(const Value& value) const;
+    [[nodiscard]] bool is_about_inputs() const;
+  };
+  using Clauses = std::vector<Clause>;
+
+  [[nodiscard]] Clauses clauses_in(const TomlFile& file, const toml::table& where) const;
+  static Clause clause_from(const TomlFile& file, const toml::node& node,
+                            const std::string& operand, const Parameter& declared);
+
+  std::vector<const Operation*> operations_;
+  std::vector<ScalarType> types_;
+  std::vector<Clauses> alternatives_;
+};
+
+}  // namespace vclcheck

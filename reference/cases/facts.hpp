@@ -1,0 +1,20 @@
+#pragma once
+
+#include "reference/cases/case.hpp"
+
+namespace vclcheck {
+
+/// A number that describes an input, so that a known issue can say where its defect lies.
+struct Fact {
+  std::string help;
+  /// NaN where it does not apply. Without this function, an operation's `prepare` finds the fact.
+  double (*of)(const Operand&) = nullptr;
+};
+
+const std::map<std::string, Fact>& facts();
+
+inline constexpr const char* kHostIterations = "host_iterations";
+inline constexpr const char* kLeastGap = "least_gap";
+inline constexpr const char* kLastStepGain = "last_step_gain";
+
+}  // namespace vclcheck

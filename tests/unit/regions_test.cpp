@@ -1,0 +1,95 @@
+#include "harness/suite/known_issues.hpp"
+#include "reference/cases/facts.hpp"
+#include "tests/unit/judging.hpp"
+
+namespace vclcheck::regions_test {
+
+std::vector<KnownIssue> issue_with(const std::string& keys) {
+  return parse_known_issues("[[issue]]\nreason='r'\nstatus='fail'\n" + keys, "k.toml");
+}
+
+bool covers(const std::string& keys, const std::string& body) {
+  const Case c = case_of(body);
+  const Problem problem = prepare(c, 1);
+  const std::vector<KnownIssue> issues = issue_with(keys);
+  return Expectation(issues, "f/c", c, {{"viennacl"}, {}}, 1, &problem).any() != nullptr;
+}
+
+TEST(Regions, HoldByOperationAndType) {
+  EXPECT_TRUE(covers("op=['norm', 'copy']\ntype='f32'", "op='copy'\ntype='f32'\nx=[1]"));
+  EXPECT_FALSE(covers("op='norm'\ntype='f32'", "op='copy'\ntype='f32'\nx=[1]"));
+  EXPECT_FALSE(covers("op='copy'\ntype='f32'", "op='copy'\ntype='f64'\nx=[1]"));
+}
+
+TEST(Regions, HoldWhereAllConditionsOfOneTableDo) {
+  const std::string norm = "op='norm'\nkind='l1'\nview='range'\nx=[1, -2.5, 0, 4, 5, 6]";
+  const std::vector<std::pair<std::string, bool>> conditions{
+      {"{n=6, kind='l1'}", true},
+      {"{n=6, kind='l2'}", false},
+      {"[{n=5}, {kind=['inf', 'l1']}]", true},
+      {"{n={min=6, max=6}}", true},
+      {"{n={min=7}}", false},
+      {"{n={max=5}}", false},
+      {"{n={multiple_of=3}}", true},
+      {"{n={multiple_of=4}}", false},
+      {"{n={multiple_of=4, remainder=2}}", true},
+      {"{n={power_of_two=false}}", true},
+      {"{n={power_of_two=true}}", false},
+      {"{view={not='full'}}", true},
+      {"{view={not=['full', 'range']}}", false},
+      {"{x=true, a=false}", true},
+      {"{m={min=0}}", false},
+      {"{x.largest=6, x.negatives=1, x.fractions=1, x.nonzeros=5, x.smallest=1}", true},
+      {"{x.nans={min=1}}", false},
+      {"{a.largest={min=0}}", false}};
+  for (const auto& [where, holds] : conditions)
+    EXPECT_EQ(covers("op='norm'\nwhere=" + where, norm), holds) << where;
+}
+
+TEST(Regions, PredictAFailureOnlyForTheirExamples) {
+  const std::vector<KnownIssue> issues = issue_with("op='copy'\nexample='defects/*'");
+  const auto predicts = [&](const char* id) {
+    return Expectation(issues, id, case_of("op='copy'\nx=[1]"), {{"viennacl"}, {}}).predicting();
+  };
+  EXPECT_NE(predicts("defects/c"), nullptr);
+  EXPECT_EQ(predicts("mine/c"), nullptr);
+}
+
+TEST(Regions, MustBeSpeltRight) {
+  const std::vector<std::pair<std::string, std::string>> mistakes{
+      {"op='gem'", "did you mean 'gemm'"},
+      {"case='*'\nwhere={n=1}", "needs an op"},
+      {"op='gemm'\nwhere={alhpa=1}", "did you mean 'alpha'"},
+      {"op='gemm'\nwhere={layout='rows'}", "k.toml:5: where.layout"},
+      {"op='gemm'\nwhere={n={least=1}}", "where.n.least"},
+      {"op='gemm'\nwhere={n={remainder=1}}", "no multiple_of"},
+      {"op='gemm'\nwhere={a.larget=1}", "did you mean 'largest'"},
+      {"op='gemm'\nrun=false\nwhere={a.largest=1}", "before there are inputs"}};
+  for (const auto& mistake : mistakes)
+    EXPECT_THAT(complaint_of([&] { issue_with(mistake.first); }), HasSubstr(mistake.second));
+}
+
+double fact_of(const std::string& name, const std::string& op, const std::string& a) {
+  const Case c = case_of("type='f64'\nop='" + op + "'\na=" + a);
+  return facts().at(name).of(make_inputs(c, 1).at("a"));
+}
+
+TEST(Facts, DescribeASparseMatrix) {
+  const std::map<std::string, double> expected{
+      {"first_row_entries", 1}, {"last_row_entries", 2},     {"most_row_entries", 3},
+      {"mean_row_entries", 2},  {"last_column_entries", 2},  {"least_diagonal", -4},
+      {"largest_diagonal", 8},  {"off_diagonal_share", 1.5}, {"shift_of_skew", 0}};
+  for (const auto& [name, value] : expected)
+    EXPECT_EQ(fact_of(name, "sparse_copy", "[[2, 0, 0], [1, -4, 5], [0, 3, 8]]"), value) << name;
+}
+
+TEST(Facts, DescribeWhatEliminationAndReflectionsMeet) {
+  EXPECT_EQ(fact_of("needs_pivoting", "copy", "[[0, 1], [1, 0]]"), 1);
+  EXPECT_EQ(fact_of("needs_pivoting", "copy", "[[2, 1], [1, 2]]"), 0);
+  EXPECT_EQ(fact_of("hessenberg_sine", "copy", "[[1, 0, 0], [0, 2, 0], [0, 0, 3]]"), 0);
+  EXPECT_DOUBLE_EQ(fact_of("hessenberg_sine", "copy", "[[1, 4, 3], [4, 2, 0], [3, 0, 3]]"), 0.6);
+  EXPECT_EQ(fact_of("shift_of_skew", "copy", "[[1, 4], [-4, 1]]"), 0.25);
+  EXPECT_DOUBLE_EQ(fact_of("bidiagonal_sine", "copy", "[[3], [4]]"), 0.8);
+}
+
+}  // namespace vclcheck::regions_test
