@@ -13,5 +13,5 @@ mypy --strict --cache-dir=build/mypy benchmarks/run.py tests/faults/*.py tests/f
 
 # The workers share their operations, so those are read once, as OpenCL compiles them.
 sed -n 's/^  "file": "\(.*\.\(cpp\|cxx\)\)",\?$/\1/p' build/compile_commands.json | sort -u |
-  grep -Ev '/viennacl/openmp/(dense|sparse|spectral|vector)\.cpp$' |
+  grep -Ev '/viennacl/openmp/(dense|iterative|sparse|spectral|vector)\.cpp$' |
   xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build --quiet

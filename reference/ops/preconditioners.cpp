@@ -10,10 +10,21 @@ namespace vclcheck::ops::preconditioners {
 
 using contract::Coarsen, contract::kA, contract::kResult, contract::kY;
 
+/// The largest |y_i| / a_ii.
+Wide largest_over_diagonal(const Pattern& pattern, const Array& entries, const Array& y) {
+  Wide largest = 0;
+  for (std::size_t i = 0; i < pattern.extent.rows; ++i) {
+    for (std::size_t e = pattern.starts[i]; e < pattern.starts[i + 1]; ++e) {
+      if (pattern.columns[e] == i) largest = std::max<Wide>(largest, abs(y[i] / entries[e]));
+    }
+  }
+  return largest;
+}
+
 // A diagonal M costs the roundoffs of a norm and of a divide. Otherwise let s < 1 be the largest
 // share of a row's other entries. No factor of a then has a norm over twice that of a, nor its
 // inverse one over 1 / ((1 - s) min a_ii) (Varah), and each entry is a sum over one row. The
-// constant is not proved.
+// constant is not proved. Scaling its rows does not change an ILU, so there each has its own a_ii.
 void prepare_precondition(Setup& setup, const contract::Precondition& call) {
   const Operand& a = setup.send_sparse(kA, contract::kSparseA);
   const Array& y = setup.send(kY);
@@ -41,8 +52,12 @@ void prepare_precondition(Setup& setup, const contract::Precondition& call) {
   const double limit = 16 + static_cast<double>(fills_in ? call.n : longest_row(*a.pattern));
   const bool is_scaled =
       kind == Preconditioner::ChowPatelIlu || kind == Preconditioner::ChowPatelIcc;
-  const Wide size = largest_finite(widened(y)) * (is_scaled ? traits.largest_diagonal : Wide(1)) /
-                    ((1 - traits.off_diagonal_share) * traits.least_diagonal);
+  const bool is_ilu = kind == Preconditioner::Ilu0 || kind == Preconditioner::BlockIlu;
+  const Wide size =
+      (is_ilu ? largest_over_diagonal(*a.pattern, a.values, y)
+              : largest_finite(widened(y)) * (is_scaled ? traits.largest_diagonal : Wide(1)) /
+                    traits.least_diagonal) /
+      (1 - traits.off_diagonal_share);
   Check check = is_diagonal || !inverse
                     ? within_roundoffs(std::move(z), y.type, Limit::of(limit))
                     : within(std::move(z), limit, format_of(y.type).roundoff * size);

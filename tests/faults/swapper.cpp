@@ -2,8 +2,7 @@
 // its source. The environment names what it uses:
 //   SWAPPER_SOURCES    a folder that gets HASH.cl for each program
 //   SWAPPER_LAUNCHES   a file that gets a line for each launch: the size of the journal, which
-//   tells
-//                      the case, then HASH, the kernel and its work sizes
+//                      tells the case, then HASH, the kernel and its work sizes
 //   SWAPPER_OUT        the run's --out, where that journal lies
 //   SWAPPER_CHANGES    a folder in which HASH.cl replaces a program, and HASH.KERNEL.cl one kernel.
 //                      It gets the file `unbuildable` if the latter does not compile

@@ -6,8 +6,10 @@ from support import BUILD, ProgramTest
 
 # Results that a factor cannot change: counts, indices and orders; no value at all; only zeros,
 # infinities and NaN.
-NO_FLOAT_RESULT = r"op=(equal|compare)\b|kind-argmax|to-[iu]\d|\.n0\b|no_keep"
-ONLY_ZEROS = r"normalize/(constant|zero)/|normalize/sizes/f\d\d\.n1\.x|n1\.kind-exclusive|zero-times-special"
+NO_FLOAT_RESULT = r"op=(equal|compare)\b|kind-argmax|to-[iu]\d|\.[mn]0\b|no_keep"
+ONLY_ZEROS = r"normalize/(constant|zero)/|normalize/sizes/f\d\d\.n1\.x|n1\.kind-exclusive|zero-times-special|first-tries/.*constant_value0"
+# The wrapper cannot tell a result that equals the input in its place.
+UNCHANGED = r"n1\.method-cholesky\.a-identity"
 
 
 class LostPrecision(ProgramTest):
@@ -19,13 +21,13 @@ class LostPrecision(ProgramTest):
         (self.folder / "lossy/vclcheck-worker-openmp").symlink_to(BUILD / "tests/lossy_worker")
         # A failure that is expected is not run again in a fresh worker, which saves minutes.
         self.write("all-fail", '[[issue]]\ncase="*"\nstatus="fail"\nreason="on purpose"')
-        return self.results(*arguments, "--backend", "openmp", "--known-issues", "all-fail", LOSSY_MODE=mode,
+        return self.results(*arguments, "--backend", "openmp", "--known-issues", "all-fail", LOSSY_MODE=mode, OMP_NUM_THREADS="1",
                             VCLCHECK_WORKER_DIR=str(self.folder / "lossy"), LOSSY_WORKER_DIR=str(BUILD / "libexec/vclcheck"))
 
     def test_results_times_1_001_turn_every_floating_point_case_red(self):
         results = [r for r in self.run_lossy("scale") if r["type"][0] in "fc" and not r["case"].startswith("defects/")]
         survivors = [r["case"] for r in results if r["status"] not in ("xfail", "skip")
-                     and not re.search(NO_FLOAT_RESULT, f"op={r['op']} {r['case']}") and not re.search(ONLY_ZEROS, r["case"])]
+                     and not re.search(NO_FLOAT_RESULT, f"op={r['op']} {r['case']}") and not re.search(f"{ONLY_ZEROS}|{UNCHANGED}", r["case"])]
         self.assertEqual(survivors, [])
         self.assertGreater(len(results), 3000)
 

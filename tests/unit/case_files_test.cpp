@@ -12,16 +12,6 @@ std::vector<std::string> ids_of(const std::string& body) {
   return ids;
 }
 
-template <typename Action>
-std::string complaint_of(Action action) {
-  try {
-    action();
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "accepted";
-}
-
 TEST(CaseFiles, SweepsAreCrossedAlsoInsideGenerators) {
   EXPECT_THAT(ids_of("op='inverse'\ntype='f32'\nn=[2, 33]\na={gen='spd', cond=[100, 1e3]}"),
               ElementsAre("f/c/f32.row.n2.a-spd", "f/c/f32.row.n33.a-spd",

@@ -85,7 +85,8 @@ TEST(Habits, AShortAccumulatorFailsUnlessItIsDeclared) {
   EXPECT_EQ(verdict_of(prepare(c, 1, {true, false}), result).kind, Kind::Pass);
 }
 
-TEST(Contracts, EveryFieldIsAParameterOfItsOperation) {
+TEST(Contracts, EveryFieldIsAParameterOfItsOperationOrWorkedOutByIt) {
+  std::set<std::pair<const Operation*, std::string>> worked_out;
   CaseSelection shipped;
   shipped.paths = {VCLCHECK_CASES};
   for (const NamedCase& named : select_cases(shipped).cases) {
@@ -94,9 +95,12 @@ TEST(Contracts, EveryFieldIsAParameterOfItsOperation) {
     const std::vector<Parameter>& own = c.operation->parameters;
     for (const auto& entry : c.operation->prepare.for_case(c).defaults.values) {
       const std::string& field = entry.first;
-      ASSERT_TRUE(call.parameters.has(field) ||
-                  std::any_of(own.begin(), own.end(), [&](auto& p) { return p.name == field; }))
-          << field << " of " << named.id;
+      if (call.parameters.has(field) ||
+          std::any_of(own.begin(), own.end(), [&](auto& p) { return p.name == field; }) ||
+          !worked_out.emplace(c.operation, field).second) {
+        continue;
+      }
+      EXPECT_TRUE(prepare(c, 1).call.parameters.has(field)) << field << " of " << named.id;
     }
   }
 }

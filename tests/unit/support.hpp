@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "harness/suite/suite.hpp"
+#include "harness/support/errors.hpp"
 #include "reference/generators/random.hpp"
 
 namespace vclcheck {
@@ -20,6 +21,16 @@ inline std::vector<double> values_of(const Array& array) {
 /// The cases of a file whose one table, from line 3 on, is `body`.
 inline std::vector<NamedCase> cases_of(const std::string& body) {
   return parse_cases("[[case]]\nname = 'c'\n" + body, {"f.toml", "f"});
+}
+
+template <typename Action>
+std::string complaint_of(Action action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "accepted";
 }
 
 inline Case case_of(const std::string& body) {

@@ -61,7 +61,7 @@ if(TARGET vclcheck_api_opencl)
   include(opencl/embed_kernels.cmake)
   vclcheck_embed_kernels("${CMAKE_CURRENT_BINARY_DIR}/opencl/kernel_sources.hpp")
   vclcheck_add_viennacl_worker(opencl opencl cpp)
-  target_link_options(vclcheck-worker-opencl PRIVATE 
+  target_link_options(vclcheck-worker-opencl PRIVATE
     LINKER:--wrap=clEnqueueNDRangeKernel,--wrap=clGetDeviceInfo)
   # Most of this host code only writes and launches kernels, and is slow to optimise. Two folders
   # also compute on the host, through uBLAS, which needs inlining.
