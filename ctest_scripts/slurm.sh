@@ -47,14 +47,18 @@ while ((SECONDS < ${VCLCHECK_SLURM_WAIT:-7200})) && [[ -n $(squeue --noheader --
 done
 
 status=0
+# The report cannot count the nodes that left nothing, so the last line is made here.
 "$program" report "$folder/nodes" --json "$folder/results.json" --junit "$folder/junit.xml" \
-  --html "$folder/report.html" || status=$?
+  --html "$folder/report.html" | sed -E '${/^[0-9]+ of [0-9]+ nodes OK/d}' || status=$?
+bad=()
 for node in "${nodes[@]}"; do
   code=0
   "$program" report "$folder/nodes/$node" >/dev/null 2>&1 || code=$?
+  if ((code > 0)); then bad+=("$node"); fi
   if ((code > 1)); then
     echo "FAILED: $node checked nothing; see $folder/$node.log" >&2
     status=1
   fi
 done
+echo "$((${#nodes[@]} - ${#bad[@]})) of ${#nodes[@]} nodes OK${bad:+; not OK: ${bad[*]}}"
 exit "$status"

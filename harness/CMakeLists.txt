@@ -21,6 +21,10 @@ foreach(part IN LISTS page_parts)
 endforeach()
 file(CONFIGURE OUTPUT generated/page_template.hpp @ONLY CONTENT
   "#pragma once\ninline constexpr const char* kPageTemplate = R\"page(@page@)page\";\n")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS explain/repro_template.c)
+file(READ explain/repro_template.c repro)
+file(CONFIGURE OUTPUT generated/repro_template.hpp @ONLY CONTENT
+  "#pragma once\ninline constexpr const char* kReproTemplate = R\"repro(@repro@)repro\";\n")
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(vclcheck_harness OBJECT ${sources})

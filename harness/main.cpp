@@ -151,6 +151,11 @@ class Command {
     return json(files).html(files).option("--junit", files.junit, "FILE", "Write JUnit XML");
   }
 
+  Command& baseline(ReportFiles& files) {
+    return option("--write-known-issues", files.known_issues, "FILE",
+                  "Write known issues that cover exactly the red results");
+  }
+
   Command& known_issues(KnownIssueOptions& o) {
     return option("--known-issues", o.files, "FILE", "Further known issues; may be repeated")
         .flag("--no-known-issues", o.ignored, "Ignore all known issues")
@@ -201,6 +206,8 @@ void declare_commands(const Commands& commands) {
     c.cases(o.cases).plan(o.plan).out(o.out).reports(o.reports).measurements(o.measurements);
     c.flag("--one-test", o.is_one_test, "").hidden("--one-test");
     c.flag("--fail-fast", o.fail_fast, "Stop at the first red result");
+    c.number("--max-failures", o.max_failures, 1, 1'000'000, "Stop after so many red results");
+    c.baseline(o.reports);
     c.number("--max-reproducers", o.max_reproducers, 0, 1'000'000,
              "The most failures that leave a folder");
   });
@@ -223,6 +230,13 @@ void declare_commands(const Commands& commands) {
                  c.cases(o.cases).targets(o.plan.targets).seed(o.plan.seed);
                  c.repeat(o.plan.repeat).out(o.out);
                });
+  commands.add("explain", explain_failure,
+               "Find the kernel behind a failure and who is to blame, and write a bug report",
+               [](Command& c, ExplainOptions& o) {
+                 c.cases(o.cases).plan(o.plan).out(o.out).json(o.reports);
+                 c.option("--witness", o.witnesses, "GLOB",
+                          "Compare with these devices only; may be repeated");
+               });
   commands.add(
       "hunt", hunt_defects, "Run random cases, and write a small case file for each new failure",
       [](Command& c, HuntOptions& o) {
@@ -240,6 +254,8 @@ void declare_commands(const Commands& commands) {
   });
   commands.add("report", merge_reports, "Merge result files", [](Command& c, ReportOptions& o) {
     c.required("FILE", o.files, "Result files, or folders of them").reports(o.reports);
+    c.option("--known-issues", o.known_issues, "FILE", "Apply these known issues; may be repeated");
+    c.baseline(o.reports);
   });
   commands.add("compare", compare_runs, "Show what changed; exits with 1 on a regression",
                [](Command& c, ReportOptions& o) {

@@ -12,6 +12,30 @@ namespace {
 constexpr std::uint64_t kMagic = 0x3230'4b48'434c'4356;  // "VCLCHK02"
 /// Of the requests in reproducers of format 1.
 constexpr std::uint64_t kFirstMagic = 0x3130'4b48'434c'4356;
+constexpr std::uint64_t kStepMagic = 0x5045'5453'434c'4356;  // "VCLCSTEP"
+
+template <typename Message>
+constexpr std::uint64_t kMagicOf = std::is_same_v<Message, Step> ? kStepMagic : kMagic;
+
+template <typename Archive, typename Record>
+void step_fields(Archive& io, Record& r) {
+  using T = std::remove_const_t<Record>;
+  if constexpr (std::is_same_v<T, Step>) {
+    io(r.kind, r.buffers, r.program, r.kernel, r.is_made_with_all, r.arguments, r.offset, r.global,
+       r.local, r.at, r.from, r.size, r.data);
+  } else if constexpr (std::is_same_v<T, StepArgument>) {
+    io(r.kind, r.value, r.number);
+  } else if constexpr (std::is_same_v<T, BufferState>) {
+    io(r.id, r.bytes);
+  } else if constexpr (std::is_same_v<T, ProgramSource>) {
+    io(r.text, r.options, r.folder);
+  } else if constexpr (std::is_same_v<T, StepEnd>) {
+    io(r.status, r.buffers, r.data, r.refusal, r.declarations, r.stray_write);
+  } else {
+    static_assert(std::is_same_v<T, Ruling>);
+    io(r.end);
+  }
+}
 
 /// Lists each record's fields once, for both directions.
 template <typename Archive, typename Record>
@@ -58,9 +82,10 @@ void fields(Archive& io, Record& r) {
     io(r.name, r.before, r.after);
   } else if constexpr (std::is_same_v<T, Timing>) {
     io(r.upload_seconds, r.first_run_seconds, r.download_seconds, r.run_seconds);
-  } else {
-    static_assert(std::is_same_v<T, Response>);
+  } else if constexpr (std::is_same_v<T, Response>) {
     io(r.outcome, r.message, r.buffers, r.snapshots, r.timing, r.files);
+  } else {
+    step_fields(io, r);
   }
 }
 
@@ -178,6 +203,8 @@ class Decoder {
   void get(View& value) { choice(value, View::Corner); }
   void get(Outcome& value) { choice(value, Outcome::Refused); }
   void get(KernelArgument::Kind& value) { choice(value, KernelArgument::Kind::Local); }
+  void get(StepArgument::Kind& value) { choice(value, StepArgument::Kind::Local); }
+  void get(Step::Kind& value) { choice(value, Step::Kind::Copy); }
 
   template <typename T>
   void get(std::optional<T>& value) {
@@ -263,6 +290,34 @@ void name_given_operands(Request& request) {
     values[contract::given(request.call.op == "outer" ? "a" : "y")] = update->second;
 }
 
+struct Header {
+  std::uint64_t magic;
+  std::uint64_t size;
+};
+
+Header header_in(Stream& stream) {
+  Header header{};
+  stream.read(&header, sizeof header);
+  return header;
+}
+
+template <typename Message>
+Message body_after(const Header& header, Stream& stream, std::uint64_t max_bytes) {
+  constexpr bool kIsRequest = std::is_same_v<Message, Request>;
+  const bool first_format = kIsRequest && header.magic == kFirstMagic;
+  if (header.magic != kMagicOf<Message> && !first_format)
+    throw ProtocolError("not a message of this version of vclcheck");
+  if (header.size > max_bytes) throw ProtocolError("a message is too large");
+  Decoder decoder(stream, header.size, first_format);
+  Message message;
+  decoder(message);
+  if (!decoder.finished()) throw ProtocolError("a message is longer than its fields");
+  if constexpr (kIsRequest) {
+    if (first_format) name_given_operands(message);
+  }
+  return message;
+}
+
 }  // namespace
 
 void MemoryStream::read(void* data, std::size_t size) {
@@ -281,30 +336,30 @@ void send(Stream& stream, const Message& message) {
   Encoder counter(nullptr);
   counter(message);
   Encoder encoder(&stream);
-  encoder(kMagic, counter.size(), message);
+  encoder(kMagicOf<Message>, counter.size(), message);
   encoder.flush();
 }
 
 template <typename Message>
 Message receive(Stream& stream, std::uint64_t max_bytes) {
-  std::array<std::uint64_t, 2> header{};
-  stream.read(header.data(), sizeof header);
-  const auto [magic, size] = header;
-  constexpr bool kIsRequest = std::is_same_v<Message, Request>;
-  const bool first_format = kIsRequest && magic == kFirstMagic;
-  if (magic != kMagic && !first_format)
-    throw ProtocolError("not a message of this version of vclcheck");
-  if (size > max_bytes) throw ProtocolError("a message is too large");
-  Decoder decoder(stream, size, first_format);
-  Message message;
-  decoder(message);
-  if (!decoder.finished()) throw ProtocolError("a message is longer than its fields");
-  if constexpr (kIsRequest) {
-    if (first_format) name_given_operands(message);
-  }
-  return message;
+  return body_after<Message>(header_in(stream), stream, max_bytes);
 }
 
+template <typename Message>
+std::variant<Message, Step> receive_or_step(Stream& stream, std::uint64_t max_bytes) {
+  const Header header = header_in(stream);
+  if (header.magic == kStepMagic) return body_after<Step>(header, stream, kMaxMessageBytes);
+  return body_after<Message>(header, stream, max_bytes);
+}
+
+template void send(Stream&, const Step&);
+template void send(Stream&, const StepEnd&);
+template void send(Stream&, const Ruling&);
+template Step receive(Stream&, std::uint64_t);
+template StepEnd receive(Stream&, std::uint64_t);
+template Ruling receive(Stream&, std::uint64_t);
+template std::variant<Inventory, Step> receive_or_step(Stream&, std::uint64_t);
+template std::variant<Response, Step> receive_or_step(Stream&, std::uint64_t);
 template void send(Stream&, const Inventory&);
 template void send(Stream&, const Request&);
 template void send(Stream&, const Response&);

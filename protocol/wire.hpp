@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "protocol/messages.hpp"
+#include "protocol/steps.hpp"
 
 namespace vclcheck {
 
@@ -42,12 +43,16 @@ class MemoryStream final : public Stream {
 
 inline constexpr std::uint64_t kMaxMessageBytes = std::uint64_t{1} << 35U;
 
-/// Defined for Inventory, Request and Response.
+/// Defined for Inventory, Request, Response, Step, StepEnd and Ruling.
 template <typename Message>
 void send(Stream& stream, const Message& message);
 
 /// Allocates in proportion to `max_bytes` at most, whatever the sender claims.
 template <typename Message>
 Message receive(Stream& stream, std::uint64_t max_bytes = kMaxMessageBytes);
+
+/// A worker under the recorder sends steps while it works on an Inventory or a Response.
+template <typename Message>
+std::variant<Message, Step> receive_or_step(Stream& stream, std::uint64_t max_bytes);
 
 }  // namespace vclcheck

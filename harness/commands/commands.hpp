@@ -27,6 +27,7 @@ struct RunOptions {
   ReportFiles reports;
   std::filesystem::path out = kDefaultOut;
   std::size_t max_reproducers = 50;
+  std::size_t max_failures = 1'000'000;
   bool fail_fast = false;
   bool measurements = false;
   bool is_one_test = false;
@@ -55,6 +56,15 @@ struct ShrinkOptions {
 };
 ExitCode shrink_case(const ShrinkOptions& options);
 
+struct ExplainOptions {
+  CaseSelection cases;
+  PlanOptions plan;
+  std::vector<std::string> witnesses;
+  ReportFiles reports;
+  std::filesystem::path out = kDefaultOut;
+};
+ExitCode explain_failure(const ExplainOptions& options);
+
 struct HuntOptions {
   std::vector<std::string> ops;
   double seconds = 60;
@@ -76,6 +86,7 @@ ExitCode bench_cases(const BenchOptions& options);
 
 struct ReportOptions {
   std::vector<std::filesystem::path> files;
+  std::vector<std::filesystem::path> known_issues;
   ReportFiles reports;
 };
 ExitCode merge_reports(const ReportOptions& options);

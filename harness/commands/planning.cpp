@@ -7,12 +7,14 @@
 namespace vclcheck {
 namespace {
 
-std::vector<KnownIssue> known_issues_of(const KnownIssueOptions& options) {
-  if (options.ignored) return {};
-  std::vector<fs::path> files = options.files;
-  files.push_back(installation::cases() / "known-issues.toml");
-  if (!fs::exists(files.back())) files.pop_back();
-  return read_known_issues(files);
+Rules rules_of(const PlanOptions& options) {
+  Rules rules{{}, options.repeat};
+  const fs::path shipped = installation::cases() / "known-issues.toml";
+  if (fs::exists(shipped)) rules.findings = read_known_issues({shipped});
+  if (options.known_issues.ignored) return rules;
+  rules.known_issues = read_known_issues(options.known_issues.files);
+  rules.known_issues.insert(rules.known_issues.end(), rules.findings.begin(), rules.findings.end());
+  return rules;
 }
 
 /// Without any target, one of those that were asked for, whose shard is then missing.
@@ -50,7 +52,7 @@ Report report_of(const Discovery& found) {
 std::pair<Plan, Report> plan_run(const PlanOptions& options, Suite suite,
                                  const ReportFiles& reports) {
   const KnownIssueOptions& issues = options.known_issues;
-  Rules rules{known_issues_of(issues), options.repeat};
+  Rules rules = rules_of(options);
   suite.files.insert(suite.files.end(), issues.files.begin(), issues.files.end());
   const Discovery found = discover_for(options.targets, reports, std::move(suite.files));
   for (const Absence& absence : found.absences) say("{}\n", absence.text());

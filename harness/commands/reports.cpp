@@ -5,22 +5,34 @@
 #include "harness/output/summary.hpp"
 #include "harness/results/merging.hpp"
 #include "harness/results/result_json.hpp"
+#include "harness/run/baseline.hpp"
 #include "harness/support/console.hpp"
 
 namespace vclcheck {
 
 ExitCode merge_reports(const ReportOptions& options) {
-  const MergedFiles merged = merge_result_files(options.files);
+  MergedFiles merged = merge_result_files(options.files);
   // Only the JSON may replace an earlier merge, all of whose results it takes over.
   options.reports.check_writable(merged.originals);
-  ReportFiles{{}, options.reports.junit, options.reports.html}.check_writable(merged.sources);
-  const Report& report = merged.report;
-  constexpr std::size_t kMostShown = 20;
-  std::size_t red = 0;
-  for (const Result& result : report.results) {
-    if (report.counts_as_red(result) && ++red <= kMostShown) say("{}", result_text(result, report));
+  options.reports.check_writable(options.known_issues);
+  ReportFiles others = options.reports;
+  if (options.known_issues.empty()) others.json.clear();
+  others.check_writable(merged.sources);
+  Report& report = merged.report;
+  if (const std::size_t count =
+          apply_known_issues(read_known_issues(options.known_issues), report)) {
+    say("NOTE: {} red results have not kept what a `where` asks about; only a new run can apply "
+        "it\n",
+        count);
   }
-  if (red > kMostShown) say("... and {} more, which --html and --json list\n", red - kMostShown);
+  const auto red = static_cast<std::size_t>(
+      std::count_if(report.results.begin(), report.results.end(),
+                    [](const Result& result) { return is_red(result.status); }));
+  std::size_t xpasses = 0;
+  for (const Result& result : report.results) {
+    if (report.counts_as_red(result) && (is_red(result.status) ? red : ++xpasses) <= kFewFailures)
+      say("{}", result_text(result, report));
+  }
   say("{}", summary_text(report));
   options.reports.write(report);
   return report.exit_code();
@@ -40,6 +52,7 @@ ExitCode compare_runs(const ReportOptions& options) {
   if (!options.reports.json.empty()) {
     Json json{{"format", kResultFormat}, {"changes", Json::array()}};
     for (const Change& change : changes) json["changes"].push_back(json_of(change));
+    json["groups"] = json_of(new_failure_groups(changes, after));
     json.update(json_of_caveats(after));
     write_file(options.reports.json, json_text(json, 1) + '\n');
   }

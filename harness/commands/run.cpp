@@ -11,15 +11,17 @@ ExitCode run_cases(const RunOptions& options) {
   Recorder recorder(std::move(started), options.out, plan.result_count(), options.max_reproducers);
   const std::vector<LocalTarget>& targets = plan.targets;
   RunEnd end = run_plan(plan, [&](const PreparedCase& prepared, Examination examination) {
-    const bool stops = options.fail_fast && is_red(examination.result.status);
     const LocalTarget& target = targets[examination.result.target];
     recorder.add(prepared, target, std::move(examination));
-    return !stops;
+    return recorder.red_results() < (options.fail_fast ? 1 : options.max_failures);
   });
   end.lost_devices.insert(end.lost_devices.end(), end.bad_cases.begin(), end.bad_cases.end());
   const Report report = recorder.finish(end.lost_devices);
 
-  say("{}Results: {}\n", summary_text(report), recorder.folder().string());
+  if (!report.complete && recorder.red_results() >= options.max_failures)
+    say("Stopped by --max-failures {}.\n", options.max_failures);
+  say("{}{}Results: {}\n", recorder.reproducer_shortfall(), summary_text(report),
+      recorder.folder().string());
   if (options.measurements) std::cout << ctest_measurements(report);
   options.reports.write(report);
   if (!recorder.write_failure().empty()) throw InputError(recorder.write_failure());

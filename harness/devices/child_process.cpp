@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstring>
 #include <thread>
 
 #include "protocol/messages.hpp"
@@ -14,12 +15,36 @@
 
 namespace vclcheck {
 
+namespace {
+
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  std::transform(texts.begin(), texts.end(), pointers.begin(), [](auto& t) { return t.data(); });
+  return pointers;
+}
+
+std::vector<std::string> environment_with(const std::map<std::string, std::string>& search_paths) {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (search_paths.count(std::string(*entry, std::strcspn(*entry, "="))) == 0)
+      entries.emplace_back(*entry);
+  }
+  for (const auto& [name, first] : search_paths) {
+    const char* others = std::getenv(name.c_str());
+    std::string& entry = entries.emplace_back(fmt::format("{}={}", name, first));
+    if (others != nullptr && *others != 0) entry += fmt::format(":{}", others);
+  }
+  return entries;
+}
+
+}  // namespace
+
 ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments,
-                           int channel, int output) {
+                           int channel, int output, const Surroundings& surroundings) {
   arguments.insert(arguments.begin(), program.string());
-  std::vector<char*> argv(arguments.size() + 1);
-  std::transform(arguments.begin(), arguments.end(), argv.begin(),
-                 [](std::string& a) { return a.data(); });
+  arguments.insert(arguments.begin(), surroundings.tool.begin(), surroundings.tool.end());
+  const std::vector<char*> argv = pointers_to(arguments);
+  std::vector<std::string> environment = environment_with(surroundings.search_paths);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -34,11 +59,12 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std
   sigfillset(&all);
   posix_spawnattr_setsigdefault(&attributes, &all);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
-  const int error = posix_spawn(&pid_, argv[0], &actions, &attributes, argv.data(), environ);
+  const int error = posix_spawnp(&pid_, argv[0], &actions, &attributes, argv.data(),
+                                 pointers_to(environment).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0)
-    throw std::system_error(error, std::generic_category(), "cannot start " + program.string());
+    throw std::system_error(error, std::generic_category(), "cannot start " + arguments[0]);
 }
 
 ChildProcess::~ChildProcess() {

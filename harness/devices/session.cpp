@@ -32,7 +32,7 @@ void Session::start_worker() {
   arguments.insert(arguments.end(), target_.choice.words.begin(), target_.choice.words.end());
   if (target_.choice.own && target_.device.backend == "openmp")
     arguments.push_back(scratch_.emplace(std::filesystem::temp_directory_path()).path());
-  worker_.emplace(target_.worker, std::move(arguments));
+  worker_.emplace(target_.worker, std::move(arguments), surroundings_, observer_);
   const Inventory served = worker_->inventory(timeout_);
   if (served.devices.empty()) {
     // A device that has worked may be recovering from a crash.

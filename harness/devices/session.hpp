@@ -30,6 +30,7 @@ struct Attempt {
   Status symptom = Status::Skip;
   std::string cause;  ///< Of a crash, a timeout or an error.
   bool needs_no_rerun = false;
+  bool keeps_worker = false;  ///< Although it is red.
 
   std::string output;
   std::optional<Verdict> verdict;
@@ -55,6 +56,20 @@ class Session {
     return target_.name() + " was given up after " + given_up_;
   }
 
+  /// Applies to the workers that start from now on. They get no canaries, which would be observed.
+  void inspect(Surroundings surroundings, StepObserver* observer) {
+    surroundings_ = std::move(surroundings);
+    observer_ = observer;
+    canaries_rejected_ = true;
+  }
+
+  /// Whether this run has seen enough failures of the operation recur in a fresh worker.
+  [[nodiscard]] bool is_familiar(const std::string& op, Status status) const {
+    constexpr std::size_t kAlwaysExamined = 8;
+    return confirmed_.size() >= kAlwaysExamined && confirmed_.count({op, status}) != 0;
+  }
+  void confirm(const std::string& op, Status status) { confirmed_.emplace(op, status); }
+
   /// Starts a worker if there is none. Throws Interrupted, or InputError for a library file that
   /// does not describe its code.
   Attempt attempt(const Trial& trial);
@@ -77,6 +92,9 @@ class Session {
   LocalTarget target_;
   Seconds timeout_;
   std::mutex& card_;
+  Surroundings surroundings_;
+  StepObserver* observer_ = nullptr;
+  std::multiset<std::pair<std::string, Status>> confirmed_;
   std::optional<ScratchFolder> scratch_;  ///< For a user's programs.
   std::set<std::string> broken_sources_;
   std::set<std::pair<const own::Entry*, std::string>> broken_builds_;  ///< With their options.

@@ -31,14 +31,16 @@ std::size_t moved_by(ssize_t result) {
 
 }  // namespace
 
-Worker::Worker(const std::string& name, std::vector<std::string> arguments) {
+Worker::Worker(const std::string& name, std::vector<std::string> arguments,
+               const Surroundings& surroundings, StepObserver* observer)
+    : observer_(observer) {
   try {
     auto [channel, their_channel] = connected_sockets();
     auto [printed, their_output] = connected_sockets();
     channel_ = std::move(channel);
     printed_ = std::move(printed);
     process_.emplace(installation::worker(name), std::move(arguments), their_channel.get(),
-                     their_output.get());
+                     their_output.get(), surroundings);
   } catch (const std::system_error& error) {
     throw WorkerFailure(Status::Error, error.what(), "");
   }
@@ -66,16 +68,37 @@ auto Worker::within(Seconds timeout, Talk talk) {
   }
 }
 
+template <typename Message>
+Message Worker::answer(std::uint64_t max_bytes) {
+  if (observer_ == nullptr) return receive<Message>(*this, max_bytes);
+  while (true) {
+    std::variant<Message, Step> arrived = receive_or_step<Message>(*this, max_bytes);
+    if (auto* message = std::get_if<Message>(&arrived)) return std::move(*message);
+    const auto paused = std::chrono::steady_clock::now();
+    const Ruling ruling = observer_->begin(std::get<Step>(std::move(arrived)));
+    deadline_ += std::chrono::steady_clock::now() - paused;
+    send(static_cast<Stream&>(*this), ruling);
+    if (!ruling.end) observer_->end(receive<StepEnd>(*this));
+  }
+}
+
 Inventory Worker::inventory(Seconds timeout) {
   // A timeout that suits small cases can be too short for a driver to start.
   return within(std::max(timeout, Seconds(10)),
-                [&] { return receive<Inventory>(*this, std::uint64_t{1} << 24U); });
+                [&] { return answer<Inventory>(std::uint64_t{1} << 24U); });
 }
 
 Response Worker::exchange(const Request& request, Seconds timeout) {
   return within(timeout, [&] {
     send(static_cast<Stream&>(*this), request);
-    return receive<Response>(*this);
+    return answer<Response>(kMaxMessageBytes);
+  });
+}
+
+StepEnd Worker::replay(const Step& step, Seconds timeout) {
+  return within(timeout, [&] {
+    send(static_cast<Stream&>(*this), step);
+    return receive<StepEnd>(*this);
   });
 }
 

@@ -16,26 +16,40 @@ struct WorkerFailure : std::runtime_error {
   std::string output;
 };
 
+/// Hears of the steps of a worker that runs under the recorder.
+class StepObserver {
+ public:
+  virtual ~StepObserver() = default;
+  virtual Ruling begin(Step step) = 0;
+  /// Follows unless the ruling had an end.
+  virtual void end(StepEnd end) = 0;
+};
+
 /// A running worker program. Its calls throw WorkerFailure or Interrupted, and then it is spent.
 /// It must not outlive the thread that started it.
 class Worker : private Stream {
  public:
   /// `name` is what follows `vclcheck-worker-`.
-  Worker(const std::string& name, std::vector<std::string> arguments);
+  Worker(const std::string& name, std::vector<std::string> arguments,
+         const Surroundings& surroundings = {}, StepObserver* observer = nullptr);
 
   Inventory inventory(Seconds timeout);
   Response exchange(const Request& request, Seconds timeout);
+  StepEnd replay(const Step& step, Seconds timeout);
   /// What it printed since the last call; of a flood, the start and the end.
   std::string take_output();
 
  private:
   template <typename Talk>
   auto within(Seconds timeout, Talk talk);
+  template <typename Message>
+  Message answer(std::uint64_t max_bytes);
   void read(void* data, std::size_t size) override;
   void write(const void* data, std::size_t size) override;
   void wait_for(short events);
   void collect_output();
 
+  StepObserver* observer_;
   Descriptor channel_;
   Descriptor printed_;
   std::optional<ChildProcess> process_;

@@ -88,12 +88,16 @@ void Hunter::run(const std::function<void(Result, bool)>& take) {
                  }
                  return false;
                });
-  for (std::size_t turn = 0, done = 0; !offered.empty() && done < hunt_.most_cases; ++turn) {
+  // An operation whose draws are seldom worth running gets several in its turn.
+  constexpr std::size_t kDrawsInATurn = 8;
+  for (std::size_t draw = 0, done = 0; !offered.empty() && done < hunt_.most_cases; ++draw) {
     if (std::chrono::steady_clock::now() >= hunt_.deadline || interruption() != 0 ||
         !loss().empty())
       return;
+    const std::size_t turn = draw / kDrawsInATurn;
     const std::optional<NamedCase> named =
-        drawn(*offered[turn % offered.size()], turn / offered.size());
+        drawn(*offered[turn % offered.size()],
+              turn / offered.size() * kDrawsInATurn + draw % kDrawsInATurn);
     if (!named) continue;
     const PreparedCase prepared(*named, hunt_.plan.seed);
     if (!is_worth_running(prepared)) continue;
@@ -102,6 +106,7 @@ void Hunter::run(const std::function<void(Result, bool)>& take) {
     if (result.status == Status::Inconclusive) continue;
     result.target = target_;
     ++done;
+    draw = (turn + 1) * kDrawsInATurn - 1;
     try {
       const bool is_new = is_red(result.status) && follow_up(tried);
       take(std::move(result), is_new);

@@ -4,6 +4,7 @@
 
 #include "harness/results/caveats.hpp"
 #include "harness/results/digits.hpp"
+#include "harness/results/nodes.hpp"
 #include "harness/results/result_json.hpp"
 #include "page_template.hpp"
 
@@ -51,6 +52,8 @@ std::string html_page(const Report& report, const std::optional<std::vector<Chan
   data["changes"] = changes ? Json::array() : Json();
   for (const Change& change : changes.value_or(std::vector<Change>()))
     data["changes"].push_back(json_of(change));
+  if (changes) data["groups"] = json_of(new_failure_groups(*changes, report));
+  data["nodes"] = nodes_verdict(report);
   Json& rows = data["rows"] = Json::array();
   for (const Result& result : report.results) rows.push_back(page_row(result, report));
   // Without a "<", no text can end the script element that holds it.

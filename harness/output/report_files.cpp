@@ -8,6 +8,7 @@
 #include "harness/output/html.hpp"
 #include "harness/output/junit.hpp"
 #include "harness/results/result_json.hpp"
+#include "harness/run/baseline.hpp"
 #include "harness/support/disk.hpp"
 
 namespace vclcheck {
@@ -25,12 +26,20 @@ void refuse_name_of_input(const std::string& flag, const fs::path& path) {
   }
 }
 
+void refuse_foreign_file(const fs::path& path) {
+  if (!fs::is_regular_file(path) || fs::is_empty(path)) return;
+  if (!boost::starts_with(read_file(path, 1U << 30U), kBaselineMark))
+    throw InputError(path, 0, "--write-known-issues would overwrite a file that it did not write");
+}
+
 }  // namespace
 
 void ReportFiles::check_writable(const std::vector<fs::path>& inputs) const {
   std::vector<std::pair<std::string, fs::path>> earlier;
-  for (const auto& [flag, path] :
-       {std::pair{"--json", json}, {"--junit", junit}, {"--html", html}}) {
+  for (const auto& [flag, path] : {std::pair{"--json", json},
+                                   {"--junit", junit},
+                                   {"--html", html},
+                                   {"--write-known-issues", known_issues}}) {
     if (path.empty()) continue;
     require_writable(path);
     for (const fs::path& input : inputs) {
@@ -38,7 +47,8 @@ void ReportFiles::check_writable(const std::vector<fs::path>& inputs) const {
         throw InputError(path, 0,
                          fmt::format("{} would overwrite the input {}", flag, input.string()));
     }
-    refuse_name_of_input(flag, path);
+    if (path == known_issues) refuse_foreign_file(path);
+    if (path != known_issues || path.extension() != ".toml") refuse_name_of_input(flag, path);
     for (const auto& [other_flag, other] : earlier) {
       if (would_overwrite(path, other))
         throw InputError(path, 0, fmt::format("{} and {} name the same file", other_flag, flag));
@@ -59,6 +69,7 @@ void ReportFiles::write(const Report& report) const {
   attempt(json, [&] { return report_json(report); });
   attempt(junit, [&] { return junit_xml(report); });
   attempt(html, [&] { return html_page(report, std::nullopt); });
+  attempt(known_issues, [&] { return baseline_of(report); });
   if (!failures.empty()) throw InputError(failures);
 }
 

@@ -11,6 +11,7 @@ struct ReportFiles {
   std::filesystem::path json;
   std::filesystem::path junit;
   std::filesystem::path html;
+  std::filesystem::path known_issues{};
 
   /// Throws InputError unless each can be written without harm to another, or to one of `inputs`.
   void check_writable(const std::vector<std::filesystem::path>& inputs) const;

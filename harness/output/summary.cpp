@@ -9,6 +9,7 @@
 #include "harness/output/unchecked.hpp"
 #include "harness/results/caveats.hpp"
 #include "harness/results/digits.hpp"
+#include "harness/results/nodes.hpp"
 #include "harness/support/text.hpp"
 
 namespace vclcheck {
@@ -120,10 +121,6 @@ std::string left_out_text(const Report& report) {
                      count == 1 ? "1 run" : fmt::format("{} runs", count));
 }
 
-std::string indented(const std::string& text, const std::string& margin) {
-  return margin + boost::replace_all_copy(boost::trim_right_copy(text), "\n", "\n" + margin) + '\n';
-}
-
 std::string caveats_text(const Report& report) {
   std::string text;
   for (const Caveat& caveat : caveats_of(report)) text += "NOTE: " + caveat.text + '\n';
@@ -144,19 +141,6 @@ std::string conclusion(const Report& report) {
 
 }  // namespace
 
-std::string result_text(const Result& result, const Report& report) {
-  std::string text =
-      fmt::format("{} {} on {}\n", boost::to_upper_copy(std::string(name_of(result.status))),
-                  result.case_id, report.target_label(result.target));
-  text += indented(result.reason, "  ");
-  const char* source = report.targets[result.target].is_own() ? "it" : "the driver";
-  if (!result.output.empty())
-    text += fmt::format("  {} printed:\n", source) + indented(result.output, "  | ");
-  if (!result.reproducer.empty()) text += "  reproducer: " + result.reproducer + '\n';
-  if (!result.command.empty()) text += "  run again: " + result.command + '\n';
-  return text;
-}
-
 std::string remarks_text(const Report& report) {
   std::string text = left_out_text(report) + caveats_text(report);
   for (const std::string& problem : report.problems) text += "PROBLEM: " + problem + '\n';
@@ -169,22 +153,35 @@ std::string summary_text(const Report& report) {
   const bool has_digits = std::any_of(tallies.begin(), tallies.end(), [](const TargetTally& tally) {
     return !tally.total.fewest_digits.empty();
   });
+  const std::vector<FailureGroup> groups = failure_groups(report);
+  std::size_t red = 0;
+  for (const FailureGroup& group : groups) red += group.results.size();
+  const bool has_tables = red <= kFewFailures;
   std::string text;
-  if (!tallies.empty()) {
+  if (!tallies.empty() && has_tables) {
     text = fmt::format("\nResults by status | worst rel_error by type{}\n",
                        has_digits ? " | fewest correct digits that a pass guarantees" : "");
   }
   std::vector<std::vector<std::string>> totals;
   for (std::size_t i = 0; i < tallies.size(); ++i) {
     const TestedTarget& target = report.targets[i];
-    text += fmt::format("\n{}: {}, {}{}\n{}", report.target_label(i), target.device.name,
-                        target.device.driver,
-                        report.names_libraries() ? "; " + target.library_details() : "",
-                        target_table(tallies[i], target));
+    text += fmt::format(
+        "{}{}: {}, {}{}\n{}", has_tables || i == 0 ? "\n" : "", report.target_label(i),
+        target.device.name, target.device.driver,
+        report.names_libraries() ? "; " + target.library_details() : "",
+        has_tables ? target_table(tallies[i], target) : tallies[i].unchecked.text(target));
     totals.push_back({report.target_label(i), tallies[i].total.counts_text()});
   }
+  if (red > 0) {
+    text += fmt::format("\n{} in {}; `vclcheck explain REPRODUCER` finds the cause\n{}",
+                        red == 1 ? "1 failure" : fmt::format("{} failures", red),
+                        groups.size() == 1 ? "1 group" : fmt::format("{} groups", groups.size()),
+                        groups_text(groups, report, !has_tables));
+  }
   text += '\n' + aligned(totals, 2) + remarks_text(report);
-  return report.complete ? text + conclusion(report) + '\n' : text;
+  if (report.complete) text += conclusion(report) + '\n';
+  const std::string nodes = nodes_verdict(report);
+  return nodes.empty() ? text : text + nodes + '\n';
 }
 
 std::string changes_text(const std::vector<Change>& changes, const Report& before,
@@ -195,11 +192,16 @@ std::string changes_text(const std::vector<Change>& changes, const Report& befor
     const auto last =
         std::find_if(first, changes.end(), [&](auto& c) { return c.kind != first->kind; });
     text += fmt::format("{} ({})\n", first->heading(), last - first);
-    for (auto change = first; change != last && change - first < kMostOfAKind; ++change) {
+    const bool are_failures = first->kind == Change::Kind::NewFailure;
+    const bool are_many = are_failures && static_cast<std::size_t>(last - first) > kFewFailures;
+    for (auto change = first; !are_many && change != last && change - first < kMostOfAKind;
+         ++change) {
       text += "  " + boost::trim_copy(change->device + "  " + change->case_id) + '\n' +
               indented(change->detail, "    ");
     }
-    if (last - first > kMostOfAKind) text += "  ... --html and --json list them all\n";
+    if (are_failures)
+      text += indented(groups_text(new_failure_groups(changes, after), after, are_many), "  ");
+    if (!are_many && last - first > kMostOfAKind) text += "  ... --html and --json list them all\n";
     first = last;
   }
   for (const Gap& gap : before.missing())

@@ -70,6 +70,14 @@ function showCases(shown) {
   if (worstFirst.length > 0 && isRed(worstFirst[0])) body.querySelector("button").click();
 }
 
+function showGroups(groups) {
+  byId("groups").hidden = groups.length === 0;
+  byId("group-list").replaceChildren(headRow(["Group", "What they share", "Smallest case", "Elsewhere", "Finding"]),
+    element("tbody", {}, ...groups.map((group) => element("tr", {}, element("td", {}, group.heading),
+      element("td", {}, group.shared), openingCell(results[group.results[0]]),
+      element("td", {}, group.elsewhere), element("td", {}, group.finding)))));
+}
+
 function showChanges(changes) {
   byId("changes").hidden = false;
   if (changes.length === 0) byId("changes").append(element("p", {}, "Nothing."));

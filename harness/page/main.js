@@ -11,6 +11,7 @@ function showHeading() {
   }
   if (style === "pass" && report.reservation) [text, style] = [text + report.reservation, "near"];
   Object.assign(byId("verdict"), { textContent: text, className: style });
+  byId("nodes").textContent = report.nodes;
   const distinct = (items, key) => {
     const values = [...groupBy(items, (item) => item[key]).keys()];
     return values.length > 4 ? `${values.slice(0, 4).join(", ")} and ${values.length - 4} more` : values.join(", ");
@@ -61,6 +62,7 @@ filters.oninput = filters.onchange = filters.onreset = () => {
 filters.onsubmit = (event) => event.preventDefault();
 
 showHeading();
+showGroups(report.groups);
 if (report.changes) showChanges(report.changes);
 offerChoices();
 refresh();

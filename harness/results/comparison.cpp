@@ -171,6 +171,15 @@ std::string_view Change::heading() const {
   return kHeadings.at(static_cast<std::size_t>(kind));
 }
 
+std::vector<FailureGroup> new_failure_groups(const std::vector<Change>& changes,
+                                             const Report& after) {
+  std::vector<std::size_t> failures;
+  for (const Change& change : changes) {
+    if (change.kind == ChangeKind::NewFailure && change.result) failures.push_back(*change.result);
+  }
+  return failure_groups(after, failures);
+}
+
 std::vector<Change> compare_reports(const Report& before, const Report& after) {
   std::vector<Change> changes;
   compare_problems(before, after, changes);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/results/report.hpp"
+#include "harness/results/groups.hpp"
 
 namespace vclcheck {
 
@@ -29,5 +29,8 @@ struct Change {
 
 /// Sorted by kind.
 std::vector<Change> compare_reports(const Report& before, const Report& after);
+
+std::vector<FailureGroup> new_failure_groups(const std::vector<Change>& changes,
+                                             const Report& after);
 
 }  // namespace vclcheck

@@ -103,6 +103,9 @@ void drop_results_found_in(const Report& known, Report& report) {
 class Merger {
  public:
   void add(Report report) {
+    if (report.hosts().size() == 1 && !report.problems.empty()) {
+      for (Run& run : report.runs) run.had_problems = true;
+    }
     std::vector<Run> new_runs;
     bool adds_nothing = !report.runs.empty();
     for (const Run& run : report.runs) {

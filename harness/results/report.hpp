@@ -33,8 +33,10 @@ struct Result {
   std::optional<double> median_seconds;  ///< Of the operation alone, as `bench` times it.
   std::string reason;
   bool not_offered = false;  ///< A skip, because the library has nothing of the kind.
+  Parameters traits;         ///< Those of a Subject; only where the case ran.
   // Only where the case went wrong.
-  std::string output;  ///< What the driver printed.
+  std::string finding;  ///< The reason of a recorded defect that describes it.
+  std::string output;   ///< What the driver printed.
   std::string command;
   std::string reproducer;
   ErrorMap map;
@@ -77,6 +79,7 @@ struct Run {
   /// Those that had a device, as the command line named them.
   std::vector<std::string> libraries{std::string(kDefaultLibrary)};
   std::size_t left_out = 0;  ///< Pairs of an `if_offered` case and a target that does not offer it.
+  bool had_problems = false;  ///< Set in merging, where problems part from their runs.
 
   /// A run that starts now, on this machine.
   static Run begin(std::uint64_t seed);

@@ -24,6 +24,15 @@ void check_result_count(const Json& frame, const fs::path& path, Report& report)
                               written - report.results.size(), written));
 }
 
+void add_late_reproducers(const Json& late, Report& report) {
+  for (const Json& entry : late) {
+    for (Result& result : report.results) {
+      if (entry.at("device_index") == result.target && entry.at("case") == result.case_id)
+        entry.at("reproducer").get_to(result.reproducer);
+    }
+  }
+}
+
 Report replay_journal(std::string_view content, const fs::path& path) {
   Report report = report_from(Json::parse(take_line(content)));
   std::optional<Json> ending;
@@ -39,6 +48,7 @@ Report replay_journal(std::string_view content, const fs::path& path) {
         json.at("complete").get_to(report.complete);
         json.at("problems").get_to(report.problems);
         ending = json;
+        add_late_reproducers(json.value("reproducers", Json::array()), report);
       }
     } catch (const std::exception&) {
       garbled.push_back(number);
@@ -92,11 +102,17 @@ void Journal::add(const Result& result, const Report& report) const {
   file_.append(json_text(json_of(result, report)) + '\n');
 }
 
-void Journal::finish(const Report& report) const {
-  file_.append(json_text({{"complete", report.complete},
-                          {"problems", report.problems},
-                          {"result_count", report.results.size()}}) +
-               '\n');
+void Journal::finish(const Report& report, const std::vector<std::size_t>& late_reproducers) const {
+  Json ending{{"complete", report.complete},
+              {"problems", report.problems},
+              {"result_count", report.results.size()}};
+  for (const std::size_t index : late_reproducers) {
+    const Result& result = report.results[index];
+    ending["reproducers"].push_back({{"case", result.case_id},
+                                     {"device_index", result.target},
+                                     {"reproducer", result.reproducer}});
+  }
+  file_.append(json_text(ending) + '\n');
   file_.sync();
 }
 

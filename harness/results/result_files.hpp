@@ -10,7 +10,8 @@ class Journal {
  public:
   Journal(const fs::path& folder, const Report& started);
   void add(const Result& result, const Report& report) const;
-  void finish(const Report& report) const;
+  /// The listed results got their reproducers after their lines were written.
+  void finish(const Report& report, const std::vector<std::size_t>& late_reproducers = {}) const;
 
  private:
   GrowingFile file_;

@@ -63,6 +63,7 @@ void run_fields(R& run, Visit visit) {
   visit("had_devices", run.had_devices);
   visit("libraries", run.libraries);
   visit("left_out", run.left_out);
+  visit("had_problems", run.had_problems);
 }
 
 template <typename R, typename Visit>
@@ -138,6 +139,27 @@ void write_digits(const Result& result, Json& json) {
   if (exact) json["exact"] = true;
 }
 
+/// What JSON has no number for is written as text.
+Json json_of_traits(const Parameters& traits) {
+  Json json;
+  for (const auto& [name, value] : traits.values) {
+    Json& trait = json[name] = text_of(value);
+    if (const auto* flag = std::get_if<bool>(&value)) trait = *flag;
+    if (const auto* whole = std::get_if<std::int64_t>(&value)) trait = *whole;
+    if (const auto* real = std::get_if<double>(&value); real != nullptr && std::isfinite(*real))
+      trait = *real;
+  }
+  return json;
+}
+
+Value trait_from(const Json& json) {
+  if (json.is_boolean()) return json.get<bool>();
+  if (json.is_number_integer()) return json.get<std::int64_t>();
+  if (json.is_number()) return json.get<double>();
+  if (json == "inf" || json == "-inf") return json == "inf" ? HUGE_VAL : -HUGE_VAL;
+  return json.get<std::string>();
+}
+
 Json json_of_gap(const Gap& gap) {
   return {{"kind", gap.kind == Gap::Kind::Shards ? "shards" : "results"},
           {"message", gap.message},
@@ -191,6 +213,8 @@ Json json_of(const Result& result, const Report& report) {
   if (result.rel_error && !std::isfinite(*result.rel_error)) json["not_finite"] = true;
   if (result.not_offered) json["not_offered"] = true;
   if (result.median_seconds) json["median_seconds"] = *result.median_seconds;
+  if (!result.traits.values.empty()) json["parameters"] = json_of_traits(result.traits);
+  if (!result.finding.empty()) json["finding"] = result.finding;
   if (!result.command.empty()) json["command"] = result.command;
   if (!result.output.empty()) json["output"] = result.output;
   if (!result.map.tiles.empty()) {
@@ -207,6 +231,19 @@ Json json_of(const Change& change) {
           {"detail", change.detail},  {"result", change.result ? Json(*change.result) : Json()}};
 }
 
+Json json_of(const std::vector<FailureGroup>& groups) {
+  Json json = Json::array();
+  for (const FailureGroup& group : groups) {
+    json.push_back({{"op", group.op},
+                    {"heading", group.heading},
+                    {"shared", group.shared},
+                    {"elsewhere", group.others},
+                    {"finding", group.finding},
+                    {"results", group.results}});
+  }
+  return json;
+}
+
 Json json_of_frame(const Report& report) {
   Json json{{"format", kResultFormat},
             {"complete", report.complete},
@@ -214,6 +251,7 @@ Json json_of_frame(const Report& report) {
             {"problems", report.problems}};
   for (const Gap& gap : report.missing()) json["missing"].push_back(json_of_gap(gap));
   json.update(json_of_caveats(report));
+  json["groups"] = json_of(failure_groups(report));
   json["result_count"] = report.results.size();
   json["runs"] = Json::array();
   json["devices"] = json_of_targets(report);
@@ -250,6 +288,11 @@ Result result_from(const Json& json, const Report& report) {
   if (json.value("exact", false)) result.digits = HUGE_VAL;
   read("not_offered", result.not_offered);
   read("median_seconds", result.median_seconds);
+  if (const auto traits = json.find("parameters"); traits != json.end()) {
+    for (const auto& trait : traits->items())
+      result.traits.values[trait.key()] = trait_from(trait.value());
+  }
+  read("finding", result.finding);
   read("command", result.command);
   read("output", result.output);
   if (json.value("not_finite", false)) result.rel_error = HUGE_VAL;

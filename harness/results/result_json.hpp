@@ -16,6 +16,7 @@ Json json_of(const TestedTarget& target);
 Json json_of_targets(const Report& report);
 Json json_of(const Result& result, const Report& report);
 Json json_of(const Change& change);
+Json json_of(const std::vector<FailureGroup>& groups);
 /// The keys that say what hardware and libraries were left out.
 Json json_of_caveats(const Report& report);
 /// Everything but the results.

@@ -3,38 +3,27 @@
 #include <fmt/format.h>
 
 #include "harness/run/admission.hpp"
+#include "harness/run/baseline.hpp"
 #include "harness/run/reruns.hpp"
 #include "reference/cases/operation.hpp"
 
 namespace vclcheck {
 namespace {
 
-void apply_known_issues(Result& result, Status symptom, const Expectation& expectation,
+void apply_known_issues(Result& result, const Attempt& attempt, const Expectation& expectation,
                         Session& session) {
   // That a case's own result comes and goes does not excuse a crash that others caused.
-  const bool is_inherited = result.status == Status::Flaky && symptom != Status::Fail;
+  const bool is_inherited = result.status == Status::Flaky && attempt.symptom != Status::Fail;
   const KnownIssue* explanation = is_inherited ? nullptr : expectation.explaining(result.status);
   // An issue that can crash may damage its worker even when it passes; a mere wrong result does
   // not.
   const bool is_harmless = explanation != nullptr && result.status == Status::Fail;
-  if (expectation.explaining(Status::Crash) != nullptr || (is_red(result.status) && !is_harmless)) {
+  if (expectation.explaining(Status::Crash) != nullptr ||
+      (is_red(result.status) && !is_harmless && !attempt.keeps_worker)) {
     session.discard_worker();
   }
-  if (explanation != nullptr) {
-    if (result.status == Status::Timeout) session.excuse_timeout();
-    result.reason = fmt::format("known issue: {}; {}: {}", explanation->reason,
-                                name_of(result.status), result.reason);
-    result.status = Status::Xfail;
-  } else if (const KnownIssue* listed = expectation.any();
-             listed != nullptr && is_red(result.status)) {
-    result.reason +=
-        fmt::format("; it is a known issue only as {}", name_of(listed->statuses.at(0)));
-  } else if (const KnownIssue* predicted = expectation.predicting();
-             predicted != nullptr && result.status == Status::Pass &&
-             expectation.explaining(Status::Flaky) == nullptr) {
-    result.status = Status::Xpass;
-    result.reason = "passed, but is listed as a known issue: " + predicted->reason;
-  }
+  if (explanation != nullptr && result.status == Status::Timeout) session.excuse_timeout();
+  hold_against(expectation, explanation, result);
 }
 
 Result blank_result(const PreparedCase& prepared) {
@@ -119,15 +108,21 @@ Examination examine(const PreparedCase& prepared, Session& session, const Rules&
     return examination;
   }
   const auto start = std::chrono::steady_clock::now();
-  const Expectation expectation(rules.known_issues, result.case_id, prepared.named().content,
-                                session.target(), prepared.seed(), examination.trial.problem.get());
+  const Subject subject(prepared.named().content, prepared.seed(), examination.trial.problem.get());
+  result.traits = subject.traits();
+  const Expectation expectation(rules.known_issues, result.case_id, subject, session.target());
   examination.attempt = attempt_repeatedly(examination.trial, session, rules.repeat, expectation);
   record(examination.attempt, result);
   if (result.status == Status::Crash)
     excuse_trap(result, *examination.trial.problem, prepared.named().content.type);
   if (examination.trial.entry != nullptr && is_red(result.status))
     result.reason = examination.trial.entry->title + ": " + result.reason;
-  apply_known_issues(result, examination.attempt.symptom, expectation, session);
+  apply_known_issues(result, examination.attempt, expectation, session);
+  if (is_red(result.status)) {
+    result.finding =
+        finding_for(rules.findings, result.case_id, subject, session.target(), result.status);
+    result.traits = subject.traits();
+  }
   result.seconds =
       std::round(Seconds(std::chrono::steady_clock::now() - start).count() * 1e5) / 1e5;
   return examination;

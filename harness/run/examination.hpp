@@ -11,6 +11,7 @@ struct Rules {
   std::vector<KnownIssue> known_issues;
   std::size_t repeat = 1;
   std::uint64_t timed_runs = 0;
+  std::vector<KnownIssue> findings{};  ///< The shipped known issues, whether or not they excuse.
 };
 
 /// What became of one case on one target.

@@ -3,11 +3,14 @@
 #include "harness/output/summary.hpp"
 #include "harness/run/reproducer.hpp"
 #include "harness/support/console.hpp"
-#include "harness/support/interruption.hpp"
 #include "harness/support/progress.hpp"
-#include "protocol/device_id.hpp"
 
 namespace vclcheck {
+namespace {
+
+constexpr std::size_t kShownAtOnce = 2;
+
+}  // namespace
 
 Recorder::Recorder(Report started, const fs::path& out, std::size_t expected_results,
                    std::size_t max_reproducers)
@@ -15,7 +18,7 @@ Recorder::Recorder(Report started, const fs::path& out, std::size_t expected_res
       folder_(make_unique_folder(out, "run")),
       journal_(folder_, report_),
       expected_results_(expected_results),
-      max_reproducers_(max_reproducers) {}
+      reproducers_(fs::absolute(folder_), max_reproducers) {}
 
 template <typename Write>
 void Recorder::try_writing(Write write) {
@@ -26,20 +29,12 @@ void Recorder::try_writing(Write write) {
   }
 }
 
-void Recorder::save_reproducer(const PreparedCase& prepared, const LocalTarget& target,
-                               Examination& examination) {
-  constexpr std::uint64_t kMostRequestBytes = std::uint64_t{512} << 20U;
-  if (reproducers_ >= max_reproducers_ || reproducer_bytes_ > kMostRequestBytes) return;
-  for (const Buffer& buffer : examination.trial.request->buffers)
-    reproducer_bytes_ += buffer.bytes.size();
-  Result& result = examination.result;
-  const fs::path folder = fs::absolute(folder_) / fmt::format("{:02}-{}", ++reproducers_,
-                                                              slug(result.case_id).substr(0, 60));
-  try {
-    write_reproducer(folder, prepared, examination, target);
-    result.reproducer = folder;
-  } catch (const Interrupted&) {  // The result is still recorded.
-  }
+void Recorder::show_failure(const Result& result) {
+  if (is_red(result.status) && red_results_ > kShownAtOnce + 1) return;
+  const bool is_shown = !is_red(result.status) || red_results_ <= kShownAtOnce;
+  Progress::line().print_above([&] {
+    say("{}", is_shown ? result_text(result, report_) : "Further failures follow at the end.\n");
+  });
 }
 
 void Recorder::add(const PreparedCase& prepared, const LocalTarget& target,
@@ -50,13 +45,11 @@ void Recorder::add(const PreparedCase& prepared, const LocalTarget& target,
   }
   if (is_red(result.status)) {
     ++red_results_;
-    try_writing([&] { save_reproducer(prepared, target, examination); });
+    try_writing([&] { reproducers_.offer(prepared, target, examination, report_.results.size()); });
   }
   // Nothing may follow half a line.
   if (write_failure_.empty()) try_writing([&] { journal_.add(result, report_); });
-  if (is_red(result.status) || result.status == Status::Xpass) {
-    Progress::line().print_above([&] { say("{}", result_text(result, report_)); });
-  }
+  if (is_red(result.status) || result.status == Status::Xpass) show_failure(result);
   show_progress(report_.results.emplace_back(std::move(result)));
 }
 
@@ -73,7 +66,13 @@ Report Recorder::finish(const std::vector<std::string>& problems) {
   Progress::line().clear();
   report_.problems.insert(report_.problems.end(), problems.begin(), problems.end());
   report_.complete = report_.results.size() == expected_results_;
-  if (write_failure_.empty()) try_writing([&] { journal_.finish(report_); });
+  try_writing([&] { reproducers_.write_the_rest(report_); });
+  if (write_failure_.empty()) try_writing([&] { journal_.finish(report_, reproducers_.late()); });
+  std::size_t red = 0;
+  for (const Result& result : report_.results) {
+    if (is_red(result.status) && ++red > kShownAtOnce && red_results_ <= kFewFailures)
+      say("{}", result_text(result, report_));
+  }
   std::stable_sort(report_.results.begin(), report_.results.end(),
                    [](const Result& a, const Result& b) { return a.target < b.target; });
   return std::move(report_);

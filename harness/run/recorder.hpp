@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/results/result_files.hpp"
-#include "harness/run/examination.hpp"
+#include "harness/run/reproducer_store.hpp"
 
 namespace vclcheck {
 
@@ -17,23 +17,22 @@ class Recorder {
   Report finish(const std::vector<std::string>& problems);
 
   [[nodiscard]] const fs::path& folder() const { return folder_; }
+  [[nodiscard]] std::size_t red_results() const { return red_results_; }
+  [[nodiscard]] std::string reproducer_shortfall() const { return reproducers_.shortfall(); }
   /// The first write that failed; the run goes on without it.
   [[nodiscard]] const std::string& write_failure() const { return write_failure_; }
 
  private:
   template <typename Write>
   void try_writing(Write write);
-  void save_reproducer(const PreparedCase& prepared, const LocalTarget& target,
-                       Examination& examination);
+  void show_failure(const Result& result);
   void show_progress(const Result& result);
 
   Report report_;
   fs::path folder_;
   Journal journal_;
   std::size_t expected_results_;
-  std::size_t max_reproducers_;
-  std::size_t reproducers_ = 0;
-  std::uint64_t reproducer_bytes_ = 0;
+  ReproducerStore reproducers_;
   std::size_t red_results_ = 0;
   std::string write_failure_;
   std::chrono::steady_clock::time_point progress_shown_;

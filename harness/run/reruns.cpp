@@ -101,16 +101,22 @@ Attempt attempt_repeatedly(const Trial& trial, Session& session, std::size_t rep
   const bool is_expected = expectation.explaining(status) != nullptr;
   const bool is_breakdown = status == Status::Crash || status == Status::Error;
   const bool had_predecessors = !attempt.predecessors.empty();
-  if (status == Status::Fail && runs > 1) {
+  const std::string& op = trial.problem->call.op;
+  // Each fresh worker builds its kernels again, which hundreds of failures cannot afford.
+  const bool is_familiar = repeat == 1 && session.is_familiar(op, status);
+  if (is_familiar && status == Status::Fail) {
+    attempt.keeps_worker = attempt.verdict && attempt.verdict->flaw != Verdict::Flaw::Damage;
+  } else if (status == Status::Fail && runs > 1) {
     attempt.status = Status::Flaky;
     attempt.reason += fmt::format("; it went wrong only in run {} of {}", runs, repeat);
   } else if (status == Status::Fail && !is_expected) {
     examine_wrong_result(attempt, trial, session, std::max<std::size_t>(repeat - 1, 1));
-  } else if (is_breakdown && had_predecessors && !is_expected) {
+  } else if (is_breakdown && had_predecessors && !is_expected && !is_familiar) {
     examine_breakdown(attempt, trial, session, repeat, expectation);
   } else if ((status == Status::Crash || status == Status::Timeout) && had_predecessors) {
     attempt.reason += "; " + history_of(attempt);
   }
+  if (is_red(status) && attempt.status == status && !is_expected) session.confirm(op, status);
   return std::move(attempt);
 }
 

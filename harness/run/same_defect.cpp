@@ -7,6 +7,15 @@
 
 namespace vclcheck {
 
+std::optional<LocalTarget> host_target(const LocalTarget& target, Seconds timeout) {
+  if (target.device.backend == "openmp" || target.choice.own) return std::nullopt;
+  TargetSelection selection;
+  selection.backends = {"openmp"};
+  selection.timeout_seconds = timeout.count();
+  const std::vector<LocalTarget> found = discover_targets({target.choice}, selection).targets;
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
 SameDefect::SameDefect(const Plan& plan, const std::vector<KnownIssue>& avoided,
                        const Failure& original)
     : plan_(plan),
@@ -16,13 +25,7 @@ SameDefect::SameDefect(const Plan& plan, const std::vector<KnownIssue>& avoided,
       kind_(original.examination) {
   const PreparedCase prepared(original.named, plan.seed);
   met_ = defects_met_by(prepared);
-  const LocalTarget& target = device_.target;
-  if (target.device.backend == "openmp" || target.choice.own) return;
-  TargetSelection selection;
-  selection.backends = {"openmp"};
-  selection.timeout_seconds = plan.timeout.count();
-  for (const LocalTarget& host : discover_targets({target.choice}, selection).targets)
-    host_ = Bench{host};
+  if (const auto host = host_target(device_.target, plan.timeout)) host_ = Bench{*host};
   // A host that shares the defect cannot tell it from others.
   if (host_fails_alike(prepared)) host_.reset();
 }

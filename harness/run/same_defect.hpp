@@ -10,6 +10,9 @@ struct Failure {
   Examination examination;
 };
 
+/// The same library on the host, if it runs there and the target does not.
+std::optional<LocalTarget> host_target(const LocalTarget& target, Seconds timeout);
+
 /// Tells whether a variant of a failing case still shows the same defect, and not another one.
 class SameDefect {
  public:

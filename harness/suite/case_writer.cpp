@@ -13,13 +13,14 @@
 #include "reference/cases/operation.hpp"
 
 namespace vclcheck {
-namespace {
 
 std::string toml_text(const std::string& text) {
   std::ostringstream stream;
   stream << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
   return stream.str();
 }
+
+namespace {
 
 /// The shortest digits that give the same double, in a form that TOML reads as a float.
 std::string toml_float(double value) {

@@ -6,6 +6,9 @@
 
 namespace vclcheck {
 
+/// With its quotes.
+std::string toml_text(const std::string& text);
+
 /// Writes a case file, with the exact inputs inline or in files beside it.
 void write_case(const std::filesystem::path& path, const std::string& name, const Case& c,
                 const Inputs& inputs, const std::string& comment = "");

@@ -13,8 +13,9 @@ namespace vclcheck {
 namespace {
 
 KnownIssue issue_from(const TomlFile& file, const toml::table& table) {
-  file.allow_only(table, {"case", "backend", "device", "driver", "library", "version", "setting",
-                          "status", "run", "reason", "link", "op", "type", "where", "example"});
+  file.allow_only(table,
+                  {"case", "backend", "device", "driver", "library", "version", "setting", "status",
+                   "run", "reason", "link", "op", "type", "where", "example", "blame"});
   for (const auto& [key, node] : table) {
     if (one_or_many(node).empty()) file.refuse(node, std::string(key.str()), "is an empty list");
   }
@@ -26,6 +27,10 @@ KnownIssue issue_from(const TomlFile& file, const toml::table& table) {
   if (issue.cases.empty() && !table.contains("op")) file.refuse(table, "case", "is missing");
   issue.region = std::make_shared<const Region>(file, table);
   issue.examples = file.texts(table, "example");
+  const std::string blame = table.contains("blame") ? file.text(table, "blame") : "library";
+  issue.blames_driver = blame == "driver";
+  if (blame != "library" && !issue.blames_driver)
+    file.refuse(*table.get("blame"), "blame", "must be library or driver");
   if (!issue.run && issue.region->asks_about_inputs())
     file.refuse(*table.get("run"), "run",
                 "is decided before there are inputs, so `where` cannot ask about them");
@@ -59,10 +64,8 @@ bool device_matches(const std::vector<std::string>& globs, const DeviceInfo& dev
 }
 
 Expectation::Expectation(const std::vector<KnownIssue>& issues, const std::string& case_id,
-                         const Case& content, const Target& target, std::uint64_t seed,
-                         const Problem* problem) {
+                         const Subject& subject, const Target& target) {
   const auto& [library, device] = target;
-  const Subject subject(content, seed, problem);
   for (const KnownIssue& issue : issues) {
     if (any_glob_matches(issue.cases, case_id) &&
         any_glob_matches(issue.backends, device.backend) && device_matches(issue.devices, device) &&
@@ -87,6 +90,27 @@ const KnownIssue* Expectation::explaining(Status status) const {
   const auto found = std::find_if(entries_.begin(), entries_.end(),
                                   [&](auto* entry) { return contains(entry->statuses, status); });
   return found == entries_.end() ? nullptr : *found;
+}
+
+const KnownIssue* Expectation::blaming_library() const {
+  const auto found = std::find_if(entries_.begin(), entries_.end(),
+                                  [](auto* entry) { return !entry->blames_driver; });
+  return found == entries_.end() ? nullptr : *found;
+}
+
+std::string finding_for(const std::vector<KnownIssue>& findings, const std::string& case_id,
+                        const Subject& subject, const Target& target, Status status) {
+  if (const KnownIssue* here = Expectation(findings, case_id, subject, target).explaining(status))
+    return here->reason;
+  for (const KnownIssue& issue : findings) {
+    if (contains(issue.statuses, status) && any_glob_matches(issue.cases, case_id) &&
+        any_glob_matches(issue.libraries, target.library.name) &&
+        any_glob_matches(issue.backends, target.device.backend) &&
+        issue.region->contains(subject)) {
+      return "with another driver or version, " + issue.reason;
+    }
+  }
+  return "";
 }
 
 std::vector<KnownIssue> parse_known_issues(std::string_view content, const fs::path& path) {

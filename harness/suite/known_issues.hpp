@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "harness/results/status.hpp"
-#include "protocol/messages.hpp"
-#include "reference/problem.hpp"
+#include "harness/suite/subject.hpp"
 
 namespace vclcheck {
 
@@ -28,6 +27,7 @@ struct KnownIssue {
   std::shared_ptr<const Region> region{};
   /// An entry without `cases` covers some that pass. Those with these ids must not.
   std::vector<std::string> examples{};
+  bool blames_driver = false;
 };
 
 /// The entries about one case on one target.
@@ -36,7 +36,10 @@ class Expectation {
   /// Without the problem, entries that ask about inputs do not match.
   Expectation(const std::vector<KnownIssue>& issues, const std::string& case_id,
               const Case& content, const Target& target, std::uint64_t seed = 0,
-              const Problem* problem = nullptr);
+              const Problem* problem = nullptr)
+      : Expectation(issues, case_id, Subject(content, seed, problem), target) {}
+  Expectation(const std::vector<KnownIssue>& issues, const std::string& case_id,
+              const Subject& subject, const Target& target);
 
   [[nodiscard]] const std::vector<const KnownIssue*>& all() const { return entries_; }
   // Each gives the first such entry, or null.
@@ -45,11 +48,17 @@ class Expectation {
   [[nodiscard]] const KnownIssue* predicting() const { return predicting_; }
   [[nodiscard]] const KnownIssue* forbidding() const;
   [[nodiscard]] const KnownIssue* explaining(Status status) const;
+  [[nodiscard]] const KnownIssue* blaming_library() const;
 
  private:
   std::vector<const KnownIssue*> entries_;
   const KnownIssue* predicting_ = nullptr;
 };
+
+/// The reason of an entry that describes the failure, on this target or else with the same library
+/// on another; empty if there is none.
+std::string finding_for(const std::vector<KnownIssue>& findings, const std::string& case_id,
+                        const Subject& subject, const Target& target, Status status);
 
 std::vector<KnownIssue> parse_known_issues(std::string_view content,
                                            const std::filesystem::path& path);

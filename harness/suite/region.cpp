@@ -41,20 +41,6 @@ std::vector<std::string> keys_of(const Map& map) {
 
 }  // namespace
 
-std::optional<Value> Subject::value_of(const std::string& operand, const std::string& name) const {
-  const Parameters& p = case_.parameters;
-  if (!operand.empty()) {
-    if (problem_ == nullptr || !case_.has(operand)) return std::nullopt;
-    if (!inputs_) inputs_ = make_inputs(case_, seed_);
-    return facts().at(name).of(inputs_->at(operand));
-  }
-  if (name == "type") return std::string(name_of(case_.type));
-  if (name == "square") return !p.has("m") || p.count("m") == p.count("n");
-  if (contains(kOperandKeys, name)) return case_.has(name);
-  if (problem_ != nullptr && problem_->facts.count(name) != 0) return problem_->facts.at(name);
-  return p.has(name) ? std::optional(p.values.at(name)) : std::nullopt;
-}
-
 bool Region::Clause::admits(const Value& value) const {
   const auto has_its_text = [&](const Value& other) { return text_of(other) == text_of(value); };
   if (!values.empty() && std::any_of(values.begin(), values.end(), has_its_text) == excludes_values)
@@ -137,7 +123,8 @@ Region::Region(const TomlFile& file, const toml::table& table) {
   try {
     for (const std::string& name : file.texts(table, "op"))
       operations_.push_back(&operation_named(name));
-    for (const std::string& name : file.texts(table, "type")) types_.push_back(type_named(name));
+    for (const std::string& name : file.texts(table, "type"))
+      types_.emplace_back(name_of(type_named(name)));
   } catch (const CaseError& error) {
     file.refuse(*table.get(error.key), error.key, error.what());
   }
@@ -152,9 +139,10 @@ Region::Region(const TomlFile& file, const toml::table& table) {
 }
 
 bool Region::contains(const Subject& subject) const {
-  const Case& c = subject.content();
-  if (!operations_.empty() && !vclcheck::contains(operations_, c.operation)) return false;
-  if (!types_.empty() && !vclcheck::contains(types_, c.type)) return false;
+  const auto is_its = [&](const Operation* operation) { return operation->name == subject.op(); };
+  if (!operations_.empty() && std::none_of(operations_.begin(), operations_.end(), is_its))
+    return false;
+  if (!types_.empty() && !vclcheck::contains(types_, subject.traits().text("type"))) return false;
   const auto holds = [&](const Clause& clause) {
     const std::optional<Value> value = subject.value_of(clause.operand, clause.name);
     return value && clause.admits(*value);

@@ -2,30 +2,11 @@
 
 #include <cmath>
 
+#include "harness/suite/subject.hpp"
 #include "harness/suite/toml_file.hpp"
-#include "reference/problem.hpp"
 
 /// The cases in which a defect shows, by their operation, type, parameters and inputs.
 namespace vclcheck {
-
-/// What conditions are held against. Its inputs are made only if one asks for them.
-class Subject {
- public:
-  /// Without the problem, nothing is known of the inputs.
-  Subject(const Case& c, std::uint64_t seed, const Problem* problem)
-      : case_(c), seed_(seed), problem_(problem) {}
-
-  [[nodiscard]] const Case& content() const { return case_; }
-  /// Nothing, where the case has no such parameter or fact. `operand` may be empty.
-  [[nodiscard]] std::optional<Value> value_of(const std::string& operand,
-                                              const std::string& name) const;
-
- private:
-  const Case& case_;
-  std::uint64_t seed_;
-  const Problem* problem_;
-  mutable std::optional<Inputs> inputs_;
-};
 
 class Region {
  public:
@@ -59,7 +40,7 @@ class Region {
                             const std::string& operand, const Parameter& declared);
 
   std::vector<const Operation*> operations_;
-  std::vector<ScalarType> types_;
+  std::vector<std::string> types_;
   std::vector<Clauses> alternatives_;
 };
 

@@ -19,11 +19,13 @@ inline std::filesystem::path cases() {
   return data() / "cases";
 }
 
+inline std::filesystem::path helpers() {
+  return program().parent_path().parent_path() / "libexec/vclcheck";
+}
+
 inline std::filesystem::path worker(const std::string& name) {
   const char* chosen = std::getenv("VCLCHECK_WORKER_DIR");
-  const std::filesystem::path folder =
-      chosen != nullptr ? chosen : program().parent_path().parent_path() / "libexec/vclcheck";
-  return folder / ("vclcheck-worker-" + name);
+  return (chosen != nullptr ? chosen : helpers()) / ("vclcheck-worker-" + name);
 }
 
 }  // namespace vclcheck::installation

@@ -164,6 +164,10 @@ const std::map<std::string, Fact>& facts() {
        {"of a top_eigenvalue case as a whole: the least distance of two eigenvalues, over the "
         "norm"}},
       {kHostIterations, {"of an iterative case as a whole: the steps that the host needs"}},
+      {kLeastDivisor, {"for `nmf`: the smallest divisor of its step"}},
+      {kRowAlignment,
+       {"for `spgemm`: the largest power of two that divides the length of each row of the product "
+        "that merges several rows"}},
       {kLastStepGain,
        {"of an iterative case as a whole: the host's residual before its last step, over the one "
         "that it must reach"}}};

@@ -15,6 +15,8 @@ const std::map<std::string, Fact>& facts();
 
 inline constexpr const char* kHostIterations = "host_iterations";
 inline constexpr const char* kLeastGap = "least_gap";
+inline constexpr const char* kLeastDivisor = "least_divisor";
+inline constexpr const char* kRowAlignment = "row_alignment";
 inline constexpr const char* kLastStepGain = "last_step_gain";
 
 }  // namespace vclcheck

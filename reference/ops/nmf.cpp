@@ -1,4 +1,5 @@
 #include "protocol/ops/spectral.hpp"
+#include "reference/cases/facts.hpp"
 #include "reference/problem.hpp"
 
 // Nothing is subtracted, so a sum of t terms keeps each element to t roundoffs. The new c takes
@@ -21,7 +22,10 @@ void prepare(Setup& setup, const Nmf& /*call*/) {
     for (const Wide& value : each->data())
       is_positive = is_positive && value <= edge && value * edge >= 1;
   }
+  double& least_divisor = setup.problem().facts[kLeastDivisor] = HUGE_VAL;
   const auto update = [&](WideMatrix& factor, const WideMatrix& above, const WideMatrix& below) {
+    for (const Wide& divisor : below.data())
+      least_divisor = std::min(least_divisor, static_cast<double>(divisor));
     if (is_positive) factor = ublas::element_div(ublas::element_prod(factor, above), below);
   };
   update(h, times(ublas::trans(w), v), times(times(ublas::trans(w), w), h));

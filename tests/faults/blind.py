@@ -29,12 +29,14 @@ class Verdict:
     change: str
     outcome: str
     evidence: str
+    kernel: Kernel
+    mutant: str
 
     def label(self) -> str:
         return next((label for label, ids in LABELS.items() if self.id in ids), "unclassified")
 
 
-def tried(build: Path, survey: Survey, kernels: list[Kernel], seed: int, number: int) -> Verdict:
+def tried(build: Path, survey: Survey, kernels: list[Kernel], seed: int, number: int, simulates: bool = True) -> Verdict:
     """Draws a name, then a variant, an operator and a place, each evenly, until the mutant compiles."""
     draw = random.Random(f"{seed}/{number}")
     while True:
@@ -44,10 +46,10 @@ def tried(build: Path, survey: Survey, kernels: list[Kernel], seed: int, number:
             operator = draw.choice(sorted(edits))
             edit = draw.choice(edits[operator])
             mutant = edit.applied_to(kernel.text)
-            outcome, evidence = Trial(build, survey, kernel).outcome(mutant)
+            outcome, evidence = Trial(build, survey, kernel).outcome(mutant, simulates)
             if outcome != UNBUILDABLE:
                 digest = hashlib.sha256("".join(mutant.split()).encode()).hexdigest()[:6]
-                return Verdict(f"{name}-{digest}", operator, edit.shown_in(kernel.text), outcome, evidence)
+                return Verdict(f"{name}-{digest}", operator, edit.shown_in(kernel.text), outcome, evidence, kernel, mutant)
 
 
 def summary(verdicts: list[Verdict]) -> tuple[str, float]:
@@ -61,27 +63,31 @@ def summary(verdicts: list[Verdict]) -> tuple[str, float]:
     return "\n".join([*lines, f"caught {caught} of {len(verdicts)} mutants, and of the {harmful} not known to be harmless: {rate:.1%}"]), rate
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("build", type=Path, help="the build folder")
+def options_and_kernels(description: str, count: int) -> tuple[argparse.Namespace, Survey, list[Kernel]]:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("build", type=lambda name: Path(name).resolve(), help="the build folder")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--count", type=int, default=200, help="how many mutants")
+    parser.add_argument("--count", type=int, default=count, help="how many mutants")
     parser.add_argument("--kernel", default="*", help="a glob for the kernels' names")
     parser.add_argument("--poses", default=",".join(("cpu", *poses.VENDORS)), help="as which devices PoCL runs (default %(default)s)")
     parser.add_argument("--cases", nargs="+", default=[], help="shipped case files, in place of the default suite")
     parser.add_argument("--survey", type=Path, help="a folder that keeps the runs without a fault, for as long as the cases stay the same")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     options = parser.parse_args()
-    build = options.build.resolve()
     with tempfile.TemporaryDirectory() as scratch:
-        survey = Survey(build, (options.survey or Path(scratch)).resolve(), options.poses.split(","), options.cases)
+        survey = Survey(options.build, (options.survey or Path(scratch)).resolve(), options.poses.split(","), options.cases)
     print(survey.coverage(), flush=True)
     kernels = [kernel for kernel in survey.judged if fnmatch.fnmatchcase(kernel.name, options.kernel)]
     if not kernels:
         parser.error("no such kernel was launched")
+    return options, survey, kernels
+
+
+def main() -> int:
+    options, survey, kernels = options_and_kernels(__doc__, 200)
     verdicts = []
     with concurrent.futures.ThreadPoolExecutor(options.jobs) as pool:
-        for verdict in pool.map(lambda number: tried(build, survey, kernels, options.seed, number), range(options.count)):
+        for verdict in pool.map(lambda number: tried(options.build, survey, kernels, options.seed, number), range(options.count)):
             verdicts.append(verdict)
             detail = verdict.label() if verdict.outcome == SURVIVED else verdict.evidence
             print(f"{verdict.outcome} | {verdict.id} | {verdict.operator} | {verdict.change} | {detail}", flush=True)

@@ -1,5 +1,6 @@
 // A layer in front of the OpenCL loader (LD_PRELOAD) that plants one fault in a real device.
 // The environment describes the fault; the keys are those of faults.toml, as VCLCHECK_FAULT_<KEY>.
+// With the further key OPTIMISER, a changed source spares builds with -cl-opt-disable.
 
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -31,7 +32,9 @@ Function* next(const char* name) {
 /// Replaces FIND by REPLACE in each function whose name starts with KERNEL.
 std::string mutated(std::string source) {
   const std::string find = setting("FIND");
-  const std::string replace = setting("REPLACE");
+  std::string replace = setting("REPLACE");
+  if (!setting("OPTIMISER").empty())
+    replace = "\n#ifdef SPARED\n" + find + "\n#else\n" + replace + "\n#endif\n";
   const std::string head = " " + setting("KERNEL");
   if (find.empty() || source.find(setting("PROGRAM")) == std::string::npos) return source;
   for (std::size_t at = source.find(find); at != std::string::npos; at = source.find(find, at)) {
@@ -93,6 +96,14 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
   source = mutated(source);
   const char* text = source.c_str();
   return next<decltype(clCreateProgramWithSource)>(__func__)(context, 1, &text, nullptr, error);
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
+                      const char* options, void (*notify)(cl_program, void*), void* data) {
+  std::string all = options != nullptr ? options : "";
+  if (all.find("-cl-opt-disable") != std::string::npos) all += " -DSPARED";
+  return next<decltype(clBuildProgram)>(__func__)(program, count, devices, all.c_str(), notify,
+                                                  data);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,

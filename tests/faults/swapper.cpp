@@ -6,10 +6,14 @@
 //   SWAPPER_OUT        the run's --out, where that journal lies
 //   SWAPPER_CHANGES    a folder in which HASH.cl replaces a program, and HASH.KERNEL.cl one kernel.
 //                      It gets the file `unbuildable` if the latter does not compile
+//   SWAPPER_ORIGINAL   makes that change a fault of the optimiser. It spares builds with
+//                      -cl-opt-disable, and also hits other programs that hold this text, less its
+//                      white space; for them the change is in KERNEL.cl
 
 #include <CL/cl.h>
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <filesystem>
@@ -33,6 +37,7 @@ Function* next(const char* name) {
 }
 
 std::map<cl_program, std::string> hashes;
+std::map<cl_program, bool> holds_original;
 std::map<cl_kernel, std::string> kernel_hashes;
 
 std::string name_of(cl_kernel kernel) {
@@ -67,6 +72,20 @@ cl_kernel replacement_of(cl_kernel kernel, const std::string& source) {
   return clCreateKernel(program, name_of(kernel).c_str(), nullptr);
 }
 
+bool is_optimised(cl_program program) {
+  cl_device_id device = nullptr;
+  clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof(cl_device_id), &device, nullptr);
+  std::array<char, 4096> options{};
+  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, options.size() - 1,
+                        options.data(), nullptr);
+  return std::string(options.data()).find("-cl-opt-disable") == std::string::npos;
+}
+
+std::string change_for(cl_program program, const std::string& kernel) {
+  if (!setting("ORIGINAL").empty() && !is_optimised(program)) return "";
+  return change_named(holds_original[program] ? kernel : hashes[program] + "." + kernel);
+}
+
 void note_launch(cl_kernel kernel, cl_uint dimensions, const size_t* global, const size_t* local) {
   if (setting("LAUNCHES").empty()) return;
   static std::ofstream log(setting("LAUNCHES"), std::ios::app);
@@ -92,6 +111,10 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
   const std::string changed = change_named(hash);
   cl_program program = program_from(context, changed.empty() ? source : changed, error);
   hashes[program] = hash;
+  source.erase(std::remove_if(source.begin(), source.end(), [](char c) { return c <= ' '; }),
+               source.end());
+  holds_original[program] =
+      !setting("ORIGINAL").empty() && source.find(setting("ORIGINAL")) != std::string::npos;
   return program;
 }
 
@@ -101,7 +124,7 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel* ker
       next<decltype(clCreateKernelsInProgram)>(__func__)(program, room, kernels, count);
   for (cl_uint i = 0; status == CL_SUCCESS && kernels != nullptr && count != nullptr && i < *count;
        ++i) {
-    const std::string changed = change_named(hashes[program] + "." + name_of(kernels[i]));
+    const std::string changed = change_for(program, name_of(kernels[i]));
     if (!changed.empty()) kernels[i] = replacement_of(kernels[i], changed);
     kernel_hashes[kernels[i]] = hashes[program];
   }
@@ -114,6 +137,13 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   note_launch(kernel, dimensions, global, local);
   return next<decltype(clEnqueueNDRangeKernel)>(__func__)(queue, kernel, dimensions, offset, global,
                                                           local, waits, events, event);
+}
+
+cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint waits,
+                     const cl_event* events, cl_event* event) {
+  const size_t one = 1;
+  note_launch(kernel, 1, &one, &one);
+  return next<decltype(clEnqueueTask)>(__func__)(queue, kernel, waits, events, event);
 }
 
 // NOLINTEND(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)

@@ -18,20 +18,26 @@ class Trial:
     def __init__(self, build: Path, survey: Survey, kernel: Kernel) -> None:
         self.build, self.survey, self.kernel = build, survey, kernel
 
+    def plant(self, text: str, folder: Path) -> None:
+        for program in self.kernel.programs:
+            (folder / f"{program}.{self.kernel.name}.cl").write_text(text)
+
+    def command(self, verb: str, ids: list[str]) -> list[str]:
+        files = sorted({str(self.build / f"share/vclcheck/cases/{case.rsplit('/', 2)[0]}.toml") for case in ids})
+        return [str(self.build / "bin/vclcheck"), verb, *files, *(f"--filter={case}" for case in ids), "--backend=opencl"]
+
     def run(self, text: str, pose: str, cases: list[Case], oclgrind: bool) -> tuple[str, str, set[str]]:
         """The outcome, the first red case, and Oclgrind's complaints about this kernel."""
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            for program in self.kernel.programs:
-                (folder / f"{program}.{self.kernel.name}.cl").write_text(text)
+            self.plant(text, folder)
             # Oclgrind has no cache, so it gets only the kernels that will run.
             used = {place for case in cases for place in case.launch()} if oclgrind else set()
             for program in {program for program, _ in used}:
                 kernels = {kernel for other, kernel in used if other == program}
                 if kernels <= set(self.survey.programs[program].kernels()):
                     (folder / f"{program}.cl").write_text(self.survey.programs[program].cut_down_to(kernels))
-            files = sorted({str(self.build / f"share/vclcheck/cases/{case.id.rsplit('/', 2)[0]}.toml") for case in cases})
-            command = [str(self.build / "bin/vclcheck"), "run", *files, *(f"--filter={case.id}" for case in cases), "--backend=opencl",
+            command = [*self.command("run", [case.id for case in cases]),
                        "--fail-fast", "--max-reproducers=0", f"--timeout={60 if oclgrind else 20}", f"--out={folder}", f"--json={folder}/results.json"]
             command += ["--no-known-issues"] if pose == poses.UNOPTIMISED else []
             layer = {"SWAPPER_CHANGES": name, "OCLGRIND_LOG": f"{folder}/log", "OCLGRIND_MAX_ERRORS": "20000"}
@@ -70,13 +76,13 @@ class Trial:
             by_table.setdefault(case.id.rsplit("/", 1)[0], case)
         return pose, sorted(by_table.values(), key=lambda c: (c.size > 2000, c.size < 100, c.launches.total()))[:MOST_SIMULATED_CASES]
 
-    def outcome(self, mutant: str) -> tuple[str, str]:
+    def outcome(self, mutant: str, simulates: bool = True) -> tuple[str, str]:
         for pose, cases in self.distinct_runs():
             outcome, case, _ = self.run(mutant, pose, cases, oclgrind=False)
             if outcome != SURVIVED:
                 return outcome, f"{pose}: {case}"
         pose, cases = self.simulated_cases()
-        for simulated in cases:
+        for simulated in cases if simulates else []:
             outcome, _, complaints = self.run(mutant, pose, [simulated], oclgrind=True)
             if outcome == UNBUILDABLE:
                 return outcome, ""

@@ -49,3 +49,4 @@ class Slurm(ProgramTest):
         output = self.call(script, "half", "up,down", "my cases.toml", code=1, VCLCHECK_SLURM_WAIT="120")
         self.assertIn("2 pass", output)
         self.assertIn("down checked nothing", output)
+        self.assertTrue(output.endswith("1 of 2 nodes OK; not OK: down\n"), output)

@@ -25,6 +25,16 @@ std::optional<T> query(cl_device_id device, cl_device_info what) {
   return value;
 }
 
+/// Empty if the driver does not answer. `ask` takes the last three arguments of a clGet function.
+template <typename Ask>
+std::string text_from(Ask ask) {
+  std::size_t size = 0;
+  if (ask(0, nullptr, &size) != CL_SUCCESS) return "";
+  std::string text(size + 1, '\0');
+  ask(size, text.data(), nullptr);
+  return text.substr(0, text.find('\0'));
+}
+
 // These throw FailedQuery.
 void check(const char* call, cl_int status);
 std::string device_text(cl_device_id device, cl_device_info what);

@@ -8,16 +8,7 @@ namespace vclcheck::own {
 namespace {
 
 using Kind = KernelArgument::Kind;
-
-/// Empty if the driver does not answer. `ask` takes the last three arguments of a clGet function.
-template <typename Ask>
-std::string text_from(Ask ask) {
-  std::size_t size = 0;
-  if (ask(0, nullptr, &size) != CL_SUCCESS) return "";
-  std::string text(size + 1, '\0');
-  ask(size, text.data(), nullptr);
-  return text.substr(0, text.find('\0'));
-}
+using opencl::text_from;
 
 cl_program built(const KernelLaunch& launch, const opencl::Context& context) {
   static std::map<std::pair<std::string, std::string>, cl_program> programs;

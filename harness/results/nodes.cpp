@@ -1,0 +1,55 @@
+#include "harness/results/nodes.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/results/caveats.hpp"
+#include "harness/support/text.hpp"
+
+namespace vclcheck {
+namespace {
+
+struct NodeState {
+  std::size_t red = 0;
+  bool has_checked = false;
+  bool has_problems = false;
+  bool is_incomplete = false;
+
+  /// Empty if it is OK.
+  [[nodiscard]] std::string complaint() const {
+    if (red > 0) return fmt::format("{} red", red);
+    if (has_problems) return "a problem, named above";
+    if (is_incomplete) return "incomplete";
+    return has_checked ? "" : "nothing was checked";
+  }
+};
+
+}  // namespace
+
+std::string nodes_verdict(const Report& report) {
+  std::map<std::string, NodeState> nodes;
+  for (const std::string& host : report.hosts()) nodes[host];
+  if (nodes.size() < 2) return "";
+  for (const Result& result : report.results) {
+    NodeState& node = nodes[report.targets[result.target].host];
+    node.red += report.counts_as_red(result) ? 1 : 0;
+    node.has_checked = node.has_checked || !is_unchecked(result.status);
+  }
+  const std::vector<Gap> gaps = report.missing();
+  for (const Run& run : report.runs) {
+    NodeState& node = nodes[run.host];
+    node.has_problems = node.has_problems || run.had_problems;
+    for (const Gap& gap : gaps)
+      node.is_incomplete = node.is_incomplete || contains(gap.runs, run.id);
+  }
+  std::vector<std::string> bad;
+  for (const auto& [host, node] : nodes) {
+    if (!node.complaint().empty()) bad.push_back(fmt::format("{} ({})", host, node.complaint()));
+  }
+  const std::string count =
+      fmt::format("{} of {} nodes OK", nodes.size() - bad.size(), nodes.size());
+  if (!bad.empty()) return fmt::format("{}; not OK: {}", count, fmt::join(bad, ", "));
+  if (report.exit_code() == ExitCode::Ok) return count + reservation(report);
+  return count + (report.complete ? ", but there is a problem" : ", but results are missing");
+}
+
+}  // namespace vclcheck

@@ -1,0 +1,84 @@
+#include "harness/run/baseline.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/results/groups.hpp"
+#include "harness/suite/case_writer.hpp"
+#include "harness/support/text.hpp"
+
+namespace vclcheck {
+namespace {
+
+std::string entry_text(const TestedTarget& target, Status status, const std::set<std::string>& ids,
+                       const std::string& reason) {
+  std::string text = "\n[[issue]]\ncase = [\n";
+  for (const std::string& id : ids) text += fmt::format("  {},\n", toml_text(id));
+  text += "]\n";
+  for (const auto& [key, value] : {std::pair{"library", target.library},
+                                   {"version", target.version},
+                                   {"setting", target.setting},
+                                   {"backend", target.device.backend},
+                                   {"device", target.device.id},
+                                   {"driver", target.device.driver}}) {
+    if (!value.empty()) text += fmt::format("{} = {}\n", key, toml_text(printable(value)));
+  }
+  return text + fmt::format("status = {}\nreason = {}\n",
+                            status == Status::Flaky ? R"(["flaky", "fail"])"
+                                                    : toml_text(std::string(name_of(status))),
+                            toml_text(printable(reason)));
+}
+
+}  // namespace
+
+void hold_against(const Expectation& expectation, const KnownIssue* explanation, Result& result) {
+  if (explanation != nullptr) {
+    result.reason = fmt::format("known issue: {}; {}: {}", explanation->reason,
+                                name_of(result.status), result.reason);
+    result.status = Status::Xfail;
+  } else if (const KnownIssue* listed = expectation.any();
+             listed != nullptr && is_red(result.status) && !listed->statuses.empty()) {
+    result.reason += fmt::format("; it is a known issue only as {}", name_of(listed->statuses[0]));
+  } else if (const KnownIssue* predicted = expectation.predicting();
+             predicted != nullptr && predicted->run && result.status == Status::Pass &&
+             expectation.explaining(Status::Flaky) == nullptr) {
+    result.status = Status::Xpass;
+    result.reason = "passed, but is listed as a known issue: " + predicted->reason;
+  }
+}
+
+std::size_t apply_known_issues(const std::vector<KnownIssue>& issues, Report& report) {
+  std::size_t undecided = 0;
+  for (Result& result : report.results) {
+    const TestedTarget& tested = report.targets.at(result.target);
+    Parameters traits = result.traits;
+    traits.values["type"] = result.type;
+    const Subject subject(result.op, std::move(traits));
+    const Expectation expectation(
+        issues, result.case_id, subject,
+        {{tested.library, tested.setting, tested.version}, tested.device});
+    hold_against(expectation, expectation.explaining(result.status), result);
+    undecided += is_red(result.status) && subject.lacked_an_answer() ? 1 : 0;
+  }
+  return undecided;
+}
+
+std::string baseline_of(const Report& report) {
+  std::string text = fmt::format("{} Put each cause in place of its reason.\n", kBaselineMark);
+  std::set<std::string> written;  // Like nodes need one entry.
+  for (const FailureGroup& group : failure_groups(report)) {
+    std::map<std::pair<std::size_t, Status>, std::set<std::string>> ids;
+    for (const std::size_t index : group.results) {
+      const Result& result = report.results[index];
+      ids[{result.target, result.status}].insert(result.case_id);
+    }
+    for (const auto& [key, cases] : ids) {
+      const std::string entry =
+          entry_text(report.targets[key.first], key.second, cases,
+                     fmt::format("not yet explained: {}, {}", group.op, group.shared));
+      if (written.insert(entry).second) text += entry;
+    }
+  }
+  return text;
+}
+
+}  // namespace vclcheck
