@@ -20,7 +20,7 @@ Axis place_axis(std::size_t size, View view, std::size_t variety, bool may_strid
 /// the padding, so that they still differ after it.
 Axis scattered_axis(std::size_t size, std::size_t variety, bool may_stride, std::size_t padding) {
   constexpr std::array<std::size_t, 6> kStrides{2, 3, 4, 3, 4, 2};
-  constexpr std::array<std::size_t, 6> kFurtherBlocks{0, 1, 2, 2, 0, 1};
+  constexpr std::array<std::size_t, 6> kFurtherBlocks{0, 1, 2, 2, 3, 1};
   Axis axis{size, 5 + variety, may_stride ? kStrides.at(variety % 6) : 1, 0, 0};
   axis.padded = axis.parent = axis.position(size) + 2 + kFurtherBlocks.at(variety % 6) * padding;
   return axis;

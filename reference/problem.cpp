@@ -120,7 +120,8 @@ void Setup::writable_packed(const std::string& role, Array initial, bool row_maj
 
 void Setup::output(const std::string& role, Extent extent, Poison poison,
                    std::optional<ScalarType> other_type) {
-  add({role, other_type.value_or(type()), extent, nullptr, wish_for(role), true, poison});
+  add({role, other_type.value_or(type()), extent, nullptr,
+       wish_for_output(parameters(), wish_for(role)), true, poison});
 }
 
 void Setup::plain_output(const std::string& role, std::size_t size, ScalarType type) {

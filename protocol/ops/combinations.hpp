@@ -24,16 +24,18 @@ constexpr auto names(Coefficient::As /*any*/) {
   return choices("factor", "negated", "divisor", "negated_divisor");
 }
 
-/// result = alpha first(), plus beta second() if there is one, plus `result` with `accumulate`.
+/// output() = alpha first(), plus beta second() if there is one, plus `result` with `accumulate`.
 struct Combine : VectorsOrMatrices {
   static constexpr const char* kName = "combine";
   Coefficient alpha;
   Coefficient beta;
   bool accumulate = false;
   bool one_by_one = false;  ///< The elements of vectors, as scalars on the device.
+  bool in_place = false;
   bool has_b = false;
   bool has_y = false;
 
+  [[nodiscard]] Role output() const { return in_place ? first() : kResult; }
   [[nodiscard]] bool has_second() const { return has_b || has_y; }
   template <typename Visit>
   void fields(Visit&& visit) {
@@ -42,6 +44,7 @@ struct Combine : VectorsOrMatrices {
     beta.fields("beta", visit);
     visit("accumulate", accumulate);
     visit("one_by_one", one_by_one);
+    visit("in_place", in_place);
     visit(given("b"), has_b);
     visit(given("y"), has_y);
   }

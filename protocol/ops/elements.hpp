@@ -60,7 +60,7 @@ struct Rotate {
   }
 };
 
-/// result = function(first()), or function(first(), second()) for the first three.
+/// output() = function(first()), or function(first(), second()) for the first three.
 struct Elementwise : VectorsOrMatrices {
   static constexpr const char* kName = "elementwise";
   // clang-format off
@@ -68,12 +68,15 @@ struct Elementwise : VectorsOrMatrices {
                         Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh };
   // clang-format on
   Function function = Function::Multiply;
+  bool in_place = false;
 
+  [[nodiscard]] Role output() const { return in_place ? first() : kResult; }
   [[nodiscard]] bool is_binary() const { return function <= Function::Pow; }
   template <typename Visit>
   void fields(Visit&& visit) {
     VectorsOrMatrices::fields(visit);
     visit("function", function);
+    visit("in_place", in_place);
   }
 };
 constexpr auto names(Elementwise::Function /*any*/) {

@@ -5,9 +5,9 @@
 namespace vclcheck {
 namespace placing {
 
-enum class Views { Full, Range, Slice, Corner, Mixed, Scattered };
+enum class Views { Full, Range, Slice, Corner, Mixed, Scattered, Inputs };
 constexpr auto names(Views /*any*/) {
-  return contract::choices("full", "range", "slice", "corner", "mixed", "scattered");
+  return contract::choices("full", "range", "slice", "corner", "mixed", "scattered", "inputs");
 }
 
 enum class Lead { Natural, Tight, Odd };
@@ -52,7 +52,7 @@ const std::vector<Parameter>& common_parameters() {
           "view",
           "how operands sit in their parents; corner is a range from "
           "(0, 0), and mixed differs by operand. scattered are slices in oblong parents, with no "
-          "offset, stride or leading dimension twice")
+          "offset, stride or leading dimension twice. inputs is the same with a full result")
           .as(kPlacement),
       size("m", "rows; n if not given"),
       size("n", "columns, order or length"),
@@ -72,7 +72,7 @@ const std::vector<Parameter>& common_parameters() {
 Wish wish_of(const Parameters& parameters, std::size_t ordinal) {
   using placing::Direction;
   const auto settings = contract::read<placing::Settings>(parameters);
-  const bool scattered = settings.views == placing::Views::Scattered;
+  const bool scattered = settings.views >= placing::Views::Scattered;
   View view = scattered ? View::Slice : static_cast<View>(settings.views);
   if (settings.views == placing::Views::Mixed)
     view = std::array{View::Range, View::Slice, View::Full}.at(ordinal % 3);
@@ -85,6 +85,13 @@ Wish wish_of(const Parameters& parameters, std::size_t ordinal) {
             settings.fence,
             settings.batch};
   wish.scattered = scattered;
+  return wish;
+}
+
+Wish wish_for_output(const Parameters& parameters, Wish wish) {
+  if (contract::read<placing::Settings>(parameters).views != placing::Views::Inputs) return wish;
+  wish.view = View::Full;
+  wish.scattered = false;
   return wish;
 }
 

@@ -13,6 +13,8 @@ const std::vector<Parameter>& common_parameters();
 
 /// For the case's operand number `ordinal`.
 Wish wish_of(const Parameters& parameters, std::size_t ordinal);
+/// The same for an operand that is only written.
+Wish wish_for_output(const Parameters& parameters, Wish wish);
 
 /// What the case asks for that the rules do not allow; empty if nothing.
 std::string lack_in_layout(const Parameters& parameters, const LayoutRules& rules);

@@ -19,13 +19,17 @@ void prepare_combination(Setup& setup, const contract::Combine& call) {
   Sums sums = Sums::zero(x.extent.rows, x.extent.cols);
   bool whole = setup.whole_inputs();
   const auto add = [&](contract::Role role, const Coefficient& coefficient) {
-    const Array& values = setup.send(role);
+    const Array& values = call.in_place && std::string_view(role.name) == call.first().name
+                              ? setup.input(role)
+                              : setup.send(role);
     for (std::size_t i = 0; i < values.components(); ++i)
       sums.add(i, applied_to(values[i], coefficient, x.type));
     whole = whole && !coefficient.divides();
   };
   add(call.first(), call.alpha);
   if (call.has_second()) add(call.second(), call.beta);
+  if (call.in_place)
+    return setup.update(call.first(), x, summed(std::move(sums), x.type, {3, whole}));
   if (!call.accumulate) return setup.result(x.extent, summed(std::move(sums), x.type, {3, whole}));
   // Reversed, so that a kernel which reads x in place of the old result is found out.
   const Array old = gather(
@@ -76,6 +80,7 @@ void refine_combination(Case& c) {
   check_coefficient(c, "alpha", call.alpha);
   check_coefficient(c, "beta", call.beta);
   if (call.accumulate && c.sources.size() < 2) throw CaseError("accumulate", "needs two operands");
+  if (call.accumulate && call.in_place) throw CaseError("in_place", "does not go with accumulate");
   if (call.one_by_one && c.has(kA)) throw CaseError("one_by_one", "is for vectors");
   if (call.one_by_one) require_size(c, "n", 0, 1000);
 }
@@ -88,6 +93,7 @@ const Registration kCombine([] {
   parameters.push_back(Parameter::flag("accumulate", "adds it to the first operand reversed"));
   parameters.push_back(
       Parameter::flag("one_by_one", "up to 1000 elements, as scalars on the device").incidental());
+  parameters.push_back(Parameter::flag("in_place", "overwrite the first operand").incidental());
   return Operation{"combine",
                    "alpha x, or alpha x + beta y; likewise for a and b",
                    "sum",

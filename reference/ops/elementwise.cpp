@@ -102,11 +102,15 @@ bool right_with_flushed_operands(const Function& function, const Wide& x, const 
 void prepare(Setup& setup, const contract::Elementwise& call) {
   const Function& function = function_of(setup.parameters());
   const contract::Role second = call.is_binary() ? call.second() : call.first();
-  const Array& x = setup.send(call.first());
+  const Array& x = call.in_place ? setup.input(call.first()) : setup.send(call.first());
+  const auto expect = [&](Check check) {
+    if (call.in_place) return setup.update(call.first(), x, std::move(check));
+    setup.result(x.extent, std::move(check));
+  };
   const Array& y = function.operands == 2 ? setup.send(second) : x;
   WideMatrix values(x.extent.rows, x.extent.cols);
   for (std::size_t i = 0; i < x.components(); ++i) values.data()[i] = function.apply(x[i], y[i]);
-  if (is_integer(x.type)) return setup.result(x.extent, integer_check(values, x.type));
+  if (is_integer(x.type)) return expect(integer_check(values, x.type));
 
   Ulps ulps{x.type == ScalarType::F32 ? function.float_ulps : function.double_ulps,
             function.embedded_float_ulps};
@@ -117,7 +121,7 @@ void prepare(Setup& setup, const contract::Elementwise& call) {
                          std::size_t i, const Wide& value, const Arithmetic& arithmetic) {
     return right_with_flushed_operands(function, xs->values[i], ys->values[i], value, arithmetic);
   };
-  setup.result(x.extent, std::move(check));
+  expect(std::move(check));
 }
 
 const Registration kRegistration([] {
@@ -127,7 +131,8 @@ const Registration kRegistration([] {
       "the OpenCL specification's ulp, and its special values exactly; integers exact",
       number_types(),
       {Parameter::choice<Name>("function",
-                               "integers take multiply, divide, pow and, if signed, abs")},
+                               "integers take multiply, divide, pow and, if signed, abs"),
+       Parameter::flag("in_place", "overwrite the first operand").incidental()},
       [](const Case& c) {
         return function_of(c.parameters).operands == 2 ? on_two_vectors_or_matrices(c)
                                                        : on_vector_or_matrix(c);

@@ -16,7 +16,10 @@ Check expected_norm(const std::shared_ptr<const Operand>& operand, Kind kind) {
     for (std::size_t i = 0; i < x.components(); ++i) {
       if (abs(x[i]) > largest || isnan(x[i])) largest = abs(x[i]);
     }
-    return same_values(one_by_one(largest));
+    Check check = same_values(one_by_one(largest));
+    if (is_integer(x.type))
+      check.waive({largest > format_of(x.type).highest}, "the lowest integer has no magnitude");
+    return check;
   }
   const Terms terms = [operand, squares](std::size_t /*sum*/, const auto& take) {
     const Array& values = operand->values;
@@ -48,7 +51,7 @@ const Registration kRegistration([] {
       "a norm of x, or the Frobenius norm of a; as in the BLAS, a complex l1 sums abs(re) + "
       "abs(im)",
       "l1: sum. inf: exact. l2, frobenius: 8 roundoffs, plus half the limit of the sum",
-      with_complex(),
+      with_complex(number_types()),
       {Parameter::choice<Kind>("kind", "l2 for x and frobenius for a, if not given")
            .without_default(),
        scalars_parameter()},
@@ -64,6 +67,8 @@ const Registration kRegistration([] {
           throw CaseError("kind", "a matrix takes frobenius, and a vector l1, l2 or inf");
         if (is_complex(c.type) && kind == Kind::Inf)
           throw CaseError("kind", "complex values take no inf");
+        if (is_integer(c.type) && kind != Kind::L1 && kind != Kind::Inf)
+          throw CaseError("kind", "integers take l1 or inf");
       }};
 });
 

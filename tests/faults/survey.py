@@ -4,7 +4,9 @@ import bisect
 import collections
 import itertools
 import json
+import math
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -24,6 +26,9 @@ class Case:
 
     def launch(self) -> set[tuple[str, str]]:
         return {(program, kernel) for program, kernel, _ in self.launches}
+
+    def work_items(self) -> int:
+        return sum(count * math.prod(map(int, re.findall(r"(\d+)/", sizes))) for (_, _, sizes), count in self.launches.items())
 
 
 @dataclass
@@ -62,7 +67,9 @@ class Survey:
     def __init__(self, build: Path, folder: Path, pose_names: list[str], paths: list[str]) -> None:
         (folder / "sources").mkdir(parents=True, exist_ok=True)
         cases = {pose: surveyed(build, folder, pose, paths) for pose in pose_names}
-        excused = [f"--filter={case.id}" for case in cases[pose_names[0]] if case.status in ("xfail", "skip") and not case.id.startswith("defects/")]
+        # A known issue may also cover the cases beside those that show it.
+        excused = sorted({f"--filter={case.id.rsplit('/', 1)[0]}/*" for case in cases[pose_names[0]]
+                          if case.status in ("xfail", "skip") and not case.id.startswith("defects/")})
         if excused:
             cases[poses.UNOPTIMISED] = surveyed(build, folder, poses.UNOPTIMISED, [*paths, *excused, "--no-known-issues"])
         self.programs = {path.stem: Program(path.read_text()) for path in sorted(folder.glob("sources/*.cl"))}

@@ -11,7 +11,7 @@ import poses
 from survey import Case, Kernel, Survey
 
 WRONG, BREAKDOWN, RACE, SURVIVED, UNBUILDABLE = "wrong result", "crash or timeout", "race or invalid access", "survived", "unbuildable"
-MOST_SIMULATED_CASES = 6
+MOST_SIMULATED_TABLES = 3
 
 
 class Trial:
@@ -38,7 +38,7 @@ class Trial:
                 if kernels <= set(self.survey.programs[program].kernels()):
                     (folder / f"{program}.cl").write_text(self.survey.programs[program].cut_down_to(kernels))
             command = [*self.command("run", [case.id for case in cases]),
-                       "--fail-fast", "--max-reproducers=0", f"--timeout={60 if oclgrind else 20}", f"--out={folder}", f"--json={folder}/results.json"]
+                       "--fail-fast", "--max-reproducers=0", "--timeout=20", f"--out={folder}", f"--json={folder}/results.json"]
             command += ["--no-known-issues"] if pose == poses.UNOPTIMISED else []
             layer = {"SWAPPER_CHANGES": name, "OCLGRIND_LOG": f"{folder}/log", "OCLGRIND_MAX_ERRORS": "20000"}
             run = subprocess.run(command, check=False, capture_output=True, text=True, errors="replace",
@@ -61,20 +61,24 @@ class Trial:
         first, later = [], []
         for pose, cases in self.kernel.cases.items():
             shapes = [{(case.id, sizes) for _, name, sizes in case.launches if name == self.kernel.name} for case in cases]
-            new = sorted((case for case, shape in zip(cases, shapes) if case.status == "pass" and shape - seen), key=lambda c: len(c.launch()))
+            new = sorted((case for case, shape in zip(cases, shapes) if case.status == "pass" and (shape - seen or pose == poses.UNOPTIMISED)), key=lambda c: len(c.launch()))
             seen.update(*shapes)
             first.append((pose, new[:200]))
             later += [(pose, new[start : start + 2000]) for start in range(200, len(new), 2000)]
         return [(pose, cases) for pose, cases in first + later if cases]
 
     def simulated_cases(self) -> tuple[str, list[Case]]:
-        """A few small ones from different tables, as a GPU launches them. Those with views come first."""
+        """As a GPU launches them: small ones from different tables, one with no padding, and the one with most launches."""
         pose = max(self.kernel.cases, key=lambda pose: (any(case.status == "pass" for case in self.kernel.cases[pose]), pose != "cpu"))
+        affordable = [case for case in self.kernel.cases[pose] if case.launches.total() <= 300 and case.work_items() <= 1e6 and case.status == "pass"]
+        affordable.sort(key=lambda c: (c.size > 2000, c.size < 100, "view-" not in c.id, c.launches.total(), c.size))
         by_table: dict[str, Case] = {}
-        affordable = [case for case in self.kernel.cases[pose] if case.launches.total() <= 300 and case.status == "pass"]
-        for case in sorted(affordable, key=lambda c: (c.size < 100, "view-" not in c.id, c.size)):
+        for case in affordable:
             by_table.setdefault(case.id.rsplit("/", 1)[0], case)
-        return pose, sorted(by_table.values(), key=lambda c: (c.size > 2000, c.size < 100, c.launches.total()))[:MOST_SIMULATED_CASES]
+        unpadded = [case for case in affordable if case.size % 128 == 0][:1]
+        busiest = sorted(affordable, key=lambda c: -sum(count for place, count in c.launches.items() if place[1] == self.kernel.name))[:1]
+        chosen = [*list(by_table.values())[:MOST_SIMULATED_TABLES], *unpadded, *busiest]
+        return pose, list({case.id: case for case in chosen}.values())
 
     def outcome(self, mutant: str, simulates: bool = True) -> tuple[str, str]:
         for pose, cases in self.distinct_runs():
@@ -86,7 +90,7 @@ class Trial:
             outcome, _, complaints = self.run(mutant, pose, [simulated], oclgrind=True)
             if outcome == UNBUILDABLE:
                 return outcome, ""
-            if outcome == SURVIVED and not complaints:
+            if outcome != WRONG and not complaints:
                 continue
             before, _, old_complaints = self.run(self.kernel.text, pose, [simulated], oclgrind=True)
             if before == SURVIVED and outcome == WRONG:

@@ -21,7 +21,8 @@ const Implementation kOffer(
     [] {
       return offering<Elementwise>(kHad)
           .only(&Elementwise::function, Elementwise::Function::Multiply)
-          .only(&Elementwise::matrices, false);
+          .only(&Elementwise::matrices, false)
+          .only(&Elementwise::in_place, false);
     },
     run);
 

@@ -38,11 +38,11 @@ template <typename T>
 void combine(Job& job, const contract::Combine& call) {
   const Role second = call.has_second() ? call.second() : call.first();
   if (call.matrices) {
-    auto result = matrix_of<T>(job, kResult);
+    auto result = matrix_of<T>(job, call.output());
     return apply<T>(call, result, matrix_of<T>(job, kA), matrix_of<T>(job, second),
                     VCLCHECK_OVERLOADS(am), VCLCHECK_OVERLOADS(ambm), VCLCHECK_OVERLOADS(ambm_m));
   }
-  auto result = vector_of<T>(job, kResult);
+  auto result = vector_of<T>(job, call.output());
   const auto x = vector_of<T>(job, kX);
   const auto y = vector_of<T>(job, second);
   if (!call.one_by_one)

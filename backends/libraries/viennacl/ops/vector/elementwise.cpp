@@ -57,7 +57,7 @@ void run(Job& job, const Elementwise& call) {
     with_operands<T>(job, call.matrices, [&](auto operand) {
       const auto x = operand(call.first());
       const auto y = operand(call.is_binary() ? call.second() : call.first());
-      auto result = operand(kResult);
+      auto result = operand(call.output());
       if constexpr (std::is_floating_point_v<T>) {
         apply_to_reals(call.function, x, y, result);
       } else {

@@ -13,28 +13,28 @@ using contract::Norm;
 
 template <typename T>
 T evaluate(Job& job, const Norm& call) {
-  switch (call.kind) {
-    case Norm::Kind::L1:
-      return evaluate_scalar<T>(call.scalars, linalg::norm_1(vector_of<T>(job, kX)));
-    case Norm::Kind::L2:
+  if (call.kind == Norm::Kind::L1)
+    return evaluate_scalar<T>(call.scalars, linalg::norm_1(vector_of<T>(job, kX)));
+  if (call.kind == Norm::Kind::Inf)
+    return evaluate_scalar<T>(call.scalars, linalg::norm_inf(vector_of<T>(job, kX)));
+  if constexpr (std::is_floating_point_v<T>) {
+    if (call.kind == Norm::Kind::L2)
       return evaluate_scalar<T>(call.scalars, linalg::norm_2(vector_of<T>(job, kX)));
-    case Norm::Kind::Inf:
-      return evaluate_scalar<T>(call.scalars, linalg::norm_inf(vector_of<T>(job, kX)));
-    case Norm::Kind::Frobenius:
+    if (call.kind == Norm::Kind::Frobenius)
       return evaluate_scalar<T>(call.scalars, linalg::norm_frobenius(matrix_of<T>(job, kA)));
   }
   throw std::logic_error("unknown norm");
 }
 
 void run(Job& job, const Norm& call) {
-  visit_real(job.type(), [&](auto zero) {
+  visit_number(job.type(), [&](auto zero) {
     using T = decltype(zero);
     job.store<T>(kResult, {evaluate<T>(job, call)});
   });
 }
 
 Offering<Norm> of_vector() {
-  return for_reals<Norm>()
+  return for_numbers<Norm>()
       .only(&Norm::matrices, false)
       .only(&Norm::kind, Norm::Kind::L1, Norm::Kind::L2, Norm::Kind::Inf);
 }
