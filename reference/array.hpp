@@ -54,6 +54,9 @@ struct Array {
   }
 
   [[nodiscard]] Wide operator[](std::size_t index) const {
+    // Most time goes to these two, and the compiler does not inline the general way.
+    if (type == ScalarType::F32) return get<float>(index);
+    if (type == ScalarType::F64) return get<double>(index);
     if (is_short(type)) return short_value(get<std::uint16_t>(index), type);
     return visit_number(type, [&](auto zero) { return Wide(get<decltype(zero)>(index)); });
   }

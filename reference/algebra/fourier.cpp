@@ -8,32 +8,43 @@ namespace fourier {
 struct Complex {
   Wide re;
   Wide im;
+
+  Complex operator+(const Complex& other) const { return {re + other.re, im + other.im}; }
+  Complex operator*(const Complex& other) const {
+    return {re * other.re - im * other.im, re * other.im + im * other.re};
+  }
 };
 
-/// Halves the length while it is even. `roots[k]` is the k-th power of the full length's root.
-std::vector<Complex> transform(const std::vector<Complex>& x, const std::vector<Complex>& roots) {
-  const std::size_t n = x.size();
-  const std::size_t ways = n % 2 == 0 ? 2 : n;
-  const std::size_t length = n / ways;
-  std::vector<Complex> result(n, Complex{0, 0});
-  for (std::size_t way = 0; way < ways; ++way) {
-    std::vector<Complex> part(length);
-    for (std::size_t i = 0; i < length; ++i) part[i] = x[i * ways + way];
-    if (length > 1) part = transform(part, roots);
+/// Of `n` elements that lie `step` apart, halving the length while it is even. `roots[k]` is the
+/// k-th power of the full length's root.
+void transform(const Complex* x, std::size_t n, std::size_t step, const std::vector<Complex>& roots,
+               Complex* result) {
+  if (n % 2 != 0) {
     for (std::size_t k = 0; k < n; ++k) {
-      const Complex& w = roots[k * way % n * (roots.size() / n)];
-      const Complex& value = part[k % length];
-      result[k].re += w.re * value.re - w.im * value.im;
-      result[k].im += w.re * value.im + w.im * value.re;
+      result[k] = x[0];
+      for (std::size_t i = 1; i < n; ++i)
+        result[k] = result[k] + roots[k * i % n * step] * x[i * step];
     }
+    return;
   }
-  return result;
+  const std::size_t half = n / 2;
+  transform(x, half, 2 * step, roots, result);
+  transform(x + step, half, 2 * step, roots, result + half);
+  for (std::size_t k = 0; k < half; ++k) {
+    const Complex even = result[k];
+    const Complex odd = roots[k * step] * result[half + k];
+    result[k] = even + odd;
+    result[half + k] = {even.re - odd.re, even.im - odd.im};
+  }
 }
 
 /// Transforms `lines` lines of `length` elements.
 void transform_lines(WideMatrix& values, std::size_t lines, std::size_t line_step,
                      std::size_t length, std::size_t step, int sign) {
+  if (length < 2) return;
   std::vector<Complex> roots(length);
+  std::vector<Complex> x(length);
+  std::vector<Complex> result(length);
   for (std::size_t k = 0; k < length; ++k) {
     const Wide angle = sign * 8 * atan(Wide(1)) * k / length;
     roots[k] = {cos(angle), sin(angle)};
@@ -42,12 +53,11 @@ void transform_lines(WideMatrix& values, std::size_t lines, std::size_t line_ste
     const auto at = [&](std::size_t i) {
       return &values.data()[2 * (line * line_step + i * step)];
     };
-    std::vector<Complex> x(length);
     for (std::size_t i = 0; i < length; ++i) x[i] = {at(i)[0], at(i)[1]};
-    x = transform(x, roots);
+    transform(x.data(), length, 1, roots, result.data());
     for (std::size_t i = 0; i < length; ++i) {
-      at(i)[0] = x[i].re;
-      at(i)[1] = x[i].im;
+      at(i)[0] = result[i].re;
+      at(i)[1] = result[i].im;
     }
   }
 }

@@ -3,13 +3,33 @@
 namespace vclcheck {
 namespace {
 
-using SparseRows = std::vector<std::map<std::size_t, double>>;
+/// Entries are set in any order, and the last value for a column counts.
+class SparseRow {
+ public:
+  using Entry = std::pair<std::size_t, double>;
 
-Operand compressed(const Order& order, const SparseRows& rows) {
+  void set(std::size_t column, double value) { entries_.emplace_back(column, value); }
+
+  const std::vector<Entry>& sorted() {
+    std::stable_sort(entries_.begin(), entries_.end(),
+                     [](const Entry& a, const Entry& b) { return a.first < b.first; });
+    const auto first_kept =
+        std::unique(entries_.rbegin(), entries_.rend(),
+                    [](const Entry& a, const Entry& b) { return a.first == b.first; });
+    entries_.erase(entries_.begin(), first_kept.base());
+    return entries_;
+  }
+
+ private:
+  std::vector<Entry> entries_;
+};
+using SparseRows = std::vector<SparseRow>;
+
+Operand compressed(const Order& order, SparseRows& rows) {
   Pattern pattern{order.extent, {0}, {}};
   std::vector<double> values;
-  for (const auto& row : rows) {
-    for (const auto& [column, value] : row) {
+  for (SparseRow& row : rows) {
+    for (const auto& [column, value] : row.sorted()) {
       pattern.columns.push_back(static_cast<std::uint32_t>(column));
       values.push_back(value);
     }
@@ -35,14 +55,15 @@ Operand random_sparse(const Order& order) {
     if (p.flag("empty_rows") && i % 3 == 0 && i + 1 < rows.size()) continue;
     for (std::size_t left = 1 + random.below(2 * p.count("per_row") - 1); left > 0; --left) {
       const std::size_t column = random.below(cols);
-      rows[i][column] = draw();
+      rows[i].set(column, draw());
     }
   }
   // So does a single entry in the first row that has any.
-  auto& first =
-      *std::find_if(rows.begin(), rows.end(), [](const auto& row) { return !row.empty(); });
-  if (first.size() == 1) first[(first.begin()->first + 1) % cols] = draw();
-  for (std::size_t j = 0; p.flag("long_row") && j < cols; ++j) rows[rows.size() / 2][j] = draw();
+  SparseRow& first =
+      *std::find_if(rows.begin(), rows.end(), [](SparseRow& row) { return !row.sorted().empty(); });
+  if (const auto& entries = first.sorted(); entries.size() == 1)
+    first.set((entries.front().first + 1) % cols, draw());
+  for (std::size_t j = 0; p.flag("long_row") && j < cols; ++j) rows[rows.size() / 2].set(j, draw());
   return compressed(order, rows);
 }
 
@@ -50,20 +71,21 @@ Operand dominant_sparse(const Order& order) {
   const std::size_t n = order.extent.rows;
   const bool symmetric = order.parameters.flag("symmetric");
   const bool last_alone = order.parameters.flag("last_alone");
+  const std::size_t per_row = order.parameters.count("per_row");
   SparseRows rows(n);
   for (std::size_t i = 0; i < n; ++i) {
-    for (std::size_t e = 0; e < order.parameters.count("per_row"); ++e) {
+    for (std::size_t e = 0; e < per_row; ++e) {
       const std::size_t j = order.random.below(n);
       const double value = order.random.between(-1, 1);
       if (last_alone && std::max(i, j) == n - 1) continue;
-      rows[i][j] = value;
-      rows[j][i] = symmetric ? value : order.random.between(-1, 1);
+      rows[i].set(j, value);
+      rows[j].set(i, symmetric ? value : order.random.between(-1, 1));
     }
   }
   for (std::size_t i = 0; i < n; ++i) {
     double sum = 0.5;
-    for (const auto& entry : rows[i]) sum += std::abs(entry.second);
-    rows[i][i] = sum * order.random.between(1, 2);
+    for (const auto& entry : rows[i].sorted()) sum += std::abs(entry.second);
+    rows[i].set(i, sum * order.random.between(1, 2));
   }
   return compressed(order, rows);
 }
@@ -73,9 +95,13 @@ Operand laplacian_matrix(const Order& order) {
   const auto width = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(n))));
   SparseRows rows(n);
   for (std::size_t i = 0; i < n; ++i) {
-    rows[i][i] = 4;
-    if (i % width > 0) rows[i][i - 1] = rows[i - 1][i] = -1;
-    if (i >= width) rows[i][i - width] = rows[i - width][i] = -1;
+    const auto join = [&](std::size_t other) {
+      rows[i].set(other, -1);
+      rows[other].set(i, -1);
+    };
+    rows[i].set(i, 4);
+    if (i % width > 0) join(i - 1);
+    if (i >= width) join(i - width);
   }
   return compressed(order, rows);
 }
