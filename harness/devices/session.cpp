@@ -24,7 +24,7 @@ Status status_of(Verdict::Kind kind) {
 
 Response Session::exchange(const Request& request) {
   const std::lock_guard lock(card_);
-  return worker_.value().exchange(request, timeout_ * static_cast<double>(1 + request.timed_runs));
+  return worker_->exchange(request, timeout_ * static_cast<double>(1 + request.timed_runs));
 }
 
 void Session::start_worker() {
@@ -32,7 +32,8 @@ void Session::start_worker() {
   arguments.insert(arguments.end(), target_.choice.words.begin(), target_.choice.words.end());
   if (target_.choice.own && target_.device.backend == "openmp")
     arguments.push_back(scratch_.emplace(std::filesystem::temp_directory_path()).path());
-  worker_.emplace(target_.worker, std::move(arguments), surroundings_, observer_);
+  worker_ =
+      std::make_unique<Worker>(target_.worker, std::move(arguments), surroundings_, observer_);
   const Inventory served = worker_->inventory(timeout_);
   if (served.devices.empty()) {
     // A device that has worked may be recovering from a crash.
@@ -54,11 +55,11 @@ void Session::check_canaries() {
     const Request request = pack(problem, {});
     Response response = exchange(request);
     if (response.outcome != Outcome::Done) {
-      throw WorkerFailure(Status::Error, response.message, worker_.value().take_output());
+      throw WorkerFailure(Status::Error, response.message, worker_->take_output());
     }
     if (judge(problem, request, std::move(response), target_.device).kind != Verdict::Kind::Fail) {
       given_up_ = "the canary, a deliberately wrong result, was not rejected";
-      throw WorkerFailure(Status::Error, given_up_, worker_.value().take_output());
+      throw WorkerFailure(Status::Error, given_up_, worker_->take_output());
     }
   }
   canaries_rejected_ = true;
@@ -134,7 +135,7 @@ Attempt Session::attempt(const Trial& trial) {
     Response response = exchange(*trial.request);
     consecutive_troubles_ = 0;
     remember(trial);
-    attempt.output = worker_.value().take_output();
+    attempt.output = worker_->take_output();
     evaluate(trial, std::move(response), attempt);
   } catch (const WorkerFailure& failure) {
     attempt.status = failure.status;
@@ -155,6 +156,17 @@ Attempt Session::attempt(const Trial& trial) {
 void Session::discard_worker() {
   worker_.reset();
   history_.clear();
+}
+
+void Session::set_worker_aside() {
+  if (!target_.device.is_cpu || target_.choice.own) return;
+  worker_aside_ = std::move(worker_);
+  history_aside_ = std::exchange(history_, {});
+}
+
+void Session::resume_worker() {
+  worker_ = std::move(worker_aside_);
+  history_ = std::exchange(history_aside_, {});
 }
 
 void Session::note_trouble() {

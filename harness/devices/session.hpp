@@ -77,6 +77,10 @@ class Session {
   bool can_start();
   /// For a worker that may have been damaged.
   void discard_worker();
+  /// The next cases get a worker of their own, until that is discarded with `resume_worker`. This
+  /// saves building every kernel again. A card may serve only one process, so it keeps its worker.
+  void set_worker_aside();
+  void resume_worker();
   /// A known hang is no sign of a lost device.
   void excuse_timeout();
 
@@ -98,8 +102,10 @@ class Session {
   std::optional<ScratchFolder> scratch_;  ///< For a user's programs.
   std::set<std::string> broken_sources_;
   std::set<std::pair<const own::Entry*, std::string>> broken_builds_;  ///< With their options.
-  std::optional<Worker> worker_;
+  std::unique_ptr<Worker> worker_;
   std::deque<Trial> history_;
+  std::unique_ptr<Worker> worker_aside_;
+  std::deque<Trial> history_aside_;
   bool canaries_rejected_ = false;
   int consecutive_troubles_ = 0;
   std::string given_up_;

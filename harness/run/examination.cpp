@@ -15,13 +15,8 @@ void apply_known_issues(Result& result, const Attempt& attempt, const Expectatio
   // That a case's own result comes and goes does not excuse a crash that others caused.
   const bool is_inherited = result.status == Status::Flaky && attempt.symptom != Status::Fail;
   const KnownIssue* explanation = is_inherited ? nullptr : expectation.explaining(result.status);
-  // An issue that can crash may damage its worker even when it passes; a mere wrong result does
-  // not.
   const bool is_harmless = explanation != nullptr && result.status == Status::Fail;
-  if (expectation.explaining(Status::Crash) != nullptr ||
-      (is_red(result.status) && !is_harmless && !attempt.keeps_worker)) {
-    session.discard_worker();
-  }
+  if (is_red(result.status) && !is_harmless && !attempt.keeps_worker) session.discard_worker();
   if (explanation != nullptr && result.status == Status::Timeout) session.excuse_timeout();
   hold_against(expectation, explanation, result);
 }
@@ -111,6 +106,9 @@ Examination examine(const PreparedCase& prepared, Session& session, const Rules&
   const Subject subject(prepared.named().content, prepared.seed(), examination.trial.problem.get());
   result.traits = subject.traits();
   const Expectation expectation(rules.known_issues, result.case_id, subject, session.target());
+  // An issue that can crash may damage its worker even when it passes.
+  const bool may_damage = expectation.explaining(Status::Crash) != nullptr;
+  if (may_damage) session.set_worker_aside();
   examination.attempt = attempt_repeatedly(examination.trial, session, rules.repeat, expectation);
   record(examination.attempt, result);
   if (result.status == Status::Crash)
@@ -118,6 +116,7 @@ Examination examine(const PreparedCase& prepared, Session& session, const Rules&
   if (examination.trial.entry != nullptr && is_red(result.status))
     result.reason = examination.trial.entry->title + ": " + result.reason;
   apply_known_issues(result, examination.attempt, expectation, session);
+  if (may_damage) session.resume_worker();
   if (is_red(result.status)) {
     result.finding =
         finding_for(rules.findings, result.case_id, subject, session.target(), result.status);
