@@ -42,6 +42,14 @@ double mean_row_entries(const Operand& a) {
   return a.pattern->starts.back() / static_cast<double>(a.extent().rows);
 }
 
+double empty_row_share(const Operand& a) {
+  if (!a.pattern) return NAN;
+  double empty = 0;
+  for (std::size_t i = 0; i < a.extent().rows; ++i)
+    empty += a.pattern->starts[i] == a.pattern->starts[i + 1] ? 1 : 0;
+  return empty / static_cast<double>(a.extent().rows);
+}
+
 double last_column_entries(const Operand& a) {
   if (!a.pattern) return NAN;
   return static_cast<double>(
@@ -93,22 +101,29 @@ Wide reflect(WideMatrix& a, std::size_t top, std::size_t col, const Wide& neglig
   return sqrt(tail) / length;
 }
 
+struct Reduction {
+  double least_sine = NAN;
+  double last_diagonal = NAN;
+};
+
 template <bool ToBidiagonal>
-double least_sine(const Operand& operand) {
+Reduction reduced(const Operand& operand) {
   if (operand.pattern || is_complex(operand.values.type) || !operand.extent().within(1U << 18U) ||
       !(ToBidiagonal || is_real_square(operand)))
-    return NAN;
+    return {};
   WideMatrix a = widened(operand.values);
   const Wide negligible = largest_finite(a) * sqrt(format_of(operand.values.type).roundoff);
   Wide least = 1;
-  for (std::size_t k = 0; k < std::min(a.size1(), a.size2()); ++k) {
+  const std::size_t order = std::min(a.size1(), a.size2());
+  for (std::size_t k = 0; k < order; ++k) {
     least = std::min(least, reflect(a, ToBidiagonal ? k : k + 1, k, negligible, !ToBidiagonal));
     if (!ToBidiagonal) continue;
     WideMatrix turned = ublas::trans(a);
     least = std::min(least, reflect(turned, k + 1, k, negligible, false));
     a = ublas::trans(turned);
   }
-  return static_cast<double>(least);
+  return {static_cast<double>(least),
+          order == 0 ? NAN : static_cast<double>(abs(a(order - 1, order - 1)))};
 }
 
 }  // namespace input_facts
@@ -143,6 +158,7 @@ const std::map<std::string, Fact>& facts() {
        {"of a square sparse matrix, with its sign", trait<&SparseTraits::largest_diagonal>}},
       {"most_row_entries", {"of a sparse matrix, in its longest row", most_row_entries}},
       {"mean_row_entries", {"of a sparse matrix, in a row on average", mean_row_entries}},
+      {"empty_row_share", {"of a sparse matrix: its empty rows, over all", empty_row_share}},
       {"last_column_entries", {"of a sparse matrix, in its last column", last_column_entries}},
       {"off_diagonal_share",
        {"of a square sparse matrix: the largest sum of a row's other magnitudes, over its diagonal "
@@ -157,9 +173,13 @@ const std::map<std::string, Fact>& facts() {
       {"hessenberg_sine",
        {"the least sine of the angle between a column and its axis in Householder's reduction to "
         "Hessenberg form; 0 for a diagonal matrix",
-        least_sine<false>}},
+        [](A a) { return reduced<false>(a).least_sine; }}},
       {"bidiagonal_sine",
-       {"as hessenberg_sine, for the reduction to bidiagonal form", least_sine<true>}},
+       {"as hessenberg_sine, for the reduction to bidiagonal form",
+        [](A a) { return reduced<true>(a).least_sine; }}},
+      {"bidiagonal_end",
+       {"the magnitude of that form's last diagonal element",
+        [](A a) { return reduced<true>(a).last_diagonal; }}},
       {kLeastGap,
        {"of a top_eigenvalue case as a whole: the least distance of two eigenvalues, over the "
         "norm"}},
@@ -168,6 +188,9 @@ const std::map<std::string, Fact>& facts() {
       {kRowAlignment,
        {"for `spgemm`: the largest power of two that divides the length of each row of the product "
         "that merges several rows"}},
+      {kLastStepShare,
+       {"of an iterative case as a whole: the share of the residual that the host's last step "
+        "leaves"}},
       {kLastStepGain,
        {"of an iterative case as a whole: the host's residual before its last step, over the one "
         "that it must reach"}}};

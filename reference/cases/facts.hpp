@@ -18,5 +18,6 @@ inline constexpr const char* kLeastGap = "least_gap";
 inline constexpr const char* kLeastDivisor = "least_divisor";
 inline constexpr const char* kRowAlignment = "row_alignment";
 inline constexpr const char* kLastStepGain = "last_step_gain";
+inline constexpr const char* kLastStepShare = "last_step_share";
 
 }  // namespace vclcheck

@@ -58,7 +58,7 @@ const Registration kRoundtrip([] {
                    prepare_roundtrip,
                    [](Case& c) {
                      const std::string& view = c.parameters.text("view");
-                     if (view == "slice" || view == "mixed" || view == "scattered")
+                     if (view != "full" && view != "range" && view != "corner")
                        throw CaseError("view",
                                        "raw bytes are copied in one piece, so there are no slices");
                    }};

@@ -58,7 +58,9 @@ void prepare(Setup& setup, const contract::Iterative& call) {
                     2 * u * euclidean_norm(sparse_product(*a, x).magnitude);
   setup.problem().facts = {
       {kHostIterations, static_cast<double>(host.iterations)},
-      {kLastStepGain, static_cast<double>(residual_of(host.before_last_step) / unit)}};
+      {kLastStepGain, static_cast<double>(residual_of(host.before_last_step) / unit)},
+      {kLastStepShare,
+       static_cast<double>(residual_of(host.x) / residual_of(host.before_last_step))}};
   constexpr double kLimit = 8;
   const Format format = format_of(y.type);
   const auto score = [=](const WideMatrix&, const Array& actual, const Arithmetic& arithmetic) {

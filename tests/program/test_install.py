@@ -10,6 +10,12 @@ enable_testing()
 {}
 vclcheck_add_cases(checks PREFIX "mine/")
 """
+# Compiling takes minutes, so each source is only preprocessed, and gets the main build's object.
+REUSE_OBJECTS = """#!/bin/sh -e
+"$@" -E
+while [ "$1" != -o ]; do shift; done
+cp "{build}/${{2#_deps/vclcheck-build/}}" "$2"
+"""
 
 
 class Install(ProgramTest):
@@ -44,7 +50,7 @@ class Install(ProgramTest):
         for program in [prefix / "bin/vclcheck", *prefix.glob("libexec/vclcheck/*")]:
             needed = {line.split()[1].split(".")[0] for line in self.call("objdump", "-p", program).splitlines() if "NEEDED" in line}
             extra = {name for name in needed - {"libc", "libm"} if not name.startswith("ld-")}
-            self.assertEqual(extra, {"libOpenCL"} if program.name.endswith(("opencl", "clblast")) else set())
+            self.assertEqual(extra, {"libOpenCL"} if program.name.endswith(("opencl", "clblast", "steps", "recorder.so")) else set())
 
     def test_a_node_without_the_opencl_loader_has_no_device_and_no_crash(self):
         worker = self.folder / "workers/vclcheck-worker-opencl"
@@ -69,5 +75,6 @@ class Install(ProgramTest):
         for command in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "All"]):
             self.call(*git, *command)
         lines = f'include(FetchContent)\nFetchContent_Declare(vclcheck GIT_REPOSITORY "{(self.folder / "origin").as_uri()}" GIT_TAG main)\n'
-        # Without workers or optimisation, which the main build covers and which take minutes.
-        self.use_from_outside(lines + "FetchContent_MakeAvailable(vclcheck)", "-DVCLCHECK_BACKENDS=", "-DCMAKE_BUILD_TYPE=None")
+        launcher = self.write("launcher", REUSE_OBJECTS.format(build=BUILD))
+        launcher.chmod(0o755)
+        self.use_from_outside(lines + "FetchContent_MakeAvailable(vclcheck)", "-DVCLCHECK_BACKENDS=", f"-DCMAKE_CXX_COMPILER_LAUNCHER={launcher}")
