@@ -17,6 +17,7 @@ std::optional<Failure> BreakdownProbe::shown_by(const NamedCase& named) try {
   const Fit admitted = admission(named, target, plan_.rules.known_issues);
   if (!admitted.layout) return std::nullopt;
   const PreparedCase prepared(named, plan_.seed);
+  if (fence_ && !fence_->admits(prepared)) return std::nullopt;
   Failure failure{named, {{}, {}, prepared.trial(target, *admitted.layout)}};
   auto& [result, attempt, trial] = failure.examination;
   if (!trial.request) return std::nullopt;
@@ -35,6 +36,7 @@ std::optional<Failure> BreakdownProbe::shown_by(const NamedCase& named) try {
 
 Failure BreakdownProbe::smallest(Failure failure, const std::function<bool()>& has_time) {
   const NamedCase first = failure.named;
+  fence_.emplace(plan_.rules.findings, plan_.targets[target_], PreparedCase(first, plan_.seed));
   shrunk(first.content, [&](const Case& variant) {
     if (!has_time()) return false;
     const std::string id = first.id.substr(0, first.id.rfind('/') + 1) + parameter_id(variant);

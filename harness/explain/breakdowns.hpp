@@ -20,6 +20,7 @@ class BreakdownProbe {
   const Plan& plan_;
   std::size_t target_;
   Replayer guarded_;
+  std::optional<DefectFence> fence_;
   std::string kernel_;
 };
 

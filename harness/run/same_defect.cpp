@@ -16,26 +16,28 @@ std::optional<LocalTarget> host_target(const LocalTarget& target, Seconds timeou
   return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
+std::vector<const KnownIssue*> DefectFence::defects_met_by(const PreparedCase& prepared) const {
+  // An id says nothing about a variant.
+  return Expectation(avoided_, "", prepared.named().content, target_, prepared.seed(),
+                     prepared.problem(target_.library.habits).get())
+      .all();
+}
+
+bool DefectFence::admits(const PreparedCase& variant) const {
+  const std::vector<const KnownIssue*> met = defects_met_by(variant);
+  return std::includes(met_.begin(), met_.end(), met.begin(), met.end());
+}
+
 SameDefect::SameDefect(const Plan& plan, const std::vector<KnownIssue>& avoided,
                        const Failure& original)
     : plan_(plan),
-      avoided_(avoided),
       original_(original),
       device_{plan.targets.at(original.examination.result.target)},
-      kind_(original.examination) {
-  const PreparedCase prepared(original.named, plan.seed);
-  met_ = defects_met_by(prepared);
+      kind_(original.examination),
+      fence_(avoided, device_.target, PreparedCase(original.named, plan.seed)) {
   if (const auto host = host_target(device_.target, plan.timeout)) host_ = Bench{*host};
   // A host that shares the defect cannot tell it from others.
-  if (host_fails_alike(prepared)) host_.reset();
-}
-
-std::vector<const KnownIssue*> SameDefect::defects_met_by(const PreparedCase& prepared) const {
-  const LocalTarget& target = device_.target;
-  // An id says nothing about a variant.
-  return Expectation(avoided_, "", prepared.named().content, target, plan_.seed,
-                     prepared.problem(target.library.habits).get())
-      .all();
+  if (host_fails_alike(PreparedCase(original.named, plan.seed))) host_.reset();
 }
 
 std::optional<Failure> SameDefect::shown_by(const Case& variant) try {
@@ -43,9 +45,7 @@ std::optional<Failure> SameDefect::shown_by(const Case& variant) try {
   const NamedCase named{id.substr(0, id.rfind('/') + 1) + parameter_id(variant), variant,
                         original_.named.table};
   const PreparedCase prepared(named, plan_.seed);
-  if (!fit_on(device_.target, variant).layout) return {};
-  const std::vector<const KnownIssue*> met = defects_met_by(prepared);
-  if (!std::includes(met_.begin(), met_.end(), met.begin(), met.end())) return {};
+  if (!fit_on(device_.target, variant).layout || !fence_.admits(prepared)) return {};
   Examination examination = examined(prepared, device_);
   if (!(FailureKind(examination) == kind_) || host_fails_alike(prepared)) return {};
   examination.result.target = original_.examination.result.target;

@@ -13,6 +13,24 @@ struct Failure {
 /// The same library on the host, if it runs there and the target does not.
 std::optional<LocalTarget> host_target(const LocalTarget& target, Seconds timeout);
 
+/// Keeps the variants of a case out of the conditions of known defects that it does not meet
+/// itself.
+class DefectFence {
+ public:
+  DefectFence(const std::vector<KnownIssue>& avoided, const LocalTarget& target,
+              const PreparedCase& original)
+      : avoided_(avoided), target_(target), met_(defects_met_by(original)) {}
+
+  [[nodiscard]] bool admits(const PreparedCase& variant) const;
+
+ private:
+  [[nodiscard]] std::vector<const KnownIssue*> defects_met_by(const PreparedCase& prepared) const;
+
+  const std::vector<KnownIssue>& avoided_;
+  const LocalTarget& target_;
+  std::vector<const KnownIssue*> met_;
+};
+
 /// Tells whether a variant of a failing case still shows the same defect, and not another one.
 class SameDefect {
  public:
@@ -36,16 +54,14 @@ class SameDefect {
 
   [[nodiscard]] Examination examined(const PreparedCase& prepared, Bench& bench);
   [[nodiscard]] bool host_fails_alike(const PreparedCase& prepared);
-  [[nodiscard]] std::vector<const KnownIssue*> defects_met_by(const PreparedCase& prepared) const;
 
   const Plan& plan_;
-  const std::vector<KnownIssue>& avoided_;
   const Failure& original_;
   std::mutex card_;
   Bench device_;
   std::optional<Bench> host_;  ///< The same library there, where only its own defects show.
   FailureKind kind_;
-  std::vector<const KnownIssue*> met_;
+  DefectFence fence_;
 };
 
 }  // namespace vclcheck

@@ -12,6 +12,7 @@ from survey import Case, Kernel, Survey
 
 WRONG, BREAKDOWN, RACE, SURVIVED, UNBUILDABLE = "wrong result", "crash or timeout", "race or invalid access", "survived", "unbuildable"
 MOST_SIMULATED_TABLES = 3
+MOST_SIMULATED_ITEMS = 1e6  # Beyond, Oclgrind runs only the first and the last work-group of a launch.
 
 
 class Trial:
@@ -41,6 +42,8 @@ class Trial:
                        "--fail-fast", "--max-reproducers=0", "--timeout=20", f"--out={folder}", f"--json={folder}/results.json"]
             command += ["--no-known-issues"] if pose == poses.UNOPTIMISED else []
             layer = {"SWAPPER_CHANGES": name, "OCLGRIND_LOG": f"{folder}/log", "OCLGRIND_MAX_ERRORS": "20000"}
+            is_partial = oclgrind and cases[0].work_items() > MOST_SIMULATED_ITEMS
+            layer |= {"OCLGRIND_QUICK": "1"} if is_partial else {}
             run = subprocess.run(command, check=False, capture_output=True, text=True, errors="replace",
                                  env=os.environ | poses.environment(self.build, pose, oclgrind, ("swapper",)) | layer)
             if (folder / "unbuildable").exists():
@@ -51,7 +54,7 @@ class Trial:
             complaints = {" ".join(re.findall(r"(?m)^(?:Invalid \w+|\S+ data race|Work-group divergence)|At line \d+", report))
                           for report in re.split(r"\n(?=\S)", log) if re.search(rf"Kernel: +{self.kernel.name}\n", report)}
             for result in json.loads((folder / "results.json").read_text())["results"]:
-                if result["status"] in ("fail", "flaky", "crash", "timeout", "error"):
+                if result["status"] in ("fail", "flaky", "crash", "timeout", "error") and not is_partial:
                     return WRONG if result["ratio"] is not None or result.get("not_finite") else BREAKDOWN, result["case"], complaints
             return SURVIVED, "", complaints
 
@@ -70,13 +73,13 @@ class Trial:
     def simulated_cases(self) -> tuple[str, list[Case]]:
         """As a GPU launches them: small ones from different tables, one with no padding, and the one with most launches."""
         pose = max(self.kernel.cases, key=lambda pose: (any(case.status == "pass" for case in self.kernel.cases[pose]), pose != "cpu"))
-        affordable = [case for case in self.kernel.cases[pose] if case.launches.total() <= 300 and case.work_items() <= 1e6 and case.status == "pass"]
-        affordable.sort(key=lambda c: (c.size > 2000, c.size < 100, "view-" not in c.id, c.launches.total(), c.size))
+        affordable = [case for case in self.kernel.cases[pose] if case.launches.total() <= 300 and case.size < 50000 and case.status == "pass"]
+        affordable.sort(key=lambda c: (c.work_items() > MOST_SIMULATED_ITEMS, c.size > 2000, c.size < 100, "view-" not in c.id, c.launches.total(), c.size))
         by_table: dict[str, Case] = {}
         for case in affordable:
             by_table.setdefault(case.id.rsplit("/", 1)[0], case)
         unpadded = [case for case in affordable if case.size % 128 == 0][:1]
-        busiest = sorted(affordable, key=lambda c: -sum(count for place, count in c.launches.items() if place[1] == self.kernel.name))[:1]
+        busiest = sorted((case for case in affordable if case.size <= 2000), key=lambda c: -sum(count for place, count in c.launches.items() if place[1] == self.kernel.name))[:1]
         chosen = [*list(by_table.values())[:MOST_SIMULATED_TABLES], *unpadded, *busiest]
         return pose, list({case.id: case for case in chosen}.values())
 
