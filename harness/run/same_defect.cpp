@@ -23,7 +23,12 @@ std::vector<const KnownIssue*> DefectFence::defects_met_by(const PreparedCase& p
       .all();
 }
 
+bool DefectFence::is_conclusive(const PreparedCase& prepared) const {
+  return prepared.problem(target_.library.habits)->checks.front().inconclusive.empty();
+}
+
 bool DefectFence::admits(const PreparedCase& variant) const {
+  if (was_conclusive_ && !is_conclusive(variant)) return false;
   const std::vector<const KnownIssue*> met = defects_met_by(variant);
   return std::includes(met_.begin(), met_.end(), met.begin(), met.end());
 }

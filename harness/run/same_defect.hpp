@@ -14,21 +14,26 @@ struct Failure {
 std::optional<LocalTarget> host_target(const LocalTarget& target, Seconds timeout);
 
 /// Keeps the variants of a case out of the conditions of known defects that it does not meet
-/// itself.
+/// itself, and keeps them conclusive, so that a witness can pass them.
 class DefectFence {
  public:
   DefectFence(const std::vector<KnownIssue>& avoided, const LocalTarget& target,
               const PreparedCase& original)
-      : avoided_(avoided), target_(target), met_(defects_met_by(original)) {}
+      : avoided_(avoided),
+        target_(target),
+        met_(defects_met_by(original)),
+        was_conclusive_(is_conclusive(original)) {}
 
   [[nodiscard]] bool admits(const PreparedCase& variant) const;
 
  private:
   [[nodiscard]] std::vector<const KnownIssue*> defects_met_by(const PreparedCase& prepared) const;
+  [[nodiscard]] bool is_conclusive(const PreparedCase& prepared) const;
 
   const std::vector<KnownIssue>& avoided_;
   const LocalTarget& target_;
   std::vector<const KnownIssue*> met_;
+  bool was_conclusive_;
 };
 
 /// Tells whether a variant of a failing case still shows the same defect, and not another one.

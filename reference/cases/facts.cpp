@@ -141,6 +141,11 @@ const std::map<std::string, Fact>& facts() {
         [](A a) { return count_of(a, [](auto v) { return v != 0; }); }}},
       {"negatives",
        {"how many are negative", [](A a) { return count_of(a, [](auto v) { return v < 0; }); }}},
+      {"negative_zeros",
+       {"how many are -0",
+        [](A a) {
+          return count_of(a, [](auto v) { return v == 0 && std::signbit(static_cast<double>(v)); });
+        }}},
       {"fractions",
        {"how many are no whole numbers",
         [](A a) { return count_of(a, [](auto v) { return v != trunc(v); }); }}},
