@@ -63,7 +63,7 @@ struct ExplainOptions {
   ReportFiles reports;
   std::filesystem::path out = kDefaultOut;
 };
-ExitCode explain_failure(const ExplainOptions& options);
+ExitCode explain_failure(const ExplainOptions& given);
 
 struct HuntOptions {
   std::vector<std::string> ops;

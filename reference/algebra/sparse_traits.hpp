@@ -14,8 +14,8 @@ struct SparseTraits {
 
   bool has_symmetric_pattern = true;
   bool is_symmetric = true;
-  Wide least_diagonal = HUGE_VAL;  ///< With its sign, as is the next.
-  Wide largest_diagonal = -HUGE_VAL;
+  Wide least_diagonal = std::numeric_limits<Wide>::infinity();  ///< With its sign, as is the next.
+  Wide largest_diagonal = -std::numeric_limits<Wide>::infinity();
   /// The largest sum of a row's other magnitudes, over that of its diagonal element.
   Wide off_diagonal_share = 0;
   /// The longest chain of rows that wait for each other in an incomplete factor.

@@ -141,6 +141,8 @@ const std::map<std::string, Fact>& facts() {
         [](A a) { return count_of(a, [](auto v) { return v != 0; }); }}},
       {"negatives",
        {"how many are negative", [](A a) { return count_of(a, [](auto v) { return v < 0; }); }}},
+      {"zeros",
+       {"how many are zero", [](A a) { return count_of(a, [](auto v) { return v == 0; }); }}},
       {"negative_zeros",
        {"how many are -0",
         [](A a) {

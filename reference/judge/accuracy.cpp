@@ -72,7 +72,8 @@ std::optional<WorstElement> worst_element(const WideMatrix& reference, const Arr
       if (!isfinite(right)) continue;
       sizes[i / parts] = std::max<Wide>(sizes[i / parts], abs(right));
       errors[i / parts] = std::max<Wide>(
-          errors[i / parts], isfinite(given) ? Wide(abs(given - right)) : Wide(HUGE_VALL));
+          errors[i / parts],
+          isfinite(given) ? Wide(abs(given - right)) : std::numeric_limits<Wide>::infinity());
     }
     const ElementScales scales(std::move(sizes), shape);
     for (std::size_t e = 0; !scales.is_zero() && e < count; ++e) {

@@ -145,8 +145,8 @@ void prepare_general(Setup& setup, const GeneralEigenvalues& call) {
   const auto add = [&](std::string name, WideMatrix reference, const Wide& norm,
                        std::function<Array(const Outputs&)> derive) {
     // A deflation may hold the threshold against the sum of all magnitudes, up to n norm_F(A).
-    Check check = with_threshold(normwise(name, std::move(reference), norm, n, a.type),
-                                 setup.habits().spectral_threshold * n * norm);
+    Check check = with_threshold(normwise(std::move(name), std::move(reference), norm, n, a.type),
+                                 setup.habits().spectral_threshold * static_cast<double>(n) * norm);
     check.derive = std::move(derive);
     check.scale = [norm](std::size_t) { return norm; };
     check.inconclusive = doubt_about_range(a);
