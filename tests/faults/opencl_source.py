@@ -41,7 +41,7 @@ class Program:
         outside = self.only(set())
         while True:
             words = set(re.findall(r"\w+", outside + "".join(self.text[f.body : f.end] for f in map(self.functions.__getitem__, needed))))
-            more = {name for name in words & set(self.functions) if not self.functions[name].is_kernel} - needed
+            more = (words & set(self.functions)) - needed
             if not more:
                 return needed
             needed |= more

@@ -71,8 +71,8 @@ class Trial:
         return [(pose, cases) for pose, cases in first + later if cases]
 
     def simulated_cases(self) -> tuple[str, list[Case]]:
-        """As a GPU launches them: small ones from different tables, one with no padding, and the one with most launches."""
-        pose = max(self.kernel.cases, key=lambda pose: (any(case.status == "pass" for case in self.kernel.cases[pose]), pose != "cpu"))
+        """As a GPU launches them: small ones from different tables, one with no padding, the one with most launches, and the largest."""
+        pose = max(self.kernel.cases, key=lambda pose: sum(case.status == "pass" for case in self.kernel.cases[pose]) * (1 if pose == "cpu" else 2))
         affordable = [case for case in self.kernel.cases[pose] if case.launches.total() <= 300 and case.size < 50000 and case.status == "pass"]
         affordable.sort(key=lambda c: (c.work_items() > MOST_SIMULATED_ITEMS, c.size > 2000, c.size < 100, "view-" not in c.id, c.launches.total(), c.size))
         by_table: dict[str, Case] = {}
@@ -80,7 +80,8 @@ class Trial:
             by_table.setdefault(case.id.rsplit("/", 1)[0], case)
         unpadded = [case for case in affordable if case.size % 128 == 0][:1]
         busiest = sorted((case for case in affordable if case.size <= 2000), key=lambda c: -sum(count for place, count in c.launches.items() if place[1] == self.kernel.name))[:1]
-        chosen = [*list(by_table.values())[:MOST_SIMULATED_TABLES], *unpadded, *busiest]
+        largest = sorted((case for case in affordable if case.size <= 2000), key=lambda c: -c.size)[:1]
+        chosen = [*list(by_table.values())[:MOST_SIMULATED_TABLES], *unpadded, *busiest, *largest]
         return pose, list({case.id: case for case in chosen}.values())
 
     def outcome(self, mutant: str, simulates: bool = True) -> tuple[str, str]:

@@ -9,6 +9,7 @@ FAULTS = SOURCE / "tests/faults"
 sys.path.insert(0, str(FAULTS))
 
 import poses
+from opencl_source import Program
 from operators import OPERATORS, edits_of
 from survey import Survey
 from trial import RACE, SURVIVED, UNBUILDABLE, WRONG, Trial
@@ -55,6 +56,10 @@ class Poses(ProgramTest):
         changes = {name: {(KERNEL[edit.start : edit.end], edit.new) for edit in each} for name, each in edits.items()}
         self.assertEqual(changes["size"], {("size1", "size2"), ("size2", "size1")})
         self.assertEqual(changes["statement"], {("a[i * inc1] = size2 + inc2;", ";")})
+
+    def test_a_kernel_keeps_the_kernels_that_it_calls(self):
+        program = Program("__kernel void a() {} __kernel void b() { a(); } __kernel void c() {}")
+        self.assertEqual(Program(program.cut_down_to({"b"})).kernels(), ["a", "b"])
 
     def test_a_trial_tells_wrong_results_races_and_survivors_apart(self):
         paths = [str(BUILD / "share/vclcheck/cases/vector/reductions.toml"), "--filter=*extremes*/f32*"]
