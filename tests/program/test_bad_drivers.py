@@ -85,6 +85,11 @@ class BadDrivers(ProgramTest):
         self.assert_statuses(self.run_sizes([4], "--repeat", "10", code=1, FAKE_FAULTS="4=wrong-on-fifth-run"), "flaky")
         self.assert_statuses(self.run_sizes([4], "--repeat", "10", code=1, FAKE_FAULTS="4=wrong"), "fail")
 
+    def test_a_case_that_may_crash_has_a_worker_of_its_own(self):
+        self.write("k.toml", '[[issue]]\ncase="*.n2.*"\nstatus="crash"\nreason="why"\n')
+        results = self.run_sizes([1, 2, 3], "--known-issues", "k.toml", "--timeout", 1, code=1, FAKE_FAULTS="2=crash,3=hang", FAKE_CARDS="c")
+        self.assertRegex(results[2]["reason"], r"the latest first: \S*n1\.\S*$")
+
     def test_known_issues(self):
         self.write("k.toml", '[[issue]]\ncase="*.n2.*"\ndriver="1.*"\nstatus="fail"\nreason="why"\n'
                              '[[issue]]\ncase="*.n4.*"\nrun=false\nreason="hangs the machine"\n')

@@ -60,6 +60,12 @@ class Explain(ProgramTest):
                 if "while" not in code:
                     self.assert_program_tells(fault)
 
+    def test_a_crash_does_not_shrink_into_a_known_defect_of_the_library(self):
+        fault = planted(kernel="row_info_extractor", find="uint local_index = 0;", replace="uint local_index = 0; result[-(1L << 40)] = 0;", optimiser="1")
+        case = self.case('op="precondition"\ntype="f32"\nformat="coo"\nn=5\na={gen="laplacian"}\ny={gen="uniform"}')
+        self.assertEqual(self.explain(case, *POCL, **fault), ("driver", "row_info_extractor"), self.output)
+        self.assertRegex(self.said["case"], r"\.n2\b")
+
     def test_a_miscompiled_kernel_of_clblast_is_named(self):
         fault = planted(kernel="Xdot", find="MultiplyAdd(acc, x, y);", replace="MultiplyAdd(acc, x, x);", optimiser="1")
         case = self.case('op="dot"\ntype="f32"\nn=9\nx={gen="uniform"}\ny={gen="uniform"}')

@@ -44,6 +44,12 @@ class Page(ProgramTest):
         self.assertEqual([self.browser.execute_script(red_at, self.all(".detail canvas")[0], x) for x in (46, 100)], [True, False])
         self.assertEqual(len(self.all("#plots canvas")), 1)
 
+    def test_many_failures_are_one_group(self):
+        self.run_sizes(range(1, 31), "--html", "r.html", code=1, FAKE_FAULTS=",".join(f"{n}=wrong" for n in range(11, 31)))
+        self.open("r.html")
+        [group] = self.all("#group-list tbody tr")
+        self.assertRegex(group.text, r"(?s)roundtrip: 20 fail.*all have n >= 11.*f32\.n11\.")
+
     def test_what_was_left_out_stands_beside_the_verdict(self):
         self.run_sizes(range(1, 9), "--shard", "1/2", "--html", "r.html", FAKE_CARDS="c", FAKE_UNUSABLE=NASTY, FAKE_UNCHECKED="MIG")
         self.open("r.html")

@@ -49,10 +49,10 @@ class RealDevices(ProgramTest):
         self.assertIn("undeclared identifier 'undeclared_thing'", results[0]["output"])
 
     def test_the_defects_of_viennacl_are_red_without_known_issues(self):
-        results = self.results(SOURCE / "cases/defects.toml", *POCL, "--no-known-issues", code=1)
-        red = {result["case"].split("/")[1] for result in results if result["status"] != "pass"}
-        self.assertLessEqual({"lu-without-pivoting", "frobenius-of-a-range", "product-over-nan", "outer-product-into-a-range",
-                              "ublas-trailing-empty-rows", "norm-inf-of-nan", "norm-2-overflows", "norm-2-underflows"}, red)
+        names = {"lu-without-pivoting", "frobenius-of-a-range", "product-over-nan", "outer-product-into-a-range",
+                 "ublas-trailing-empty-rows", "norm-inf-of-nan", "norm-2-overflows", "norm-2-underflows"}
+        results = self.results(SOURCE / "cases/defects.toml", *POCL, "--no-known-issues", *(f"--filter=*/{name}/*" for name in names), code=1)
+        self.assertEqual(names, {result["case"].split("/")[1] for result in results if result["status"] != "pass"})
 
     def test_openmp_threads_sleep_while_they_wait_unless_the_user_says_otherwise(self):
         spy = self.write("spy/vclcheck-worker-openmp", '#!/bin/sh\nprintf %s "$OMP_WAIT_POLICY" >policy\nexec "$WORKER" "$@"\n')
@@ -65,7 +65,7 @@ class RealDevices(ProgramTest):
 
     def test_the_host_fft_is_right_up_to_65536_points_and_crashes_beyond(self):
         self.write("f.toml", '[[case]]\nname="f"\nop="fft"\ntype="c32"\nn=[65536, 131072]\nx={gen="uniform"}')
-        self.assert_statuses(self.results("f.toml", "--backend", "openmp", code=1), "pass crash")
+        self.assert_statuses(self.results("f.toml", "--backend", "openmp", "--no-known-issues", code=1), "pass crash")
 
     def test_without_a_driver_there_is_no_device_and_no_fallback(self):
         (self.folder / "empty").mkdir()
