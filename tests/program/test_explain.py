@@ -53,7 +53,7 @@ class Explain(ProgramTest):
         self.assertIn("nothing to explain", self.vclcheck("explain", result["reproducer"], code=77))
 
     def test_a_crash_a_hang_and_a_stray_write_are_located(self):
-        for code in ("if (row == 0) result[-(1L << 40)] = 0;", "while (((volatile __global int*)a)[0] != 12345) {}", "result[-3] = 1; result[row * ldc + 1] = 9;"):
+        for code in ("if (row == 0) c[-(1L << 40)] = 0;", "while (((volatile __global int*)a)[0] != 12345) {}", "c[-3] = 1; c[row * ldc + 1] = 9;"):
             with self.subTest(code):
                 fault = planted(find="if (row < m && col < n)", replace=code + " if (row < m && col < n)", optimiser="1")
                 self.assertEqual(self.explain(*self.own(), "--timeout", 3, **fault), ("driver", "product"), self.output)

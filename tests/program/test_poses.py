@@ -40,7 +40,7 @@ class Poses(ProgramTest):
         for rows, races in ((128, False), (129, True)):
             case = self.write("t.toml", f'[[case]]\nname="c"\nop="svd"\ntype="f64"\nm={rows}\nn=2\na={{gen="uniform"}}')
             self.posed("amd", case, oclgrind=True, OCLGRIND_LOG=f"{self.folder}/{rows}.log")
-            self.assertEqual("data race at global" in (self.folder / f"{rows}.log").read_text(), races)
+            self.assertEqual("Kernel: house_update_QL" in (self.folder / f"{rows}.log").read_text(), races)
 
     def test_the_documented_replay_under_oclgrind_runs_a_product(self):
         case = self.write("t.toml", '[[case]]\nname="c"\nop="gemm"\na=[[1, 2], [3, 4]]\nb=[[1], [1]]\ntype="f32"\nexpect=[[0], [0]]')
@@ -66,6 +66,6 @@ class Poses(ProgramTest):
         survey = Survey(BUILD, self.folder / "survey", ["amd"], paths)
         self.assertRegex(survey.coverage(), r"launched \d+ of \d+ kernel names")
         [kernel] = [kernel for kernel in survey.judged if kernel.name == "max_kernel"]
-        for old, new, outcome in [("fmax", "fmin", WRONG), ("barrier(CLK_LOCAL_MEM_FENCE);", ";", RACE), ("fmax", "none", UNBUILDABLE), ("fmax", "max", SURVIVED)]:
+        for old, new, outcome in [("> tmp ?", "< tmp ?", WRONG), ("(0) < stride", "(0) <= stride", RACE), ("> tmp ?", "> none ?", UNBUILDABLE), ("> tmp ?", ">= tmp ?", SURVIVED)]:
             self.assertIn(old, kernel.text)
-            self.assertIn(Trial(BUILD, survey, kernel).outcome(kernel.text.replace(old, new))[0], (outcome, WRONG) if outcome == RACE else (outcome,))
+            self.assertEqual(Trial(BUILD, survey, kernel).outcome(kernel.text.replace(old, new))[0], outcome)
