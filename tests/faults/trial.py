@@ -39,7 +39,7 @@ class Trial:
                 if kernels <= set(self.survey.programs[program].kernels()):
                     (folder / f"{program}.cl").write_text(self.survey.programs[program].cut_down_to(kernels))
             command = [*self.command("run", [case.id for case in cases]),
-                       "--fail-fast", "--max-reproducers=0", "--timeout=20", f"--out={folder}", f"--json={folder}/results.json"]
+                       "--fail-fast", "--max-reproducers=0", f"--timeout={120 if oclgrind else 20}", f"--out={folder}", f"--json={folder}/results.json"]
             command += ["--no-known-issues"] if pose == poses.UNOPTIMISED else []
             layer = {"SWAPPER_CHANGES": name, "OCLGRIND_LOG": f"{folder}/log", "OCLGRIND_MAX_ERRORS": "20000"}
             is_partial = oclgrind and cases[0].work_items() > MOST_SIMULATED_ITEMS
