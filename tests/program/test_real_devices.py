@@ -54,6 +54,12 @@ class RealDevices(ProgramTest):
         results = self.results(SOURCE / "cases/defects.toml", *POCL, "--no-known-issues", *(f"--filter=*/{name}/*" for name in names), code=1)
         self.assertEqual(names, {result["case"].split("/")[1] for result in results if result["status"] != "pass"})
 
+    def test_an_empty_vector_does_not_decide_the_next_case(self):
+        empty = 'op="scale"\nn=0\nx={gen="uniform"}'
+        bodies = [empty, 'op="extract"\na=[[1, 2]]', empty, 'op="diagonal"\nx=[1, 2]']
+        self.write("t.toml", "".join(f'[[case]]\nname="c{i}"\ntype="f32"\n{body}\n' for i, body in enumerate(bodies)))
+        self.assert_statuses(self.results("t.toml", *POCL), "pass pass pass pass")
+
     def test_openmp_threads_sleep_while_they_wait_unless_the_user_says_otherwise(self):
         spy = self.write("spy/vclcheck-worker-openmp", '#!/bin/sh\nprintf %s "$OMP_WAIT_POLICY" >policy\nexec "$WORKER" "$@"\n')
         spy.chmod(0o755)
