@@ -33,9 +33,11 @@ SparseTraits::SparseTraits(const Operand& a) {
     const Wide diagonal = entry_of(a, i, i);
     least_diagonal = std::min(least_diagonal, diagonal);
     largest_diagonal = std::max(largest_diagonal, diagonal);
-    off_diagonal_share =
-        std::max(off_diagonal_share, diagonal != 0 ? Wide(others / abs(diagonal))
-                                                   : std::numeric_limits<Wide>::infinity());
+    if (diagonal == 0) {
+      off_diagonal_share = HUGE_VAL;
+    } else {
+      off_diagonal_share = std::max<Wide>(off_diagonal_share, others / abs(diagonal));
+    }
     levels = std::max(levels, level[i]);
   }
 }

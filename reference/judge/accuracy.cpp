@@ -71,9 +71,9 @@ std::optional<WorstElement> worst_element(const WideMatrix& reference, const Arr
       const Wide given = actual[matrix * count * parts + i];
       if (!isfinite(right)) continue;
       sizes[i / parts] = std::max<Wide>(sizes[i / parts], abs(right));
-      errors[i / parts] = std::max<Wide>(
-          errors[i / parts],
-          isfinite(given) ? Wide(abs(given - right)) : std::numeric_limits<Wide>::infinity());
+      Wide error = abs(given - right);
+      if (!isfinite(given)) error = HUGE_VAL;
+      errors[i / parts] = std::max<Wide>(errors[i / parts], error);
     }
     const ElementScales scales(std::move(sizes), shape);
     for (std::size_t e = 0; !scales.is_zero() && e < count; ++e) {
