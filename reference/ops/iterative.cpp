@@ -106,7 +106,12 @@ void prepare_steps(Setup& setup, const contract::Iterative& call) {
       euclidean_norm(widened(y) - sparse_product(a, x).value) / euclidean_norm(widened(y));
   // With classical Gram-Schmidt, each step also inherits the errors of all before it.
   const std::size_t steps = settings.iterations * (settings.iterations + 1) / 2;
-  Check check = within(x, 64, largest_finite(host - x) + 2 * u * largest_finite(x) * steps / left);
+  // Its inner products have n terms, and summed in sequence their error grows as the root of n.
+  const Wide length = call.method == KrylovSettings::Method::Gmres
+                          ? std::max<Wide>(1, sqrt(Wide(y.extent.rows)) / 32)
+                          : Wide(1);
+  Check check =
+      within(x, 64, largest_finite(host - x) + 2 * u * largest_finite(x) * steps * length / left);
   const SparseTraits traits(a);
   check.inconclusive =
       doubt_about_range(a.values).empty() ? doubt_about_range(y) : doubt_about_range(a.values);
@@ -170,7 +175,8 @@ const Registration kSteps([] {
       "krylov_steps",
       "the iterate for a z = y after a few steps from zero, for sparse symmetric a",
       "64 times the error of the textbook method on the host, plus 64 s (s + 1) roundoffs of "
-      "the largest element after s steps, over the share of the residual that is left",
+      "the largest element after s steps, over the share of the residual that is left; for gmres "
+      "above order 1024, times sqrt(n) / 32",
       real_types(),
       {Parameter::choice("method", "the Krylov method", {"cg", "bicgstab", "gmres"}),
        Parameter::integer("steps", "how many", 2, 1, 30), format_parameter()},
