@@ -60,6 +60,10 @@ class RealDevices(ProgramTest):
         self.write("t.toml", "".join(f'[[case]]\nname="c{i}"\ntype="f32"\n{body}\n' for i, body in enumerate(bodies)))
         self.assert_statuses(self.results("t.toml", *POCL), "pass pass pass pass")
 
+    def test_a_users_case_that_needs_the_pivoting_it_declines_stays_red(self):
+        self.write("t.toml", '[[case]]\nname="c"\nop="inverse"\ntype="f64"\npivot="none"\na=[[0, 1], [1, 0]]')
+        self.assert_statuses(self.results("t.toml", "--backend", "openmp", code=1), "fail")
+
     def test_openmp_threads_sleep_while_they_wait_unless_the_user_says_otherwise(self):
         spy = self.write("spy/vclcheck-worker-openmp", '#!/bin/sh\nprintf %s "$OMP_WAIT_POLICY" >policy\nexec "$WORKER" "$@"\n')
         spy.chmod(0o755)
