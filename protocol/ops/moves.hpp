@@ -88,6 +88,15 @@ struct Resize {
 /// result = x, in the type of `result`.
 struct Convert : VectorsOrMatrices {
   static constexpr const char* kName = "convert";
+  /// Has the type i64, but is written and read as unsigned.
+  static constexpr Role kUnsigned{"unsigned"};
+  bool via_u64 = false;  ///< x is converted into kUnsigned, and that into `result`.
+
+  template <typename Visit>
+  void fields(Visit&& visit) {
+    VectorsOrMatrices::fields(visit);
+    visit("via_u64", via_u64);
+  }
 };
 
 /// result = the transpose of a, or its conjugate transpose.

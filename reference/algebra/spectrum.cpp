@@ -4,6 +4,8 @@
 
 #include <boost/numeric/ublas/matrix_proxy.hpp>
 
+#include "reference/algebra/tridiagonal.hpp"
+
 namespace vclcheck {
 namespace {
 
@@ -28,7 +30,7 @@ void jacobi_rotation(WideMatrix& a, std::size_t p, std::size_t q) {
 
 }  // namespace
 
-WideMatrix symmetric_eigenvalues(WideMatrix a) {
+WideMatrix eigenvalues_by_rotations(WideMatrix a) {
   const std::size_t n = a.size1();
   const Wide negligible = largest_finite(a) * 0x1p-70;
   for (bool rotated = true; rotated;) {
@@ -45,6 +47,12 @@ WideMatrix symmetric_eigenvalues(WideMatrix a) {
   for (std::size_t i = 0; i < n; ++i) values(i, 0) = a(i, i);
   std::sort(values.data().begin(), values.data().end());
   return values;
+}
+
+WideMatrix symmetric_eigenvalues(WideMatrix a) {
+  constexpr std::size_t kLargestByRotations = 96;
+  return a.size1() <= kLargestByRotations ? eigenvalues_by_rotations(std::move(a))
+                                          : tridiagonalized(std::move(a)).eigenvalues();
 }
 
 // They are the largest eigenvalues of [0 A; A^T 0].

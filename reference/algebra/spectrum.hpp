@@ -4,8 +4,10 @@
 
 namespace vclcheck {
 
-/// The eigenvalues of a symmetric matrix as an ascending column, by cyclic Jacobi rotations.
+/// The eigenvalues of a symmetric matrix as an ascending column.
 WideMatrix symmetric_eigenvalues(WideMatrix a);
+/// By cyclic Jacobi rotations, which small matrices can afford.
+WideMatrix eigenvalues_by_rotations(WideMatrix a);
 
 /// As a descending column.
 WideMatrix singular_values(const WideMatrix& a);

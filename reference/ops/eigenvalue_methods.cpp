@@ -6,6 +6,7 @@
 #include "reference/algebra/fourier.hpp"
 #include "reference/algebra/sparse_traits.hpp"
 #include "reference/algebra/spectrum.hpp"
+#include "reference/algebra/tridiagonal.hpp"
 #include "reference/cases/facts.hpp"
 #include "reference/problem.hpp"
 
@@ -24,41 +25,21 @@ Check with_threshold(Check check, const Wide& threshold) {
   return check;
 }
 
-/// By the signs of the pivots of T - shift I.
-std::size_t eigenvalues_below(const Wide& shift, const WideMatrix& diagonal,
-                              const WideMatrix& beside, const Wide& tiny) {
-  std::size_t count = 0;
-  Wide pivot = 1;
-  for (std::size_t i = 0; i < diagonal.size1(); ++i) {
-    pivot = diagonal(i, 0) - shift - beside(i, 0) * beside(i, 0) / pivot;
-    if (pivot == 0) pivot = -tiny;
-    count += pivot < 0 ? 1 : 0;
-  }
-  return count;
-}
-
 void prepare_bisection(Setup& setup, const contract::Bisection& /*call*/) {
   const Array& x = setup.send(kX);
   Array y = setup.input(kY);
   y.set(0, 0);
   setup.send(kY, y);
-  const WideMatrix diagonal = widened(x);
-  const WideMatrix beside = widened(y);
-  const Wide norm = largest_finite(diagonal) + 2 * largest_finite(beside);
-  WideMatrix values(x.extent.rows, 1);
-  for (std::size_t k = 0; k < values.size1(); ++k) {
-    Wide& middle = values(k, 0) = 0;
-    for (Wide step = norm / 2; step > norm * 0x1p-62; step /= 2)
-      middle +=
-          eigenvalues_below(middle, diagonal, beside, norm * 0x1p-80) > k ? Wide(-step) : step;
-  }
+  const Tridiagonal t{widened(x), widened(y)};
+  const Wide norm = t.norm();
   // A count of pivots is exact for a matrix within a few roundoffs of each element, at any order.
-  Check check = with_threshold(normwise(kResult, std::move(values), norm, 0, x.type),
+  Check check = with_threshold(normwise(kResult, t.eigenvalues(), norm, 0, x.type),
                                setup.habits().bisection_threshold * std::max<Wide>(norm, 1));
   check.derive = [](const Outputs& outputs) {
     return sorted_values(widened(outputs.at(kResult)), false);
   };
-  check.inconclusive = doubt_about_range(largest_finite(diagonal) > largest_finite(beside) ? x : y);
+  check.inconclusive =
+      doubt_about_range(largest_finite(t.diagonal) > largest_finite(t.beside) ? x : y);
   setup.result(x.extent, std::move(check));
 }
 

@@ -2,6 +2,7 @@
 #include "reference/algebra/product.hpp"
 #include "reference/algebra/solve.hpp"
 #include "reference/algebra/spectrum.hpp"
+#include "reference/algebra/tridiagonal.hpp"
 #include "tests/unit/support.hpp"
 
 namespace vclcheck::reference_test {
@@ -118,6 +119,15 @@ TEST(Generators, ReachTheConditionNumberAskedFor) {
     const WideMatrix values =
         singular_values(widened(generated(std::string("n=12\na={cond=1e4, gen='") + name + "'}")));
     EXPECT_THAT(static_cast<double>(values(0, 0) / values(11, 0)), DoubleNear(1e4, 1e-3)) << name;
+  }
+}
+
+TEST(Reference, BothWaysToEigenvaluesAgreeAlsoWhereTheyRepeat) {
+  for (const char* name : {"symmetric", "lehmer", "identity", "constant"}) {
+    const WideMatrix a = widened(generated(std::string("n=40\na={gen='") + name + "'}"));
+    EXPECT_LT(relative_distance(tridiagonalized(a).eigenvalues(), eigenvalues_by_rotations(a)),
+              1e-17)
+        << name;
   }
 }
 

@@ -30,6 +30,7 @@ using std::size_t;
 using Unsigned = std::uint64_t;
 #include "backends/libraries/viennacl/kernels/cholesky.h"
 #include "backends/libraries/viennacl/kernels/cholesky_batch.h"
+#include "backends/libraries/viennacl/kernels/cholesky_columns.h"
 #include "backends/libraries/viennacl/kernels/equal.h"
 #include "backends/libraries/viennacl/kernels/magnitude.h"
 }  // namespace vclcheck::kernels
@@ -58,3 +59,4 @@ void launch(Kernel kernel, Grid grid, Arguments... arguments) {
 
 #define VCLCHECK_LAUNCH(program, kernel, Value, order, grid, ...) \
   backend::launch(kernels::kernel<Value, order>, grid, __VA_ARGS__)
+#define VCLCHECK_GROUP_SIZE(program, kernel, Value, order, grid) (grid).group_size

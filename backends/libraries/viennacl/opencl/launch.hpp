@@ -41,7 +41,13 @@ void launch(const OwnKernel& own, Grid grid, const Arguments&... arguments) {
 
 }  // namespace vclcheck::backend
 
-#define VCLCHECK_LAUNCH(program, kernel, Value, order, grid, ...)         \
-  backend::launch({#program, kernel_sources::program, #kernel,            \
-                   viennacl::ocl::type_to_string<Value>::apply(), order}, \
-                  grid, __VA_ARGS__)
+#define VCLCHECK_OWN_KERNEL(program, kernel, Value, order)                                        \
+  backend::OwnKernel {                                                                            \
+#program, kernel_sources::program, #kernel, viennacl::ocl::type_to_string < Value> ::apply(), \
+        order                                                                                     \
+  }
+#define VCLCHECK_LAUNCH(program, kernel, Value, order, grid, ...) \
+  backend::launch(VCLCHECK_OWN_KERNEL(program, kernel, Value, order), grid, __VA_ARGS__)
+/// The size that the groups of such a launch will have.
+#define VCLCHECK_GROUP_SIZE(program, kernel, Value, order, grid) \
+  backend::fitted(VCLCHECK_OWN_KERNEL(program, kernel, Value, order), grid).local_work_size(0)

@@ -33,11 +33,42 @@ void invert_with_kernel(Job& job, Role flags_role, int order) {
 #endif
 }
 
+#ifndef VIENNACL_WITH_OPENMP
+/// Does nothing, and says so, if a work-group cannot hold an item for each column.
+template <typename T, int Order>
+bool invert_by_columns(Job& job, Role flags_role, int order) {
+  const Placement& place = job.placement(kA);
+  Grid grid{1, PREFERRED_GROUP_SIZE, sizeof(T) * (Order / 2 + 6)};
+  grid.group_size = VCLCHECK_GROUP_SIZE(cholesky_columns, invert_by_columns, T, Order, grid);
+  const std::size_t members = grid.group_size / static_cast<std::size_t>(order);
+  if (members == 0) return false;
+  grid.items = (place.rows.size + members - 1) / members * grid.group_size;
+  VCLCHECK_LAUNCH(
+      cholesky_columns, invert_by_columns, T, Order, grid, DevicePointer<T>{handle_of(job, kA)},
+      DevicePointer<std::uint32_t>{handle_of(job, flags_role)},
+      static_cast<std::uint32_t>(place.rows.size), static_cast<std::uint32_t>(place.row_step()),
+      static_cast<std::uint32_t>(place.col_step()), static_cast<std::uint32_t>(order));
+  return true;
+}
+#endif
+
+template <typename T>
+void invert_large(Job& job, Role flags_role, int order) {
+#ifndef VIENNACL_WITH_OPENMP
+  const auto by_columns = order <= LARGEST_ORDER / 2 ? invert_by_columns<T, LARGEST_ORDER / 2>
+                                                     : invert_by_columns<T, LARGEST_ORDER>;
+  if (by_columns(job, flags_role, order)) return;
+#endif
+  invert_with_kernel<T, 0>(job, flags_role, order);
+}
+
 template <typename T, int Order = LARGEST_UNROLLED_ORDER>
 void invert(Job& job, Role flags_role, int order) {
-  if (order == Order || Order == 0) {
+  if constexpr (Order == 0) {
+    invert_large<T>(job, flags_role, order);
+  } else if (order == Order) {
     invert_with_kernel<T, Order>(job, flags_role, order);
-  } else if constexpr (Order > 0) {
+  } else {
     invert<T, Order - 1>(job, flags_role, order);
   }
 }

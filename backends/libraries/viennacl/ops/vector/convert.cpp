@@ -3,17 +3,25 @@
 
 namespace vclcheck::ops::convert {
 
-void run(Job& job, const contract::Convert& call) {
-  if (!job.device().info().int64 && job.buffer(kResult).type != job.type()) {
+template <typename From, typename To>
+void convert(Job& job, bool matrices, Role from, Role to) {
+  if (!job.device().info().int64 && !std::is_same_v<From, To>)
     throw Unsupported("ViennaCL's conversions need 64-bit integers, and the device has none");
+  if (matrices) {
+    matrix_of<To>(job, to) = matrix_of<From>(job, from);
+  } else {
+    vector_of<To>(job, to) = vector_of<From>(job, from);
   }
+}
+
+void run(Job& job, const contract::Convert& call) {
+  constexpr Role kUnsigned = contract::Convert::kUnsigned;
   visit_number(job.type(), [&](auto from) {
     visit_number(job.buffer(kResult).type, [&](auto to) {
-      if (call.matrices) {
-        matrix_of<decltype(to)>(job, kResult) = matrix_of<decltype(from)>(job, kA);
-      } else {
-        vector_of<decltype(to)>(job, kResult) = vector_of<decltype(from)>(job, kX);
-      }
+      if (!call.via_u64)
+        return convert<decltype(from), decltype(to)>(job, call.matrices, call.first(), kResult);
+      convert<decltype(from), std::uint64_t>(job, call.matrices, call.first(), kUnsigned);
+      convert<std::uint64_t, decltype(to)>(job, call.matrices, kUnsigned, kResult);
     });
   });
 }
