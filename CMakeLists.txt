@@ -1,8 +1,9 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(vclcheck VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Checks that a device and its driver compute linear algebra correctly")
 
 set(VCLCHECK_BACKENDS "opencl;cuda;openmp" CACHE STRING "Backends to build, where their SDK is found")
+option(VCLCHECK_ONLY_VIENNACL "Leave out the workers for other libraries, own code and explain" OFF)
 option(VCLCHECK_BUILD_TESTS "Build the harness's own tests" ${PROJECT_IS_TOP_LEVEL})
 option(VCLCHECK_BUILD_BENCHMARKS "Build the programs behind docs/performance.md" OFF)
 option(VCLCHECK_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)

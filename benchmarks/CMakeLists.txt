@@ -3,7 +3,7 @@ vclcheck_offer_headers(vclcheck_timing INTERFACE benchmarks)
 target_link_libraries(vclcheck_timing INTERFACE vclcheck_options)
 
 add_executable(bench_reference reference.cpp)
-target_link_libraries(bench_reference PRIVATE vclcheck_timing vclcheck_harness)
+target_link_libraries(bench_reference PRIVATE vclcheck_timing vclcheck_harness vclcheck_program)
 
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
@@ -14,6 +14,9 @@ target_compile_options(bench_eigen PRIVATE -O3 -march=native)
 
 if(TARGET vclcheck-worker-cuda)
   find_package(CUDAToolkit REQUIRED)
-  add_executable(bench_cublas cublas.cpp)
-  target_link_libraries(bench_cublas PRIVATE vclcheck_timing CUDA::cublas CUDA::cudart_static)
+  foreach(name cublas cublas_loop)
+    add_executable(bench_${name} ${name}.cpp)
+    target_link_libraries(bench_${name} PRIVATE
+      vclcheck_timing vclcheck_protocol CUDA::cublas CUDA::cudart_static)
+  endforeach()
 endif()

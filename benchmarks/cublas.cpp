@@ -1,31 +1,13 @@
 // bench_cublas N BATCH prints the seconds of a copy on the device, and of cuBLAS's matinvBatched.
 
-#include <cublas_v2.h>
-#include <cuda_runtime.h>
-
 #include <iostream>
-#include <memory>
-#include <stdexcept>
-#include <string>
 
+#include "benchmarks/cuda.hpp"
 #include "benchmarks/timing.hpp"
 
 namespace {
 
-template <typename Status>
-void check(Status status) {
-  if (status != Status{})
-    throw std::runtime_error("CUDA or cuBLAS gave status " + std::to_string(status));
-}
-
-template <typename T>
-std::shared_ptr<T> uploaded(const std::vector<T>& values) {
-  void* memory = nullptr;
-  check(cudaMalloc(&memory, values.size() * sizeof(T)));
-  std::shared_ptr<T> owner(static_cast<T*>(memory), cudaFree);
-  check(cudaMemcpy(memory, values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice));
-  return owner;
-}
+using vclcheck::check, vclcheck::uploaded;
 
 void measure(std::size_t n, std::size_t batch) {
   const std::vector<double> values = vclcheck::definite_batch(n, batch);
@@ -39,9 +21,7 @@ void measure(std::size_t n, std::size_t batch) {
   const auto sources = pointers_into(from.get());
   const auto targets = pointers_into(to.get());
   const auto flags = uploaded(std::vector<int>(batch));
-  cublasHandle_t handle = nullptr;
-  check(cublasCreate(&handle));
-  const std::shared_ptr<cublasContext> owner(handle, cublasDestroy);
+  const auto handle = vclcheck::cublas_handle();
 
   const auto print_time_of = [](auto launch) {
     const auto wait = [] { check(cudaDeviceSynchronize()); };
@@ -56,7 +36,7 @@ void measure(std::size_t n, std::size_t batch) {
                       cudaMemcpyDeviceToDevice);
   });
   print_time_of([&] {
-    return cublasDmatinvBatched(handle, order, sources.get(), order, targets.get(), order,
+    return cublasDmatinvBatched(handle.get(), order, sources.get(), order, targets.get(), order,
                                 flags.get(), static_cast<int>(batch));
   });
 }

@@ -29,8 +29,12 @@ void measure_case(const Case& c) {
   const double plain = plain_seconds(c, exact);
   const Problem first = prepare(c, 1);
   Response answer{Outcome::Done, "", pack(first, {}).buffers, {}, {}};
+  for (Buffer& buffer : answer.buffers) {
+    if (buffer.source) buffer.bytes = *std::exchange(buffer.source, {})();
+  }
   Buffer& result = answer.buffers.back();
-  result = embed(result.name, rounded(exact, c.type, extract(result).extent), result.placement);
+  result = embed(result.name, rounded(exact, c.type, Extent::matrix(exact.size1(), exact.size2())),
+                 result.placement);
 
   Response response;
   const double fast =

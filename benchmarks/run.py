@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 GEMM = 'op = "gemm"\nn = 1024\na = { gen = "uniform" }\nb = { gen = "uniform" }'
+SPD_GEMM = GEMM.replace("uniform", "spd")
 INVERSE = 'op = "inverse"\nn = {}\na = {{ gen = "diag_dominant" }}'
 CHOLESKY = 'op = "inverse"\nmethod = "cholesky"\nn = {}\nbatch = {}\nstorage = {}\na = {{ gen = "graded" }}'
 
@@ -37,21 +38,23 @@ def resident_bytes(pid: int) -> int:
 
 
 class Benchmarks:
-    def __init__(self, build: Path, scratch: Path) -> None:
+    def __init__(self, build: Path, old: Path | None, soak_seconds: int, scratch: Path) -> None:
+        self.soak_seconds = soak_seconds
         self.build = build
+        self.builds = [build, old] if old else [build]
         self.scratch = scratch
 
-    def case(self, body: str) -> Path:
+    def case(self, *bodies: str, scalar: str = "f64") -> Path:
         path = self.scratch / "case.toml"
-        path.write_text(f'[[case]]\nname = "bench"\ntype = "f64"\n{body}\n')
+        path.write_text("".join(f'[[case]]\nname = "bench{i}"\ntype = "{scalar}"\n{body}\n' for i, body in enumerate(bodies)))
         return path
 
     def baseline(self, name: str, *arguments: object) -> list[float]:
         command = [str(word) for word in (self.build / "benchmarks" / name, *arguments)]
         return [float(word) for word in subprocess.check_output(command, text=True).split()]
 
-    def start_run(self, path: Path, device: str) -> "subprocess.Popen[bytes]":
-        command = [str(self.build / "bin/vclcheck"), "run", str(path), "--device", device, "--out", str(self.scratch)]
+    def start_run(self, path: Path, device: str, build: Path | None = None) -> "subprocess.Popen[bytes]":
+        command = [str((build or self.build) / "bin/vclcheck"), "run", str(path), "--device", device, "--out", str(self.scratch)]
         return subprocess.Popen(command, stdout=subprocess.DEVNULL)
 
     def whole_run(self, path: Path, device: str) -> tuple[float, int]:
@@ -79,8 +82,8 @@ class Benchmarks:
             plain[name], fast, distance = self.baseline("bench_reference", self.case(body))
             show(f"generate, reference and judge the {name}", fast, "plain uBLAS", plain[name])
             print(f"  the two references differ by {distance:.2g}")
-        seconds, _ = self.whole_run(self.case(GEMM), "opencl-pocl-cpu")
-        show("whole gemm run on PoCL", seconds, "plain product", plain["product"])
+        seconds, _ = self.whole_run(self.case(SPD_GEMM), "opencl-pocl-cpu")
+        show("whole gemm run with spd inputs on PoCL", seconds, "plain product", plain["product"])
         seconds, _ = self.whole_run(self.case(INVERSE.format(1024)), "openmp-cpu")
         show("whole inverse run on OpenMP", seconds, "plain inverse and product", sum(plain.values()))
 
@@ -103,30 +106,66 @@ class Benchmarks:
         copy, _ = self.baseline("bench_cublas", 6, 2**20)
         for result in self.bench(CHOLESKY.format(6, 2**20, ["aos", "soa"]), "cuda-*", "opencl-nvidia-*"):
             show(f"{result['case']} on {result['device']}", result["timing"]["median_seconds"], "copy", copy)
-        for result in self.bench(CHOLESKY.format(list(range(2, 11)), 2**18, ["aos"]), "cuda-*", "opencl-nvidia-*"):
-            _, cublas = self.baseline("bench_cublas", result["size"], 2**18)
-            show(f"n = {result['size']} on {result['device']}", result["timing"]["median_seconds"], "cuBLAS", cublas)
 
-    def large(self) -> None:
+    def orders(self) -> None:
+        results = self.bench(CHOLESKY.format(list(range(2, 33)), 2**16, ["aos"]), "cuda-*", "opencl-nvidia-*")
+        for order in range(2, 33):
+            copy, cublas = self.baseline("bench_cublas", order, 2**16)
+            print(f"n = {order}: copy {copy * 1e3:.3g} ms, cuBLAS {cublas / copy:.3g} times that", end="")
+            for result in (result for result in results if result["size"] == order):
+                print(f", {result['device'].split('-')[0]} {result['timing']['median_seconds'] / copy:.3g}", end="")
+            print(flush=True)
+
+    def checking(self) -> None:
+        storages = ["aos", "soa"]
+        path = self.case(CHOLESKY.format([6, 12, 16, 24, 32], 2**16, storages), CHOLESKY.format(6, 2**20, storages))
+        for build in self.builds:
+            start = time.perf_counter()
+            subprocess.run([build / "bin/vclcheck", "bench", path, "--device", "cuda-*"], check=True, stdout=subprocess.DEVNULL)
+            print(f"bench of the Cholesky batches with {build}: {time.perf_counter() - start:.1f} s", flush=True)
+
+    def watched_run(self, path: Path, device: str, build: Path | None = None) -> tuple[float, int]:
+        """The seconds of one run, and the peak bytes of the harness and its worker together."""
         start, peak = time.perf_counter(), 0
-        with self.start_run(self.case(INVERSE.format(4096)), "cuda-*") as process:
+        with self.start_run(path, device, build) as process:
             while process.poll() is None:
                 peak = max(peak, resident_bytes(process.pid))
-                time.sleep(0.01)
-        print(
-            f"whole inverse run at n = 4096 on CUDA: exit {process.returncode}, {time.perf_counter() - start:.1f} s; "
-            f"peak memory of the harness and its worker together: {peak / 4096**2 / 8:.1f} matrices"
-        )
+                time.sleep(0.005)
+        if process.returncode != 0:
+            raise RuntimeError(f"the case did not pass on {device}")
+        return time.perf_counter() - start, peak
+
+    def memory(self) -> None:
+        path = self.case(f'op = "copy"\nn = {2**26}\nx = {{ gen = "uniform" }}', scalar="f32")
+        for build in self.builds:
+            _, peak = self.watched_run(path, "cuda-*", build)
+            print(f"float copy on CUDA with {build}: {peak / 2**26:.1f} bytes of host memory per element", flush=True)
+
+    def large(self) -> None:
+        seconds, peak = self.watched_run(self.case(INVERSE.format(4096)), "cuda-*")
+        print(f"whole inverse run at n = 4096 on CUDA: {seconds:.1f} s, and {peak / 4096**2 / 8:.1f} matrices of host memory")
+
+    def soak(self) -> None:
+        report = self.scratch / "soak.json"
+        command = [str(self.build / "bin/vclcheck"), "soak", "--backend", "cuda", "--duration", str(self.soak_seconds)]
+        subprocess.run([*command, "--out", str(self.scratch), "--json", str(report)], check=True)
+        for result in json.loads(report.read_text())["results"]:
+            if result["op"] == "gemm":
+                rate = result["soak"]["operations"] / result["seconds"]
+                [bare] = self.baseline("bench_cublas_loop", result["type"], *result["soak"]["shape"], 4)
+                print(f"{result['case']}: {rate / 1e12:.3g} TFLOP/s; bare loop: {bare / 1e12:.3g}; {rate / bare:.1%}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="a build with VCLCHECK_BUILD_BENCHMARKS")
-    parser.add_argument("parts", nargs="+", choices=["reference", "harness", "cpu", "gpu", "large"])
+    parser.add_argument("parts", nargs="+", choices=["reference", "harness", "cpu", "gpu", "orders", "checking", "memory", "large", "soak"])
+    parser.add_argument("--old", type=Path, help="a build of an older version, as the baseline of checking and memory")
+    parser.add_argument("--soak-seconds", type=int, default=300)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for part in options.parts:
-            getattr(Benchmarks(options.build.resolve(), Path(scratch)), part)()
+            getattr(Benchmarks(options.build.resolve(), options.old, options.soak_seconds, Path(scratch)), part)()
 
 
 if __name__ == "__main__":

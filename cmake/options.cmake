@@ -37,7 +37,8 @@ function(vclcheck_offer_headers target scope)
   endforeach()
 endfunction()
 
-# Compiles each folder of a target as one unit, so that its heavy headers are parsed once.
+# Compiles each folder of a target as one unit, so that its heavy headers are parsed once. Each
+# further argument, such as run+results, joins folders that instantiate much the same templates.
 function(vclcheck_group_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
@@ -45,6 +46,11 @@ function(vclcheck_group_by_folder target)
     cmake_path(ABSOLUTE_PATH source)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
+    foreach(joined IN LISTS ARGN)
+      if("+${joined}+" MATCHES "\\+${group}\\+")
+        string(REGEX MATCH "^[^+]+" group "${joined}")
+      endif()
+    endforeach()
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()

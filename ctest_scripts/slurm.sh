@@ -2,6 +2,7 @@
 # Runs vclcheck on each of some Slurm nodes as one job array, and merges the results.
 #
 #   slurm.sh FOLDER NODELIST [ARGUMENT OF vclcheck run]...
+#   slurm.sh FOLDER NODELIST soak [ARGUMENT OF vclcheck soak]...
 #   SBATCH_PARTITION=gpu SBATCH_GRES=gpu:4 slurm.sh driver-580 'node[01-12]' --require cuda
 #
 # FOLDER must be new, and like vclcheck it must be visible to the nodes. sbatch's own SBATCH_*
@@ -12,11 +13,14 @@ set -euo pipefail
 if [[ ${1:-} == --task ]]; then
   program=$2 folder=$3
   shift 3
-  exec "$program" run --out "$folder/nodes/$SLURMD_NODENAME" --expect-devices 1 "$@"
+  command=run
+  # A case folder may have that name too.
+  if [[ ${1:-} == soak && ! -e soak ]]; then command=$1 && shift; fi
+  exec "$program" "$command" --out "$folder/nodes/$SLURMD_NODENAME" --expect-devices 1 "$@"
 fi
 
 if (($# < 2)); then
-  sed -n '2,9s/^# \?//p' "$0" >&2
+  sed -n '2,10s/^# \?//p' "$0" >&2
   exit 2
 fi
 program=$(dirname "$(realpath "$0")")/../../../bin/vclcheck

@@ -1,9 +1,9 @@
-find_package(nlohmann_json 3.11 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 # Its CMake package would link the shared library, which a node may lack.
 find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
 # zlib is linked statically, and libzip is loaded at run time, for the same reason.
-set(ZLIB_USE_STATIC_LIBS ON)
+find_library(ZLIB_LIBRARY NAMES libz.a z REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(LIBZIP_INCLUDE_DIR zip.h REQUIRED)
 find_library(LIBZIP_LIBRARY zip REQUIRED)
@@ -31,9 +31,10 @@ string(REGEX REPLACE "-O[23]" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_R
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(vclcheck_harness OBJECT ${sources})
-vclcheck_group_by_folder(vclcheck_harness)
+vclcheck_group_by_folder(vclcheck_harness
+  commands+explain+hunt+output+results+run+soak+trying suite+devices+libraries+matrices+own+support)
 target_link_libraries(vclcheck_harness PUBLIC vclcheck_reference nlohmann_json::nlohmann_json
-  ZLIB::ZLIB ${CMAKE_DL_LIBS})
+  ZLIB::ZLIB ${CMAKE_DL_LIBS} PRIVATE CLI11::CLI11)
 vclcheck_offer_headers(vclcheck_harness PUBLIC harness)
 target_include_directories(vclcheck_harness SYSTEM
   PUBLIC "${TOMLPLUSPLUS_INCLUDE_DIR}" PRIVATE "${LIBZIP_INCLUDE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/generated")
@@ -43,9 +44,19 @@ target_compile_definitions(vclcheck_harness PUBLIC VCLCHECK_VERSION="${PROJECT_V
 target_sources(vclcheck_harness INTERFACE $<TARGET_OBJECTS:vclcheck_reference>)
 
 add_executable(vclcheck main.cpp)
-target_link_libraries(vclcheck PRIVATE vclcheck_harness CLI11::CLI11)
+target_link_libraries(vclcheck PRIVATE vclcheck_harness vclcheck_program)
 set_target_properties(vclcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_executable(vclcheck::vclcheck ALIAS vclcheck)
 if(TARGET vclcheck_workers)
   add_dependencies(vclcheck vclcheck_workers)
 endif()
+
+function(vclcheck_add_printed_file command folder name)
+  set(file "${PROJECT_BINARY_DIR}/${folder}/${name}")
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
+  add_custom_command(TARGET vclcheck POST_BUILD COMMAND vclcheck ${command} > "${file}"
+    BYPRODUCTS "${file}" VERBATIM)
+  install(FILES "${file}" DESTINATION ${folder})
+endfunction()
+vclcheck_add_printed_file(print-man-page share/man/man1 vclcheck.1)
+vclcheck_add_printed_file(print-bash-completion share/bash-completion/completions vclcheck)

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -32,6 +34,16 @@ struct Buffer {
   ScalarType type = ScalarType::F32;
   Placement placement;
   Bytes bytes;
+  /// If a request's buffer has this, it holds no `bytes`: they are got whenever they are needed.
+  std::function<std::shared_ptr<const Bytes>()> source{};
+
+  [[nodiscard]] std::size_t size() const {
+    return source ? placement.stored_count() * size_of(type) : bytes.size();
+  }
+  /// Must not outlive the buffer.
+  [[nodiscard]] std::shared_ptr<const Bytes> content() const {
+    return source ? source() : std::shared_ptr<const Bytes>(std::shared_ptr<void>(), &bytes);
+  }
 };
 
 struct Request {

@@ -122,6 +122,12 @@ class Encoder {
     if (value) put(*value);
   }
 
+  void put(const Buffer& buffer) {
+    if (!buffer.source) return fields(*this, buffer);
+    (*this)(buffer.name, buffer.type, buffer.placement, std::uint64_t{buffer.size()});
+    raw(stream_ != nullptr ? buffer.content()->data() : nullptr, buffer.size());
+  }
+
   // Small fields are gathered, to save system calls; large ones are not copied.
   void raw(const void* data, std::size_t size) {
     size_ += size;

@@ -1,7 +1,7 @@
 # An object library, because operations enter themselves through static objects.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp algebra/*.cpp cases/*.cpp generators/*.cpp judge/*.cpp ops/*.cpp)
 add_library(vclcheck_reference OBJECT ${sources})
-vclcheck_group_by_folder(vclcheck_reference)
+vclcheck_group_by_folder(vclcheck_reference ops+algebra reference+cases+generators+judge)
 target_link_libraries(vclcheck_reference PUBLIC vclcheck_protocol vclcheck_fast Boost::headers
   fmt::fmt-header-only)
 target_compile_definitions(vclcheck_reference PUBLIC BOOST_UBLAS_NDEBUG BOOST_UBLAS_MOVE_SEMANTICS

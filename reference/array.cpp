@@ -1,6 +1,9 @@
 #include "reference/array.hpp"
 
 #include <algorithm>
+#include <atomic>
+
+#include "reference/fast/parallel.hpp"
 
 namespace vclcheck {
 namespace {
@@ -9,12 +12,14 @@ template <typename Predicate>
 bool all_components(const Array& array, Predicate holds) {
   if (is_integer(array.type)) return true;
   if (is_short(array.type)) return all_components(in_type(array, ScalarType::F32), holds);
-  return visit_real(array.type, [&](auto zero) {
-    for (std::size_t i = 0; i < array.components(); ++i) {
-      if (!holds(array.get<decltype(zero)>(i))) return false;
-    }
-    return true;
+  std::atomic<bool> all{true};
+  visit_real(array.type, [&](auto zero) {
+    fast::parallel_ranges(array.components(), 1U << 20U, [&](std::size_t begin, std::size_t end) {
+      while (begin < end && holds(array.get<decltype(zero)>(begin))) ++begin;
+      if (begin < end) all = false;
+    });
   });
+  return all;
 }
 
 }  // namespace

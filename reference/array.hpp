@@ -73,7 +73,14 @@ struct Array {
 template <typename T>
 Array array_of(ScalarType type, Extent extent, const std::vector<T>& components) {
   Array array(type, extent);
-  for (std::size_t i = 0; i < components.size(); ++i) array.set(i, components[i]);
+  if (is_short(type)) {
+    for (std::size_t i = 0; i < components.size(); ++i) array.set(i, components[i]);
+    return array;
+  }
+  visit_number(type, [&](auto zero) {
+    for (std::size_t i = 0; i < components.size(); ++i)
+      array.put(i, static_cast<decltype(zero)>(components[i]));
+  });
   return array;
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "reference/fast/parallel.hpp"
+
 namespace vclcheck {
 namespace {
 
@@ -26,21 +28,59 @@ Axis scattered_axis(std::size_t size, std::size_t variety, bool may_stride, std:
   return axis;
 }
 
-/// Calls `visit(offset in the buffer, offset in the array, length)`, all in bytes.
+Extent extent_of(const Placement& p) {
+  return {p.batch * p.rows.size, p.cols.size, p.is_matrix};
+}
+
+/// Rows are counted through the whole batch.
+std::size_t start_of_row(const Placement& p, std::size_t row) {
+  return row / p.rows.size * p.padded_count() + p.offset(row % p.rows.size, 0);
+}
+
+/// Whether the elements follow each other as in an Array.
+bool is_in_one_piece(const Placement& p) {
+  return !p.backward && p.row_step() == p.cols.size && (p.col_step() == 1 || p.cols.size == 1) &&
+         (p.batch == 1 || p.padded_count() == p.count());
+}
+
+/// For rows whose elements lie apart. A few rows go at a time, so that both sides of a
+/// transposition use whole cache lines.
+template <std::size_t Size, typename Visit>
+void for_each_element(const Placement& p, std::size_t begin, std::size_t end, Visit visit) {
+  constexpr std::size_t kRows = 16;
+  const std::size_t cols = p.cols.size;
+  const std::size_t step = p.col_step();
+  for (std::size_t top = begin; top < end; top += kRows) {
+    const std::size_t rows = std::min(kRows, end - top);
+    std::array<std::size_t, kRows> starts{};
+    for (std::size_t i = 0; i < rows; ++i) starts[i] = start_of_row(p, top + i);
+    for (std::size_t j = 0; j < cols; ++j) {
+      for (std::size_t i = 0; i < rows; ++i)
+        visit((starts[i] + j * step) * Size, ((top + i) * cols + j) * Size, Size);
+    }
+  }
+}
+
+/// Calls `visit(offset in the buffer, offset in the array, length)`, all in bytes, on several
+/// threads.
 template <typename Visit>
 void for_each_run(const Placement& p, ScalarType type, Visit visit) {
   if (p.count() == 0) return;
   const std::size_t size = size_of(type);
-  const bool in_one_piece = p.cols.size == 1 && p.row_step() == 1 && !p.backward;
-  const std::size_t run = in_one_piece ? p.count() : (p.col_step() == 1 ? p.cols.size : 1);
-  for (std::size_t matrix = 0; matrix < p.batch; ++matrix) {
-    for (std::size_t i = 0; i < (in_one_piece ? 1 : p.rows.size); ++i) {
-      for (std::size_t j = 0; j < p.cols.size; j += run) {
-        visit((matrix * p.padded_count() + p.offset(i, j)) * size,
-              (matrix * p.count() + i * p.cols.size + j) * size, run * size);
-      }
+  const std::size_t line = p.cols.size * size;
+  const std::size_t grain = std::max<std::size_t>((std::size_t{1} << 23U) / line, 16);
+  fast::parallel_ranges(p.batch * p.rows.size, grain, [&](std::size_t begin, std::size_t end) {
+    if (is_in_one_piece(p))
+      return visit(p.first() * size + begin * line, begin * line, (end - begin) * line);
+    if (p.col_step() == 1 && p.cols.size > 1) {
+      for (std::size_t i = begin; i < end; ++i) visit(start_of_row(p, i) * size, i * line, line);
+      return;
     }
-  }
+    if (size == 2) return for_each_element<2>(p, begin, end, visit);
+    if (size == 4) return for_each_element<4>(p, begin, end, visit);
+    if (size == 8) return for_each_element<8>(p, begin, end, visit);
+    for_each_element<16>(p, begin, end, visit);
+  });
 }
 
 // Finite, so that multiplying a guard by zero is harmless, and far from the usual data.
@@ -137,30 +177,56 @@ void surround_with_nan(Buffer& buffer) {
 }
 
 Array extract(const Buffer& buffer) {
-  const Placement& p = buffer.placement;
-  Array values(buffer.type, {p.batch * p.rows.size, p.cols.size, p.is_matrix});
-  for_each_run(p, buffer.type,
+  Array values(buffer.type, extent_of(buffer.placement));
+  for_each_run(buffer.placement, buffer.type,
                [&](std::size_t in_buffer, std::size_t in_array, std::size_t length) {
                  std::memcpy(&values.bytes[in_array], &buffer.bytes[in_buffer], length);
                });
   return values;
 }
 
-std::string find_damage(const Buffer& sent, Buffer& returned, bool view_may_change) {
-  if (view_may_change) {
-    for_each_run(sent.placement, sent.type,
-                 [&](std::size_t at, std::size_t /*in_array*/, std::size_t length) {
-                   std::memcpy(&returned.bytes[at], &sent.bytes[at], length);
-                 });
+Array extract(Buffer&& buffer) {
+  const Placement& p = buffer.placement;
+  if (!is_in_one_piece(p) || p.first() != 0) return extract(buffer);
+  Array values(buffer.type, {});
+  values.extent = extent_of(p);
+  values.bytes = std::move(buffer.bytes);
+  values.bytes.resize(values.extent.count() * size_of(values.type));
+  return values;
+}
+
+std::optional<std::size_t> first_damaged_byte(const Buffer& sent, const Bytes& returned,
+                                              bool view_may_change) {
+  const std::shared_ptr<const Bytes> content = sent.content();
+  const std::size_t size = size_of(sent.type);
+  std::optional<std::size_t> found;
+  std::size_t done = 0;
+  const auto compare_up_to = [&](std::size_t end) {
+    const std::byte* const before = content->data();
+    if (!found && end > done && std::memcmp(before + done, &returned[done], end - done) != 0)
+      found = std::mismatch(before + done, before + end, &returned[done]).first - before;
+  };
+  const Placement& p = sent.placement;
+  const auto [lines, along] =
+      p.is_matrix && p.row_major ? std::pair{p.rows, p.cols} : std::pair{p.cols, p.rows};
+  const std::size_t run = along.stride == 1 ? along.size : 1;
+  for (std::size_t line = 0; view_may_change && line < p.batch * lines.size; ++line) {
+    const std::size_t start =
+        line / lines.size * p.padded_count() + lines.position(line % lines.size) * along.padded;
+    for (std::size_t i = 0; i < along.size; i += run) {
+      compare_up_to((start + along.position(i)) * size);
+      done = (start + along.position(i) + run) * size;
+    }
   }
-  if (sent.bytes.empty() ||
-      std::memcmp(sent.bytes.data(), returned.bytes.data(), sent.bytes.size()) == 0)
-    return "";
-  const auto first =
-      std::mismatch(sent.bytes.begin(), sent.bytes.end(), returned.bytes.begin()).first;
-  const auto offset = static_cast<std::size_t>(first - sent.bytes.begin()) / size_of(sent.type);
+  compare_up_to(content->size());
+  return found;
+}
+
+std::string find_damage(const Buffer& sent, const Bytes& returned, bool view_may_change) {
+  const std::optional<std::size_t> byte = first_damaged_byte(sent, returned, view_may_change);
+  if (!byte) return "";
   return fmt::format("{} {} was changed: {}", view_may_change ? "the guard around" : "the input",
-                     sent.name, describe_offset(sent.placement, offset));
+                     sent.name, describe_offset(sent.placement, *byte / size_of(sent.type)));
 }
 
 }  // namespace vclcheck

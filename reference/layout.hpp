@@ -35,9 +35,13 @@ Buffer embed(const std::string& name, const Array& values, const Placement& plac
 void surround_with_nan(Buffer& buffer);
 
 Array extract(const Buffer& buffer);
+Array extract(Buffer&& buffer);
 
-/// Describes the first element in which `returned` differs from `sent`; empty if there is none.
-/// Where `view_may_change`, the operand's own elements are left out, and `returned` is spent.
-std::string find_damage(const Buffer& sent, Buffer& returned, bool view_may_change);
+/// The first place where `returned`, of the same size, differs from `sent`. Where
+/// `view_may_change`, the operand's own elements are left out.
+std::optional<std::size_t> first_damaged_byte(const Buffer& sent, const Bytes& returned,
+                                              bool view_may_change);
+/// That place in words; empty if there is none.
+std::string find_damage(const Buffer& sent, const Bytes& returned, bool view_may_change);
 
 }  // namespace vclcheck

@@ -56,10 +56,17 @@ Request pack(const Problem& problem, const LayoutRules& rules) {
   Request request{problem.call, {}, 0};
   for (const Parcel& parcel : problem.parcels) {
     const Placement placement = place(parcel.extent, parcel.wish, rules);
+    const auto packed = [parcel, placement, rules] {
+      return parcel.values ? embed(parcel.role, *parcel.values, placement, rules)
+                           : embed(parcel.role, poisoned(parcel.type, parcel.extent, parcel.poison),
+                                   placement, rules);
+    };
+    // Poison is quick to make again, so a large output is not worth its memory.
+    const bool is_held = parcel.values || parcel.extent.count() < std::size_t{1} << 20U;
     request.buffers.push_back(
-        parcel.values ? embed(parcel.role, *parcel.values, placement, rules)
-                      : embed(parcel.role, poisoned(parcel.type, parcel.extent, parcel.poison),
-                              placement, rules));
+        is_held ? packed() : Buffer{parcel.role, parcel.type, placement, {}, [packed] {
+                                      return std::make_shared<const Bytes>(packed().bytes);
+                                    }});
   }
   return request;
 }

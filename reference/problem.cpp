@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 
 #include "reference/cases/placing.hpp"
 #include "reference/generators/random.hpp"
@@ -28,9 +29,30 @@ Array index_array(const std::vector<std::uint32_t>& indices) {
   return array_of(ScalarType::U32, Extent::vector(indices.size()), indices);
 }
 
-bool holds_nan(const WideMatrix& values) {
-  return std::any_of(values.data().begin(), values.data().end(),
+bool holds_nan(const Check& check) {
+  if (const auto* bits = std::get_if<Bits>(&check.rule)) {
+    const Array& expected = *bits->expected;
+    for (std::size_t i = 0; i < expected.components(); ++i) {
+      if (isnan(expected[i])) return true;
+    }
+  }
+  return std::any_of(check.reference.data().begin(), check.reference.data().end(),
                      [](const Wide& v) { return isnan(v); });
+}
+
+/// The hash is a chain that one core must follow, so a long one runs beside the reference.
+std::future<std::uint64_t> hash_of(const Inputs& inputs) {
+  const bool is_long = std::any_of(inputs.begin(), inputs.end(), [](const auto& input) {
+    return input.second.values.bytes.size() >= 1U << 22U;
+  });
+  return std::async(is_long ? std::launch::async : std::launch::deferred, [&inputs] {
+    Hash hash;
+    for (const auto& [name, operand] : inputs) {
+      hash.add(operand.values.bytes);
+      if (operand.pattern) hash.add(operand.pattern->starts).add(operand.pattern->columns);
+    }
+    return hash.value();
+  });
 }
 
 }  // namespace
@@ -94,8 +116,11 @@ void Setup::send(const std::string& role, Array values) {
 }
 
 void Setup::send_plain(const std::string& role, Array values) {
-  const Extent extent = Extent::vector(values.extent.count());
-  add(role, std::make_shared<const Array>(reshaped(std::move(values), extent)), {});
+  send_plain(role, std::make_shared<const Array>(std::move(values)));
+}
+
+void Setup::send_plain(const std::string& role, std::shared_ptr<const Array> values) {
+  add({role, values->type, Extent::vector(values->extent.count()), std::move(values), {}});
 }
 
 const Operand& Setup::send_sparse(const std::string& name, const contract::SparseRole& role) {
@@ -112,10 +137,11 @@ void Setup::writable(const std::string& role, Array initial) {
   problem_.parcels.back().writable = true;
 }
 
-void Setup::writable_packed(const std::string& role, Array initial, bool row_major) {
-  writable(role, std::move(initial));
-  Wish& wish = problem_.parcels.back().wish;
-  wish = {View::Full, row_major, 0, false, false, wish.fenced, 1, true};
+void Setup::writable_packed(const std::string& role, std::shared_ptr<const Array> initial,
+                            Extent extent, bool row_major) {
+  problem_.bytes_moved += static_cast<double>(initial->bytes.size());
+  const Wish wish{View::Full, row_major, 0, false, false, wish_for(role).fenced, 1, true};
+  add({role, initial->type, extent, std::move(initial), wish, true});
 }
 
 void Setup::output(const std::string& role, Extent extent, Poison poison,
@@ -130,7 +156,7 @@ void Setup::plain_output(const std::string& role, std::size_t size, ScalarType t
 
 void Setup::result(Extent extent, Check expected, Poison poison) {
   output(contract::kResult, extent,
-         poison == Poison::Finite || holds_nan(expected.reference) ? Poison::Finite : poison);
+         poison == Poison::Finite || holds_nan(expected) ? Poison::Finite : poison);
   check(std::move(expected));
 }
 
@@ -148,7 +174,6 @@ void Setup::update(const std::string& role, Array initial, Check expected) {
 Problem prepare(const Case& checked_case, std::uint64_t seed, const Habits& habits,
                 Denormals denormals) {
   Inputs inputs = make_inputs(checked_case, seed);
-  Hash hash;
   bool has_denormals = false;
   bool finite = true;
   std::string vacuous;
@@ -158,15 +183,14 @@ Problem prepare(const Case& checked_case, std::uint64_t seed, const Habits& habi
       vacuous = fmt::format("every value of {} vanishes when it is rounded to {}", name,
                             name_of(checked_case.type));
     }
-    hash.add(operand.values.bytes);
-    if (operand.pattern) hash.add(operand.pattern->starts).add(operand.pattern->columns);
     has_denormals = treat_denormals(operand.values, denormals) || has_denormals;
   }
   Setup setup(checked_case, std::move(inputs), habits);
+  std::future<std::uint64_t> hash = hash_of(setup.inputs());
   const Preparation& preparation = checked_case.operation->prepare.for_case(checked_case);
   preparation.run(setup, Parameters(setup.parameters()));
   Problem problem = std::move(setup.problem());
-  problem.input_hash = hash.value();
+  problem.input_hash = hash.get();
   problem.vacuous = vacuous;
   problem.has_non_finite_inputs = !finite;
   problem.has_f32_denormals = has_denormals;

@@ -19,7 +19,8 @@ struct Parcel {
   std::string role;
   ScalarType type;
   Extent extent;
-  std::shared_ptr<const Array> values;  ///< Without them it is full of `poison`.
+  /// Row by row, whatever their own extent. Without them it is full of `poison`.
+  std::shared_ptr<const Array> values;
   Wish wish;
   bool writable = false;
   Poison poison = Poison::NotANumber;
@@ -57,6 +58,7 @@ class Setup {
   [[nodiscard]] const Parameters& parameters() const { return problem_.call.parameters; }
   [[nodiscard]] bool has(const std::string& name) const { return case_.has(name); }
   [[nodiscard]] bool has_expect() const { return case_.expect.has_value(); }
+  [[nodiscard]] const Inputs& inputs() const { return *inputs_; }
   [[nodiscard]] const Operand& operand(const std::string& name) const { return inputs_->at(name); }
   [[nodiscard]] const Array& input(const std::string& name) const { return operand(name).values; }
   /// For a check that outlives this object.
@@ -91,10 +93,12 @@ class Setup {
   const Operand& send_sparse(const std::string& name, const contract::SparseRole& role);
   /// Sends a vector that is no view, whatever the case says.
   void send_plain(const std::string& role, Array values);
+  void send_plain(const std::string& role, std::shared_ptr<const Array> values);
 
   /// Sends a buffer that the operation overwrites.
   void writable(const std::string& role, Array initial);
-  void writable_packed(const std::string& role, Array initial, bool row_major);
+  void writable_packed(const std::string& role, std::shared_ptr<const Array> initial, Extent extent,
+                       bool row_major);
   void output(const std::string& role, Extent extent, Poison poison = Poison::NotANumber,
               std::optional<ScalarType> other_type = std::nullopt);
   void plain_output(const std::string& role, std::size_t size, ScalarType type);

@@ -41,7 +41,7 @@ function(vclcheck_add_script_tests)
 endfunction()
 
 vclcheck_add_script_tests(commands bad_drivers interruptions reports ctest
-  caveats completeness overwriting digits shrink libraries matrix_files judge groups)
+  caveats completeness overwriting digits shrink libraries matrix_files judge groups help)
 if(NOT VCLCHECK_SANITIZE)
   vclcheck_add_script_tests(page slurm)
 endif()
@@ -57,6 +57,7 @@ endfunction()
 if(TARGET vclcheck-worker-opencl)
   find_package(OpenCL REQUIRED)
   vclcheck_add_opencl_module(vclcheck_faults faults/layer.cpp)
+  vclcheck_add_opencl_module(vclcheck_flipper faults/flipper.cpp)
   vclcheck_add_opencl_module(vclcheck_poser faults/poser.cpp)
   vclcheck_add_opencl_module(vclcheck_swapper faults/swapper.cpp)
   vclcheck_add_opencl_module(vclcheck_broken_driver faults/broken_driver.cpp)
@@ -83,12 +84,12 @@ if(TARGET vclcheck-worker-cuda)
 endif()
 
 if(TARGET vclcheck-worker-opencl AND TARGET vclcheck-worker-openmp)
-  vclcheck_add_script_tests(lost_precision real_devices install docs try hunt poses explain)
+  vclcheck_add_script_tests(lost_precision real_devices install docs try hunt poses explain soak)
   add_test(NAME mutations/quick
     COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/faults/mutate.py" "${PROJECT_BINARY_DIR}" --quick)
   set_tests_properties(mutations/quick PROPERTIES LABELS unit)
   set_tests_properties(mutations/quick program/lost_precision program/real_devices program/install program/docs
-    program/hunt program/poses program/explain
+    program/hunt program/poses program/explain program/soak
     PROPERTIES RESOURCE_LOCK vclcheck-cpu)
 endif()
 

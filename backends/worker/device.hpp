@@ -22,6 +22,23 @@ class Memory {
                     std::size_t source_offset) = 0;
 };
 
+/// For `soak`: holds `actual` against `expected` bit for bit, and fills it with kSoakPoison. The
+/// handles are a Memory's, or the API's own.
+template <typename Handle>
+struct BitComparison {
+  Handle actual;
+  Handle expected;
+  Handle findings;      ///< An array of SoakFinding, which start as zeros.
+  std::uint32_t index;  ///< Of the one that this comparison fills.
+  std::size_t words;    ///< A multiple of 1024.
+
+  template <typename Convert>
+  auto with_handles(Convert convert) const {
+    return BitComparison<decltype(convert(actual))>{convert(actual), convert(expected),
+                                                    convert(findings), index, words};
+  }
+};
+
 /// The device that a worker serves.
 class Device {
  public:
@@ -35,6 +52,8 @@ class Device {
   virtual std::unique_ptr<Memory> allocate(std::size_t bytes, bool fenced) = 0;
   /// Waits for the device, and throws any error that has not shown yet.
   virtual void synchronize() = 0;
+  /// Runs on the device, in order with the library's calls. It need not wait.
+  virtual void compare(const BitComparison<Memory&>& comparison) = 0;
 
  private:
   DeviceInfo info_;

@@ -15,6 +15,8 @@ std::string describe(const std::exception& error) {
   return boost::core::demangle(typeid(error).name()) + ": " + text.substr(0, text.find('\n'));
 }
 
+}  // namespace
+
 std::function<void(Job&)> operation_for(const Call& call, const Library& library) {
   const Match found = match(library, call);
   if (found.offer != nullptr)
@@ -24,8 +26,6 @@ std::function<void(Job&)> operation_for(const Call& call, const Library& library
   if (call.op == contract::Roundtrip::kName) return [](Job& job) { copy_raw_bytes(job, {}); };
   throw Unsupported(found.lack);
 }
-
-}  // namespace
 
 std::vector<Implementation::Entry>& Implementation::all() {
   static std::vector<Entry> entries;
@@ -39,12 +39,17 @@ Library load_library(const std::vector<std::string>& settings) {
   return library;
 }
 
-Response execute(Request request, const Library& library, Device& device) {
+Response execute(Request request, const Library& library, Device& device, Soak& soak) {
   const ScalarType type = request.call.type;
   const auto failure = [](Outcome outcome, const std::string& message) {
     return Response{outcome, message, {}, {}, {}};
   };
   try {
+    if (std::optional<Buffer> result = soak.answer(request)) {
+      Response response;
+      response.buffers.push_back(std::move(*result));
+      return response;
+    }
     const auto operation = operation_for(request.call, library);
     return Job(std::move(request), device).run(operation);
   } catch (const Unsupported& error) {

@@ -6,10 +6,17 @@
 namespace vclcheck {
 namespace {
 
+/// From this size on, the host does not keep a second copy of what is on the device.
+constexpr std::size_t kLargeBuffer = std::size_t{16} << 20U;
+
+std::size_t bytes_in(const Buffer& buffer) {
+  return buffer.placement.stored_count() * size_of(buffer.type);
+}
+
 // A download that the driver drops must not leave the uploaded bytes standing.
-void download_over(Bytes& bytes, const Memory& memory) {
-  std::fill(bytes.begin(), bytes.end(), std::byte{0xFF});
-  if (!bytes.empty()) memory.read(0, bytes.size(), bytes.data());
+void download_over(Bytes& bytes, std::size_t size, const Memory& memory) {
+  bytes.assign(size, std::byte{0xFF});
+  if (size > 0) memory.read(0, size, bytes.data());
 }
 
 }  // namespace
@@ -21,6 +28,19 @@ const Buffer& Job::buffer(const std::string& role) const {
   throw std::logic_error("the request has no operand '" + role + "'");
 }
 
+void Job::read_sent(const std::string& role, std::size_t size, void* data) const {
+  const Bytes& kept = buffer(role).bytes;
+  if (size == 0) return;
+  if (kept.empty()) return memory(role).read(0, size, data);
+  std::memcpy(data, kept.data(), size);
+}
+
+Bytes Job::sent_bytes(const std::string& role) const {
+  Bytes bytes(bytes_in(buffer(role)));
+  read_sent(role, bytes.size(), bytes.data());
+  return bytes;
+}
+
 void Job::emit(const std::string& role, ScalarType type, const Memory& memory, std::size_t count) {
   Buffer result{role, type, {}, {}};
   result.placement.rows = {count, 0, 1, count, count};
@@ -30,8 +50,8 @@ void Job::emit(const std::string& role, ScalarType type, const Memory& memory, s
 }
 
 void Job::watch(const std::string& name, std::unique_ptr<const Memory> memory, std::size_t bytes) {
-  snapshots_.push_back({name, Bytes(bytes), Bytes(bytes)});
-  download_over(snapshots_.back().before, *memory);
+  snapshots_.push_back({name, {}, {}});
+  download_over(snapshots_.back().before, bytes, *memory);
   watched_.push_back(std::move(memory));
 }
 
@@ -56,14 +76,28 @@ double Job::run_once(const std::function<void(Job&)>& operation) {
   return timed_seconds_.value_or(whole);
 }
 
+void Job::upload() {
+  for (Buffer& operand : request_.buffers) {
+    Bytes& bytes = operand.bytes;
+    memory_[operand.name] = device_.allocate(bytes.size(), operand.placement.fenced);
+    if (!bytes.empty()) memory(operand.name).write(0, bytes.size(), bytes.data());
+    if (bytes.size() >= kLargeBuffer && request_.timed_runs == 0) bytes = Bytes();
+  }
+}
+
+void Job::download() {
+  for (std::size_t i = 0; i < watched_.size(); ++i)
+    download_over(snapshots_[i].after, snapshots_[i].before.size(), *watched_[i]);
+  for (Buffer& operand : request_.buffers) {
+    const bool was_given_up = operand.bytes.empty();
+    download_over(operand.bytes, bytes_in(operand), memory(operand.name));
+    if (was_given_up) memory_.erase(operand.name);
+  }
+}
+
 Response Job::run(const std::function<void(Job&)>& operation) && {
   Timing timing;
-  timing.upload_seconds = synchronized_seconds([&] {
-    for (const auto& [name, type, placement, bytes] : request_.buffers) {
-      memory_[name] = device_.allocate(bytes.size(), placement.fenced);
-      if (!bytes.empty()) memory(name).write(0, bytes.size(), bytes.data());
-    }
-  });
+  timing.upload_seconds = synchronized_seconds([&] { upload(); });
 
   // Timed runs restore their operands on the device: a transfer would let its clocks fall.
   std::map<const Buffer*, std::unique_ptr<Memory>> pristine;
@@ -79,11 +113,7 @@ Response Job::run(const std::function<void(Job&)>& operation) && {
     timing.run_seconds.push_back(run_once(operation));
   }
 
-  timing.download_seconds = synchronized_seconds([&] {
-    for (Buffer& operand : request_.buffers) download_over(operand.bytes, memory(operand.name));
-    for (std::size_t i = 0; i < watched_.size(); ++i)
-      download_over(snapshots_[i].after, *watched_[i]);
-  });
+  timing.download_seconds = synchronized_seconds([&] { download(); });
   std::move(emitted_.begin(), emitted_.end(), std::back_inserter(request_.buffers));
   return {Outcome::Done,         "",     std::move(request_.buffers),
           std::move(snapshots_), timing, std::move(files_)};

@@ -20,24 +20,30 @@ class Job {
   /// Uploads, runs `operation` once and then for each timed run, and downloads.
   Response run(const std::function<void(Job&)>& operation) &&;
 
+  /// For a caller that keeps the memory, and starts the operation itself.
+  void lend(const std::string& role, std::shared_ptr<Memory> memory) {
+    memory_[role] = std::move(memory);
+  }
+
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] const Request& request() const { return request_; }
   [[nodiscard]] ScalarType type() const { return request_.call.type; }
   [[nodiscard]] const Parameters& parameters() const { return request_.call.parameters; }
-  /// As the harness sent it.
+  /// Its bytes may have been given up; see `sent_bytes`.
   [[nodiscard]] const Buffer& buffer(const std::string& role) const;
   [[nodiscard]] const Placement& placement(const std::string& role) const {
     return buffer(role).placement;
   }
   [[nodiscard]] Memory& memory(const std::string& role) const { return *memory_.at(role); }
 
-  /// A full vector operand as the harness sent it, for calls that take host data.
+  /// A buffer as the harness sent it. Ask before the operation changes it on the device.
+  [[nodiscard]] Bytes sent_bytes(const std::string& role) const;
+
+  /// Likewise the elements of a full vector, for calls that take host data.
   template <typename T>
   [[nodiscard]] std::vector<T> host_values(const std::string& role) const {
     std::vector<T> values(placement(role).count());
-    if (!values.empty()) {
-      std::memcpy(values.data(), buffer(role).bytes.data(), values.size() * sizeof(T));
-    }
+    read_sent(role, values.size() * sizeof(T), values.data());
     return values;
   }
 
@@ -63,12 +69,15 @@ class Job {
   void timed(const std::function<void()>& work);
 
  private:
+  void read_sent(const std::string& role, std::size_t size, void* data) const;
+  void upload();
+  void download();
   double synchronized_seconds(const std::function<void()>& work);
   double run_once(const std::function<void(Job&)>& operation);
 
   Request request_;
   Device& device_;
-  std::map<std::string, std::unique_ptr<Memory>> memory_;
+  std::map<std::string, std::shared_ptr<Memory>> memory_;
   std::vector<Buffer> emitted_;
   std::vector<File> files_;
   std::vector<Snapshot> snapshots_;

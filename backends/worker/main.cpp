@@ -38,6 +38,18 @@ void list(Stream& channel, const Words& settings) {
   send(channel, inventory);
 }
 
+/// Each buffer is freed once it has been sent, so that harness and worker do not both hold them
+/// all.
+Response for_sending_once(Response response) {
+  for (Buffer& buffer : response.buffers) {
+    if (buffer.bytes.size() != buffer.placement.stored_count() * size_of(buffer.type)) continue;
+    buffer.source = [bytes = std::make_shared<const Bytes>(std::move(buffer.bytes))]() mutable {
+      return std::move(bytes);
+    };
+  }
+  return response;
+}
+
 void serve(Stream& channel, const std::string& device_id, const Words& settings) {
   Library library;
   std::unique_ptr<Device> device;
@@ -48,9 +60,11 @@ void serve(Stream& channel, const std::string& device_id, const Words& settings)
     return send(channel, Inventory{{}, first_line(refusal)});
   }
   send(channel, Inventory{{device->info()}, "", {}, library});
+  Soak soak(library, *device);
   try {
     while (true) {
-      const Response response = execute(receive<Request>(channel), library, *device);
+      const Response response =
+          for_sending_once(execute(receive<Request>(channel), library, *device, soak));
       // What the driver printed must arrive before the answer, to be filed with this case.
       std::cout.flush();
       static_cast<void>(std::fflush(nullptr));
@@ -66,7 +80,8 @@ int replay(const std::string& device_id, const std::string& path, const Words& s
   DescriptorStream stream(file.get());
   const Library library = load_library(settings);
   const std::unique_ptr<Device> device = adapter::open(device_id);
-  const Response response = execute(receive<Request>(stream), library, *device);
+  Soak soak(library, *device);
+  const Response response = execute(receive<Request>(stream), library, *device, soak);
   const bool done = response.outcome == Outcome::Done;
   std::cout << (done ? "ran to the end; a worker does not judge" : response.message) << '\n';
   return done ? 0 : 1;

@@ -1,5 +1,7 @@
 // `bench`: one case on one target at a time, so that nothing else disturbs the timing.
 
+#include <future>
+
 #include "harness/commands/commands.hpp"
 #include "harness/output/bench_table.hpp"
 #include "harness/output/summary.hpp"
@@ -44,10 +46,29 @@ struct Benched {
   Json timing;  ///< Null unless it passed both before and after the timed runs.
 };
 
+/// The next case, which is prepared during a run that is not timed.
+struct Ahead {
+  std::unique_ptr<const PreparedCase> prepared;
+  std::future<void> work{};
+
+  Ahead(const Plan& plan, std::size_t index, const LocalTarget& target) {
+    if (index == plan.cases.size()) return;
+    prepared = std::make_unique<const PreparedCase>(plan.cases[index], plan.seed);
+    const Fit admitted = admission(prepared->named(), target, plan.rules.known_issues);
+    // On a CPU it would disturb the first run, from which the time to compile is taken.
+    if (!admitted.layout || target.device.is_cpu) return;
+    // Its errors come again when the case has its turn.
+    work = std::async(std::launch::async, [&next = *prepared, &target, layout = *admitted.layout] {
+      static_cast<void>(next.trial(target, layout));
+    });
+  }
+};
+
 Benched bench_case(const PreparedCase& prepared, Session& session, const Rules& rules,
-                   const Rules& timed_rules) {
+                   const Rules& timed_rules, const Ahead& ahead) {
   const Examination checked = examine(prepared, session, rules);
   if (!is_passed(checked.result.status)) return {checked.result, nullptr};
+  if (ahead.work.valid()) ahead.work.wait();
   const Examination timed = examine(prepared, session, timed_rules);
   Benched benched{timed.result, nullptr};
   if (is_passed(timed.result.status) && timed.attempt.timing.run_seconds.size() > kWarmUpRuns) {
@@ -68,12 +89,16 @@ void bench_shift(const Plan& plan, const Shift& shift, std::size_t timed_runs, R
   std::mutex card;
   std::map<std::size_t, Session> sessions;
   for (const std::size_t i : shift) sessions.try_emplace(i, plan.targets[i], plan.timeout, card);
+  if (shift.empty()) return;
+  std::optional<Ahead> ahead(std::in_place, plan, 0, plan.targets[shift.front()]);
   for (std::size_t c = 0; c < plan.cases.size(); ++c) {
-    const PreparedCase prepared(plan.cases[c], plan.seed);
+    const std::unique_ptr<const PreparedCase> current = std::move(ahead->prepared);
+    const PreparedCase& prepared = *current;
+    ahead.emplace(plan, c + 1, plan.targets[shift.front()]);
     for (auto& [target, session] : sessions) {
       if (is_left_out(prepared.named(), session.target())) continue;
       const bool was_in_use = session.given_up().empty();
-      Benched benched = bench_case(prepared, session, plan.rules, timed_rules);
+      Benched benched = bench_case(prepared, session, plan.rules, timed_rules, *ahead);
       Result& result = benched.result;
       result.target = target;
       if (!is_passed(result.status) && !result.not_offered) say("{}", result_text(result, report));

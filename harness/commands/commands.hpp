@@ -15,6 +15,7 @@ struct DevicesOptions {
 ExitCode list_devices(const DevicesOptions& options);
 
 struct OpsOptions {
+  std::vector<std::string> names;  ///< None stands for all.
   bool markdown = false;
 };
 ExitCode list_operations(const OpsOptions& options);
@@ -29,6 +30,8 @@ struct RunOptions {
   std::size_t max_reproducers = 50;
   std::size_t max_failures = 1'000'000;
   bool fail_fast = false;
+  bool same_bits = false;
+  bool details = false;
   bool measurements = false;
   bool is_one_test = false;
 };
@@ -76,6 +79,16 @@ struct HuntOptions {
 };
 ExitCode hunt_defects(const HuntOptions& options);
 
+struct SoakOptions {
+  TargetSelection targets;
+  double seconds = 60;
+  std::string memory;  ///< As typed; empty for the default.
+  std::uint64_t seed = 1;
+  ReportFiles reports;
+  std::filesystem::path out = kDefaultOut;
+};
+ExitCode soak_devices(const SoakOptions& options);
+
 struct BenchOptions {
   CaseSelection cases;
   PlanOptions plan;
@@ -88,6 +101,7 @@ struct ReportOptions {
   std::vector<std::filesystem::path> files;
   std::vector<std::filesystem::path> known_issues;
   ReportFiles reports;
+  bool details = false;
 };
 ExitCode merge_reports(const ReportOptions& options);
 ExitCode compare_runs(const ReportOptions& options);

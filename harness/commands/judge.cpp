@@ -51,7 +51,7 @@ Verdict verdict_on(const Case& c, const Problem& problem, const Literal& result,
 
 void say_digits(const Case& c, const Problem& problem, const Verdict& verdict) {
   if (!c.operation->signature(c).result) return;
-  const auto worst = worst_element_of(c, problem.checks.front().reference, verdict.actual);
+  const auto worst = worst_element_of(c, reference_of(problem.checks.front()), verdict.actual);
   if (!worst) return;
   say("  correct digits: {:.1f} of the largest element, and {:.1f} of the worst, {}, against {}\n",
       correct_digits(verdict.measurement.rel_error, c.type),

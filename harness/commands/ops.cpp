@@ -56,6 +56,12 @@ class Catalogue {
     for (const std::string& line : lines) text_ += "  - " + line + '\n';
   }
 
+  /// For entries that stand without their section.
+  void common(const char* kind, const std::vector<Parameter>& parameters) {
+    text_ += fmt::format("  Like all {}, it also takes:\n", kind);
+    for (const Parameter& p : parameters) text_ += "  - " + parameter_text(p, "") + '\n';
+  }
+
   void list_facts() {
     text_ +=
         fmt::format("\n{}Facts\n\nKnown issues can ask for these, as in `a.largest`.\n\n{}",
@@ -72,23 +78,50 @@ class Catalogue {
   std::string text_;
 };
 
-}  // namespace
+void add_operation(Catalogue& catalogue, const Operation& op) {
+  std::string types;
+  for (const ScalarType type : op.types)
+    types += fmt::format("{}{}", types.empty() ? "" : " ", name_of(type));
+  catalogue.entry(op.name, op.summary, op.parameters, {{"types", types}, {"bound", op.bound}});
+}
 
-ExitCode list_operations(const OpsOptions& options) {
-  Catalogue catalogue(options.markdown);
+void add_named(Catalogue& catalogue, const std::string& wanted) {
+  std::vector<std::string> known;
+  for (const auto& [name, op] : operations()) {
+    if (known.emplace_back(name) != wanted) continue;
+    add_operation(catalogue, op);
+    catalogue.common("operations", common_parameters());
+  }
+  for (const auto& [name, generator] : generators()) {
+    if (known.emplace_back(name) != wanted) continue;
+    catalogue.entry(name, generator.summary, generator.parameters, {});
+    catalogue.common("generators", scaling_parameters());
+  }
+  if (!contains(known, wanted)) {
+    throw InputError(
+        fmt::format("unknown operation or generator '{}'{}", wanted, suggestion(wanted, known)));
+  }
+}
+
+void add_everything(Catalogue& catalogue) {
   catalogue.section("Operations", common_parameters(),
                     "`op` | Result | Parameters | Types | Bound");
-  for (const auto& [name, op] : operations()) {
-    std::string types;
-    for (const ScalarType type : op.types)
-      types += fmt::format("{}{}", types.empty() ? "" : " ", name_of(type));
-    catalogue.entry(name, op.summary, op.parameters, {{"types", types}, {"bound", op.bound}});
-  }
+  for (const auto& entry : operations()) add_operation(catalogue, entry.second);
   catalogue.section("Generators", scaling_parameters(), "`gen` | Values | Parameters");
   for (const auto& [name, generator] : generators())
     catalogue.entry(name, generator.summary, generator.parameters, {});
   catalogue.list_facts();
-  say("{}", catalogue.text());
+}
+
+}  // namespace
+
+ExitCode list_operations(const OpsOptions& options) {
+  if (options.markdown && !options.names.empty())
+    throw InputError("--markdown prints the whole manual page, and takes no NAME");
+  Catalogue catalogue(options.markdown);
+  if (options.names.empty()) add_everything(catalogue);
+  for (const std::string& name : options.names) add_named(catalogue, name);
+  say("{}", boost::trim_left_copy(catalogue.text()));
   return ExitCode::Ok;
 }
 

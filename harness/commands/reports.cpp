@@ -33,7 +33,7 @@ ExitCode merge_reports(const ReportOptions& options) {
     if (report.counts_as_red(result) && (is_red(result.status) ? red : ++xpasses) <= kFewFailures)
       say("{}", result_text(result, report));
   }
-  say("{}", summary_text(report));
+  say("{}", summary_text(report, options.details));
   options.reports.write(report);
   return report.exit_code();
 }

@@ -6,7 +6,11 @@
 namespace vclcheck {
 
 ExitCode run_cases(const RunOptions& options) {
+  if (options.same_bits && options.plan.repeat < 2)
+    throw InputError("--same-bits compares the runs of a case, so it needs --repeat 2 or more");
   auto [plan, started] = plan_run(options.plan, select_cases(options.cases), options.reports);
+  plan.rules.makes_all_runs = true;
+  plan.rules.same_bits = options.same_bits;
   started.is_one_test = options.is_one_test;
   Recorder recorder(std::move(started), options.out, plan.result_count(), options.max_reproducers);
   const std::vector<LocalTarget>& targets = plan.targets;
@@ -20,7 +24,7 @@ ExitCode run_cases(const RunOptions& options) {
 
   if (!report.complete && recorder.red_results() >= options.max_failures)
     say("Stopped by --max-failures {}.\n", options.max_failures);
-  say("{}{}Results: {}\n", recorder.reproducer_shortfall(), summary_text(report),
+  say("{}{}Results: {}\n", recorder.reproducer_shortfall(), summary_text(report, options.details),
       recorder.folder().string());
   if (options.measurements) std::cout << ctest_measurements(report);
   options.reports.write(report);

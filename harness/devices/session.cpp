@@ -81,7 +81,7 @@ void Session::remember(const Trial& trial) {
   std::size_t bytes = 0;
   for (Trial& earlier : history_) {
     if (!earlier.problem) break;
-    for (const Buffer& buffer : earlier.request->buffers) bytes += buffer.bytes.size();
+    for (const Buffer& buffer : earlier.request->buffers) bytes += buffer.size();
     if (bytes > kMostRememberedBytes) earlier = {earlier.case_id, nullptr, nullptr, nullptr};
   }
 }
@@ -112,6 +112,7 @@ void Session::evaluate(const Trial& trial, Response response, Attempt& attempt) 
   attempt.reason = response.message;
   if (response.outcome == Outcome::Error) attempt.status = Status::Error;
   if (response.outcome != Outcome::Done) return;
+  if (trial.keeps_outputs) attempt.outputs = response.buffers;
   attempt.verdict = interruptibly("judging " + trial.case_id, [trial, answer = std::move(response),
                                                                device = target_.device]() mutable {
     return judge(*trial.problem, *trial.request, std::move(answer), device, trial.flushed.get());

@@ -20,6 +20,7 @@ struct Trial {
   std::shared_ptr<const Request> request;
   const own::Entry* entry = nullptr;  ///< Of the target's own library, if it has one.
   std::string misfit{};
+  bool keeps_outputs = false;
 };
 
 /// One run of one problem, before reruns and known issues have their say.
@@ -35,6 +36,10 @@ struct Attempt {
   std::string output;
   std::optional<Verdict> verdict;
   Timing timing;
+  std::vector<Buffer> outputs;  ///< All that came back, if the trial keeps it.
+  // Of the case, which this attempt stands for:
+  std::size_t runs = 0;
+  std::size_t wrong_runs = 0;
   /// The last cases that the same worker had run before, the latest first. Large ones have only
   /// their id.
   std::vector<Trial> predecessors;

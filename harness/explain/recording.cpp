@@ -101,7 +101,8 @@ std::optional<WrongElement> element_behind_verdict(const Recording& recording, c
   if (!recording.attempt.verdict) return std::nullopt;
   const Verdict& verdict = *recording.attempt.verdict;
   std::set<std::uint64_t> taken;
-  for (const Buffer& sent : trial.request->buffers) {
+  for (Buffer sent : trial.request->buffers) {
+    if (sent.source) sent.bytes = *std::exchange(sent.source, {})();
     const std::optional<BufferState> state = fate_of(sent, recording, taken);
     if (!state) continue;
     const ElementKind kind = ElementKind::of(sent.type);
@@ -122,9 +123,9 @@ std::optional<WrongElement> element_behind_verdict(const Recording& recording, c
       return WrongElement(state->id, at, kind, kind.bits_at(state->bytes, at),
                           kind.bits_at(verdict.expected.bytes, worst));
     }
-    if (find_damage(sent, returned, is_output).empty()) continue;
-    std::size_t at = 0;
-    while (kind.bits_at(sent.bytes, at) == kind.bits_at(returned.bytes, at)) ++at;
+    const std::optional<std::size_t> byte = first_damaged_byte(sent, returned.bytes, is_output);
+    if (!byte) continue;
+    const std::size_t at = *byte / size_of(component_of(sent.type));
     return WrongElement(state->id, at, kind, kind.bits_at(returned.bytes, at),
                         kind.bits_at(sent.bytes, at));
   }

@@ -30,7 +30,7 @@ Json page_row(const Result& result, const Report& report) {
            result.reason,
            result.seconds,
            number(result.median_seconds)};
-  if (!is_passed(result.status) && !is_unchecked(result.status))
+  if (result.soak || (!is_passed(result.status) && !is_unchecked(result.status)))
     row.push_back(json_of(result, report));
   return row;
 }

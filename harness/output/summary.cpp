@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "harness/output/soak_table.hpp"
 #include "harness/output/unchecked.hpp"
 #include "harness/results/caveats.hpp"
 #include "harness/results/digits.hpp"
@@ -14,6 +15,8 @@
 
 namespace vclcheck {
 namespace {
+
+constexpr std::size_t kMostRowsWhenWell = 12;
 
 /// Complex types count with their parts and all integers as one, which keeps the table narrow.
 std::string digits_column(const std::string& type_name) {
@@ -54,6 +57,10 @@ struct TargetTally {
   Tally total;
   std::map<std::string, Tally> by_op;
   UncheckedResults unchecked;
+  bool was_soaked = false;
+
+  [[nodiscard]] bool is_long() const { return by_op.size() > kMostRowsWhenWell; }
+  [[nodiscard]] bool is_only_soak() const { return was_soaked && by_op.empty(); }
 };
 
 std::vector<TargetTally> tally_targets(const Report& report) {
@@ -61,6 +68,10 @@ std::vector<TargetTally> tally_targets(const Report& report) {
   for (const Result& result : report.results) {
     TargetTally& tally = tallies[result.target];
     tally.total.add(result);
+    if (result.soak) {
+      tally.was_soaked = true;
+      continue;
+    }
     tally.by_op[result.op].add(result);
     tally.unchecked.add(result);
   }
@@ -104,13 +115,56 @@ void add_digits(std::vector<std::vector<std::string>>& rows, const TargetTally& 
   }
 }
 
-std::string target_table(TargetTally tally, const TestedTarget& target) {
+std::string target_table(TargetTally tally, const TestedTarget& target, bool is_short) {
   for (auto op = tally.by_op.begin(); op != tally.by_op.end();)
     op = tally.unchecked.stands_for(op->first, target) ? tally.by_op.erase(op) : std::next(op);
+  if (is_short) tally.by_op = {{fmt::format("all {}", tally.by_op.size()), tally.total}};
   std::vector<std::vector<std::string>> rows{tally_row("", {}, tally.total)};
   for (const auto& [op, counts] : tally.by_op) rows.push_back(tally_row(op, counts, tally.total));
   add_digits(rows, tally);
   return aligned(rows, 1) + tally.unchecked.text(target);
+}
+
+enum class Tables { None, Short, Full };
+
+std::string tables_text(const Report& report, const std::vector<TargetTally>& tallies,
+                        Tables tables) {
+  std::string text;
+  bool has_digits = false;
+  bool is_shortened = false;
+  for (std::size_t i = 0; i < tallies.size(); ++i) {
+    const TargetTally& tally = tallies[i];
+    if (tally.is_only_soak()) continue;
+    const TestedTarget& target = report.targets[i];
+    const bool is_short = tables == Tables::Short && tally.is_long();
+    is_shortened = is_shortened || is_short;
+    has_digits = has_digits || !tally.total.fewest_digits.empty();
+    text += fmt::format("{}{}: {}, {}{}\n{}", tables != Tables::None || text.empty() ? "\n" : "",
+                        report.target_label(i), target.device.name, target.device.driver,
+                        report.names_libraries() ? "; " + target.library_details() : "",
+                        tables == Tables::None ? tally.unchecked.text(target)
+                                               : target_table(tally, target, is_short));
+  }
+  if (text.empty() || tables == Tables::None) return text;
+  return fmt::format(
+      "\nResults by status | worst rel_error by type{}\n{}{}",
+      has_digits ? " | fewest correct digits that a pass guarantees" : "", text,
+      is_shortened ? "\n`--details` on `run` or `report` shows a row for each operation\n" : "");
+}
+
+/// Explains the statuses that occur, and whose names do not speak for themselves.
+std::string statuses_legend(const std::vector<TargetTally>& tallies) {
+  std::string text;
+  const auto explain = [&](Status status, const char* meaning) {
+    const auto has_it = [&](const TargetTally& tally) {
+      return tally.total.counts.count(status) != 0;
+    };
+    if (std::any_of(tallies.begin(), tallies.end(), has_it))
+      text += fmt::format("({}: {})\n", name_of(status), meaning);
+  };
+  explain(Status::Xfail, "wrong, but a recorded defect, so not red; see docs/findings.md");
+  explain(Status::Xpass, "right, although a recorded defect says otherwise");
+  return text;
 }
 
 std::string left_out_text(const Report& report) {
@@ -148,37 +202,26 @@ std::string remarks_text(const Report& report) {
   return text;
 }
 
-std::string summary_text(const Report& report) {
+std::string summary_text(const Report& report, bool details) {
   const std::vector<TargetTally> tallies = tally_targets(report);
-  const bool has_digits = std::any_of(tallies.begin(), tallies.end(), [](const TargetTally& tally) {
-    return !tally.total.fewest_digits.empty();
-  });
   const std::vector<FailureGroup> groups = failure_groups(report);
   std::size_t red = 0;
   for (const FailureGroup& group : groups) red += group.results.size();
-  const bool has_tables = red <= kFewFailures;
-  std::string text;
-  if (!tallies.empty() && has_tables) {
-    text = fmt::format("\nResults by status | worst rel_error by type{}\n",
-                       has_digits ? " | fewest correct digits that a pass guarantees" : "");
-  }
+  Tables tables = red > kFewFailures ? Tables::None : Tables::Full;
+  if (details) tables = Tables::Full;
+  if (!details && red == 0) tables = Tables::Short;
+  std::string text = tables_text(report, tallies, tables) + soak_tables(report);
   std::vector<std::vector<std::string>> totals;
-  for (std::size_t i = 0; i < tallies.size(); ++i) {
-    const TestedTarget& target = report.targets[i];
-    text += fmt::format(
-        "{}{}: {}, {}{}\n{}", has_tables || i == 0 ? "\n" : "", report.target_label(i),
-        target.device.name, target.device.driver,
-        report.names_libraries() ? "; " + target.library_details() : "",
-        has_tables ? target_table(tallies[i], target) : tallies[i].unchecked.text(target));
+  totals.reserve(tallies.size());
+  for (std::size_t i = 0; i < tallies.size(); ++i)
     totals.push_back({report.target_label(i), tallies[i].total.counts_text()});
-  }
   if (red > 0) {
     text += fmt::format("\n{} in {}; `vclcheck explain REPRODUCER` finds the cause\n{}",
                         red == 1 ? "1 failure" : fmt::format("{} failures", red),
                         groups.size() == 1 ? "1 group" : fmt::format("{} groups", groups.size()),
-                        groups_text(groups, report, !has_tables));
+                        groups_text(groups, report, red > kFewFailures));
   }
-  text += '\n' + aligned(totals, 2) + remarks_text(report);
+  text += '\n' + aligned(totals, 2) + statuses_legend(tallies) + remarks_text(report);
   if (report.complete) text += conclusion(report) + '\n';
   const std::string nodes = nodes_verdict(report);
   return nodes.empty() ? text : text + nodes + '\n';

@@ -9,7 +9,7 @@ namespace vclcheck {
 std::string remarks_text(const Report& report);
 /// A table for each target unless there are many failures, their groups, the remarks, and the
 /// verdict.
-std::string summary_text(const Report& report);
+std::string summary_text(const Report& report, bool details = false);
 std::string changes_text(const std::vector<Change>& changes, const Report& before,
                          const Report& after);
 /// Tags from which CTest makes measurements for CDash.

@@ -43,6 +43,7 @@ function offerChoices() {
 function refresh() {
   const chosen = Object.fromEntries(new FormData(filters));
   const shown = matching(chosen);
+  showSoak(shown);
   showLibraries(chosen);
   showMatrix(shown, (op, device) => {
     filters.elements.op.value = op;

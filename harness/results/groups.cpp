@@ -98,6 +98,7 @@ std::vector<FailureGroup> failure_groups(const Report& report,
   std::map<std::pair<std::string, std::size_t>, std::pair<ResultList, ResultList>> by_op_and_target;
   for (const std::size_t index : failures) {
     const Result& result = report.results[index];
+    if (result.soak) continue;  // It is no case, and nothing can be shrunk or explained.
     by_op_and_target[{result.op, result.target}].first.push_back(&result);
   }
   for (const Result& result : report.results) {

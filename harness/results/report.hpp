@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/libraries/catalogue.hpp"
+#include "harness/results/soak_totals.hpp"
 #include "harness/results/status.hpp"
 #include "harness/support/errors.hpp"
 #include "protocol/messages.hpp"
@@ -31,6 +32,9 @@ struct Result {
   std::optional<double> digits;  ///< What the check guarantees; infinite if it is exact.
   double seconds = 0;
   std::optional<double> median_seconds;  ///< Of the operation alone, as `bench` times it.
+  std::size_t runs = 0;                  ///< Zero where it is not known.
+  std::size_t wrong_runs = 0;
+  std::optional<SoakTotals> soak;
   std::string reason;
   bool not_offered = false;  ///< A skip, because the library has nothing of the kind.
   Parameters traits;         ///< Those of a Subject; only where the case ran.

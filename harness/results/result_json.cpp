@@ -80,6 +80,28 @@ void result_fields(R& result, Visit visit) {
   visit("seconds", result.seconds);
 }
 
+template <typename S, typename Visit>
+void soak_fields(S& totals, Visit visit) {
+  visit("shape", totals.shape);
+  visit("operations", totals.operations);
+  visit("bytes", totals.bytes);
+  visit("memory_bytes", totals.memory_bytes);
+  visit("used_bytes", totals.used_bytes);
+  visit("throughput", totals.throughput);
+}
+
+template <typename M, typename Visit>
+void mismatch_fields(M& mismatch, Visit visit) {
+  visit("seconds", mismatch.seconds);
+  visit("block", mismatch.block);
+  visit("words", mismatch.words);
+  visit("byte", mismatch.byte);
+  visit("row", mismatch.row);
+  visit("column", mismatch.column);
+  visit("actual", mismatch.actual);
+  visit("expected", mismatch.expected);
+}
+
 struct FieldWriter {
   Json& json;
 
@@ -160,6 +182,23 @@ Value trait_from(const Json& json) {
   return json.get<std::string>();
 }
 
+Json json_of_soak(const SoakTotals& totals) {
+  Json json;
+  soak_fields(totals, FieldWriter{json});
+  Json& mismatches = json["mismatches"] = Json::array();
+  for (const Mismatch& mismatch : totals.mismatches)
+    mismatch_fields(mismatch, FieldWriter{mismatches.emplace_back()});
+  return json;
+}
+
+SoakTotals soak_from(const Json& json) {
+  SoakTotals totals;
+  soak_fields(totals, FieldReader{json});
+  for (const Json& mismatch : json.at("mismatches"))
+    mismatch_fields(totals.mismatches.emplace_back(), FieldReader{mismatch});
+  return totals;
+}
+
 Json json_of_gap(const Gap& gap) {
   return {{"kind", gap.kind == Gap::Kind::Shards ? "shards" : "results"},
           {"message", gap.message},
@@ -213,6 +252,8 @@ Json json_of(const Result& result, const Report& report) {
   if (result.rel_error && !std::isfinite(*result.rel_error)) json["not_finite"] = true;
   if (result.not_offered) json["not_offered"] = true;
   if (result.median_seconds) json["median_seconds"] = *result.median_seconds;
+  if (result.runs > 0) json.update({{"runs", result.runs}, {"wrong_runs", result.wrong_runs}});
+  if (result.soak) json["soak"] = json_of_soak(*result.soak);
   if (!result.traits.values.empty()) json["parameters"] = json_of_traits(result.traits);
   if (!result.finding.empty()) json["finding"] = result.finding;
   if (!result.command.empty()) json["command"] = result.command;
@@ -288,6 +329,9 @@ Result result_from(const Json& json, const Report& report) {
   if (json.value("exact", false)) result.digits = HUGE_VAL;
   read("not_offered", result.not_offered);
   read("median_seconds", result.median_seconds);
+  read("runs", result.runs);
+  read("wrong_runs", result.wrong_runs);
+  if (json.contains("soak")) result.soak = soak_from(json["soak"]);
   if (const auto traits = json.find("parameters"); traits != json.end()) {
     for (const auto& trait : traits->items())
       result.traits.values[trait.key()] = trait_from(trait.value());

@@ -35,6 +35,8 @@ Result blank_result(const PreparedCase& prepared) {
 void record(const Attempt& attempt, Result& result) {
   result.status = attempt.status;
   result.reason = attempt.reason;
+  result.runs = attempt.runs;
+  result.wrong_runs = attempt.wrong_runs;
   if (is_red(attempt.status)) result.output = attempt.output;
   if (!attempt.verdict) return;
   const Measurement& measured = attempt.verdict->measurement;
@@ -59,6 +61,18 @@ std::string input_hash_of(const Problem& problem) {
   return fmt::format("{:016x}", problem.input_hash);
 }
 
+/// It shares the buffers' bytes.
+std::shared_ptr<const Request> with_timed_runs(const std::shared_ptr<const Request>& request,
+                                               std::uint64_t runs) {
+  Request timed{request->call, {}, runs, request->kernel, request->program};
+  for (const Buffer& buffer : request->buffers) {
+    timed.buffers.push_back({buffer.name, buffer.type, buffer.placement, {}, [request, &buffer] {
+                               return buffer.content();
+                             }});
+  }
+  return std::make_shared<const Request>(std::move(timed));
+}
+
 /// Gives the examination its trial, or else says why the case is not sent.
 std::optional<std::string> set_up(Examination& examination, const PreparedCase& prepared,
                                   const Session& session, const Rules& rules) {
@@ -72,13 +86,10 @@ std::optional<std::string> set_up(Examination& examination, const PreparedCase& 
   examination.result.not_offered = !trial.request;
   if (!trial.request) return trial.misfit;
   examination.result.input_hash = input_hash_of(*trial.problem);
-  if (rules.timed_runs > 0) {
-    Request timed = *trial.request;
-    timed.timed_runs = rules.timed_runs;
-    trial.request = std::make_shared<const Request>(std::move(timed));
-  }
+  if (rules.timed_runs > 0) trial.request = with_timed_runs(trial.request, rules.timed_runs);
+  trial.keeps_outputs = rules.same_bits;
   std::vector<std::uint64_t> buffers = trial.problem->converted_bytes;
-  for (const Buffer& buffer : trial.request->buffers) buffers.push_back(buffer.bytes.size());
+  for (const Buffer& buffer : trial.request->buffers) buffers.push_back(buffer.size());
   return lack_of_memory(buffers, target.device);
 }
 
@@ -109,7 +120,7 @@ Examination examine(const PreparedCase& prepared, Session& session, const Rules&
   // An issue that can crash may damage its worker even when it passes.
   const bool may_damage = expectation.explaining(Status::Crash) != nullptr;
   if (may_damage) session.set_worker_aside();
-  examination.attempt = attempt_repeatedly(examination.trial, session, rules.repeat, expectation);
+  examination.attempt = attempt_repeatedly(examination.trial, session, rules, expectation);
   record(examination.attempt, result);
   if (result.status == Status::Crash)
     excuse_trap(result, *examination.trial.problem, prepared.named().content.type);

@@ -11,6 +11,8 @@ struct Rules {
   std::vector<KnownIssue> known_issues;
   std::size_t repeat = 1;
   std::uint64_t timed_runs = 0;
+  bool makes_all_runs = false;         ///< Also after a wrong result, to count them.
+  bool same_bits = false;              ///< All runs must give the same.
   std::vector<KnownIssue> findings{};  ///< The shipped known issues, whether or not they excuse.
 };
 

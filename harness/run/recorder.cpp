@@ -42,6 +42,9 @@ void Recorder::add(const PreparedCase& prepared, const LocalTarget& target,
   Result& result = examination.result;
   if (is_red(result.status) || result.status == Status::Xfail) {
     result.command = rerun_command(prepared, target);
+    if (examination.trial.keeps_outputs)
+      result.command +=
+          fmt::format(" --repeat {} --same-bits", std::max<std::size_t>(result.runs, 2));
   }
   if (is_red(result.status)) {
     ++red_results_;

@@ -37,6 +37,11 @@ std::string library_argument(const LibraryChoice& choice) {
   return choice.is_default() ? "" : " --library " + shell_quoted(choice.option());
 }
 
+std::string repeat_arguments(const Examination& examination) {
+  if (examination.result.status != Status::Flaky) return "";
+  return examination.trial.keeps_outputs ? " --repeat 100 --same-bits" : " --repeat 100";
+}
+
 /// The choice as it holds in `folder`, on any machine.
 LibraryChoice carried_into(const fs::path& folder, LibraryChoice choice) {
   if (choice.portable_file.empty()) return choice;
@@ -62,7 +67,7 @@ void write_reproducer(const fs::path& folder, const PreparedCase& prepared,
 
   const std::optional<Verdict>& verdict = examination.attempt.verdict;
   if (verdict) write_file(folder / "actual.npy", npy_content(verdict->actual));
-  const WideMatrix& reference = examination.trial.problem->checks.front().reference;
+  const WideMatrix reference = reference_of(examination.trial.problem->checks.front());
   write_file(folder / "expected.npy",
              npy_content(verdict ? verdict->expected
                                  : rounded(reference, ScalarType::F64,
@@ -80,7 +85,7 @@ void write_reproducer(const fs::path& folder, const PreparedCase& prepared,
   for (const std::string& word : target.choice.words) settings += " " + shell_quoted(word);
   const std::string command =
       fmt::format("vclcheck run case.toml{} --backend {} --no-known-issues{}", option, info.backend,
-                  result.status == Status::Flaky ? " --repeat 100" : "");
+                  repeat_arguments(examination));
   write_file(
       folder / "README.txt",
       printable(fmt::format(

@@ -21,8 +21,7 @@ bool ReproducerStore::has_room() const {
 
 void ReproducerStore::write(const PreparedCase& prepared, const LocalTarget& target,
                             Examination& examination) try {
-  for (const Buffer& buffer : examination.trial.request->buffers)
-    written_bytes_ += buffer.bytes.size();
+  for (const Buffer& buffer : examination.trial.request->buffers) written_bytes_ += buffer.size();
   Result& result = examination.result;
   const std::filesystem::path folder =
       folder_ / fmt::format("{:02}-{}", written_ + 1, slug(result.case_id).substr(0, 60));

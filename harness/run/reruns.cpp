@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "harness/run/series.hpp"
+
 namespace vclcheck {
 namespace {
 
@@ -50,39 +52,45 @@ void blame_predecessors(Attempt& first, const Attempt& alone, const Trial& trial
 }
 
 /// A wrong result stays wrong; a fresh worker only tells `fail` from `flaky`.
-void examine_wrong_result(Attempt& wrong, const Trial& trial, Session& session, std::size_t times) {
+void examine_wrong_result(Attempt& wrong, Series& series, std::size_t times) {
+  Session& session = series.session();
   session.discard_worker();
   for (std::size_t i = 0; i < times && session.given_up().empty(); ++i) {
-    const Attempt again = session.attempt(trial);
+    const Attempt again = series.next();
     if (again.status == Status::Fail) continue;
     if (is_red(again.status)) {
       wrong.reason +=
           fmt::format("; run again, it ended in {}: {}", name_of(again.status), again.reason);
     } else {
-      blame_predecessors(wrong, again, trial, session);
+      blame_predecessors(wrong, again, series.trial(), session);
     }
     return;
   }
 }
 
-/// The last attempt, and its number.
-std::pair<Attempt, std::size_t> attempt_until_red(const Trial& trial, Session& session,
-                                                  std::size_t times) {
-  Attempt attempt = session.attempt(trial);
-  std::size_t runs = 1;
-  for (; runs < times && !is_red(attempt.status) && attempt.status != Status::Skip; ++runs) {
-    attempt = session.attempt(trial);
+/// The last attempt.
+Attempt attempt_until_red(Series& series, std::size_t times) {
+  Attempt attempt = series.next();
+  while (--times > 0 && !is_red(attempt.status) && attempt.status != Status::Skip)
+    attempt = series.next();
+  return attempt;
+}
+
+/// Stops at a breakdown, since each of those costs a worker, and perhaps a timeout.
+void make_remaining_runs(Series& series, std::size_t repeat) {
+  while (series.runs() < repeat && series.session().given_up().empty()) {
+    const Status status = series.next().status;
+    if (status == Status::Skip || status > Status::Fail) return;
   }
-  return {std::move(attempt), runs};
 }
 
 /// A broken heap or a leak strikes a later case than the one that caused it.
-void examine_breakdown(Attempt& first, const Trial& trial, Session& session, std::size_t times,
+void examine_breakdown(Attempt& first, Series& series, std::size_t times,
                        const Expectation& expectation) {
-  session.discard_worker();
-  Attempt alone = attempt_until_red(trial, session, times).first;
+  series.session().discard_worker();
+  Attempt alone = attempt_until_red(series, times);
   if (!is_red(alone.status) || expectation.explaining(alone.status) != nullptr) {
-    return blame_predecessors(first, alone, trial, session);
+    return blame_predecessors(first, alone, series.trial(), series.session());
   }
   alone.reason += alone.status == first.status
                       ? "; it does so in a fresh worker too"
@@ -91,33 +99,48 @@ void examine_breakdown(Attempt& first, const Trial& trial, Session& session, std
   first = std::move(alone);
 }
 
-}  // namespace
-
-Attempt attempt_repeatedly(const Trial& trial, Session& session, std::size_t repeat,
-                           const Expectation& expectation) {
-  auto [attempt, runs] = attempt_until_red(trial, session, repeat);
-  if (attempt.needs_no_rerun) return std::move(attempt);
+void examine_first_red(Attempt& attempt, Series& series, std::size_t repeat,
+                       const Expectation& expectation) {
+  Session& session = series.session();
   const Status status = attempt.status;
   const bool is_expected = expectation.explaining(status) != nullptr;
   const bool is_breakdown = status == Status::Crash || status == Status::Error;
   const bool had_predecessors = !attempt.predecessors.empty();
-  const std::string& op = trial.problem->call.op;
+  const std::string& op = series.trial().problem->call.op;
   // Each fresh worker builds its kernels again, which hundreds of failures cannot afford.
   const bool is_familiar = repeat == 1 && session.is_familiar(op, status);
   if (is_familiar && status == Status::Fail) {
     attempt.keeps_worker = attempt.verdict && attempt.verdict->flaw != Verdict::Flaw::Damage;
-  } else if (status == Status::Fail && runs > 1) {
+  } else if (status == Status::Fail && series.runs() > 1) {
     attempt.status = Status::Flaky;
-    attempt.reason += fmt::format("; it went wrong only in run {} of {}", runs, repeat);
   } else if (status == Status::Fail && !is_expected) {
-    examine_wrong_result(attempt, trial, session, std::max<std::size_t>(repeat - 1, 1));
+    examine_wrong_result(attempt, series, std::max<std::size_t>(repeat - 1, 1));
   } else if (is_breakdown && had_predecessors && !is_expected && !is_familiar) {
-    examine_breakdown(attempt, trial, session, repeat, expectation);
+    examine_breakdown(attempt, series, repeat, expectation);
   } else if ((status == Status::Crash || status == Status::Timeout) && had_predecessors) {
     attempt.reason += "; " + history_of(attempt);
   }
   if (is_red(status) && attempt.status == status && !is_expected) session.confirm(op, status);
-  return std::move(attempt);
+}
+
+}  // namespace
+
+Attempt attempt_repeatedly(const Trial& trial, Session& session, const Rules& rules,
+                           const Expectation& expectation) {
+  Series series(trial, session);
+  Attempt attempt = attempt_until_red(series, rules.repeat);
+  const std::size_t first_red = series.runs();
+  const bool is_wrong = attempt.status == Status::Fail;
+  if (!attempt.needs_no_rerun) examine_first_red(attempt, series, rules.repeat, expectation);
+  if (is_wrong && rules.makes_all_runs) make_remaining_runs(series, rules.repeat);
+  attempt.runs = series.runs();
+  attempt.wrong_runs = series.wrong_runs();
+  if (is_wrong && first_red > 1 && attempt.wrong_runs == 1 && series.is_first_usual()) {
+    attempt.reason += fmt::format("; it went wrong only in run {} of {}", first_red, rules.repeat);
+  } else if (is_wrong && rules.repeat > 1) {
+    attempt.reason += fmt::format("; {} of {} runs went wrong", attempt.wrong_runs, attempt.runs);
+  }
+  return attempt;
 }
 
 }  // namespace vclcheck

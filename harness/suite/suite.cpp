@@ -10,6 +10,7 @@
 #include "harness/support/errors.hpp"
 #include "harness/support/installation.hpp"
 #include "harness/support/text.hpp"
+#include "reference/cases/parameter.hpp"
 #include "reference/generators/random.hpp"
 
 namespace vclcheck {
@@ -93,11 +94,12 @@ void keep_only(std::vector<NamedCase>& cases, Predicate keep) {
 }
 
 void apply_labels_and_filters(std::vector<NamedCase>& cases, const CaseSelection& selection) {
+  std::set<std::string> known;
+  for (const NamedCase& c : cases) known.insert(c.table->labels.begin(), c.table->labels.end());
   for (const std::string& label : selection.labels) {
-    if (std::none_of(cases.begin(), cases.end(),
-                     [&](auto& c) { return has_any_label(c, {label}); })) {
-      throw InputError("--label " + label + " matches no case");
-    }
+    if (known.count(label) != 0) continue;
+    throw InputError("--label " + label + " matches no case" +
+                     (known.empty() ? "" : suggestion(label, {known.begin(), known.end()})));
   }
   keep_only(cases, [&](const NamedCase& c) {
     return (selection.labels.empty() || has_any_label(c, selection.labels)) &&

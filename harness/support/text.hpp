@@ -21,6 +21,9 @@ std::string cmake_words(const std::vector<std::string>& words);
 std::string printable(const std::string& text);
 std::string xml_escaped(const std::string& text);
 
+/// Such as "1.50 GiB".
+std::string bytes_text(double bytes);
+
 /// Rows in aligned columns. The first `left` columns are flush left, the others flush right.
 std::string aligned(const std::vector<std::vector<std::string>>& rows, std::size_t left);
 

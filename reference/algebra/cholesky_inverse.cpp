@@ -4,8 +4,7 @@
 
 #include <algorithm>
 #include <memory>
-
-#include <boost/numeric/ublas/lu.hpp>
+#include <numeric>
 
 #include "reference/algebra/definite.hpp"
 #include "reference/fast/parallel.hpp"
@@ -28,37 +27,76 @@ struct BatchReference {
   std::vector<Definite> definite;
 };
 
-/// |m| sqrt(diag(other))
-Wide spread_of_row(const WideMatrix& m, const WideMatrix& other, std::size_t i) {
-  Wide sum = 0;
-  for (std::size_t k = 0; k < m.size2(); ++k) sum += abs(m(i, k)) * sqrt(other(k, k));
-  return sum;
-}
-
-Definite reference_for_one(const Array& batch, std::size_t b, bool round_trip, const Wide& allowed,
-                           BatchReference& reference) {
-  const std::size_t n = reference.n;
-  WideMatrix a(n, n);
-  for (std::size_t e = 0; e < n * n; ++e) a.data()[e] = batch[b * n * n + e];
-  WideMatrix factors = a;
-  bool positive = ublas::lu_factorize(factors) == 0;
-  for (std::size_t i = 0; i < n; ++i) positive = positive && factors(i, i) > 0;
-  if (!positive)
-    return has_positive_pivots(a, allowed * n) ? Definite::TooCloseToTell : Definite::No;
-
-  WideMatrix x = ublas::identity_matrix<Wide>(n);
-  ublas::lu_substitute(static_cast<const WideMatrix&>(factors), x);
-  const WideMatrix& result = round_trip ? a : x;
-  std::copy(result.data().begin(), result.data().end(), &reference.values(b, 0));
-  bool has_digits = true;
-  for (std::size_t i = 0; i < n; ++i) {
-    const Wide w = reference.spread[b * n + i] = spread_of_row(result, round_trip ? x : a, i);
-    reference.size[b * n + i] = sqrt(result(i, i));
-    has_digits = has_digits && 10 * allowed * w * w < result(i, i) &&
-                 x(i, i) < format_of(batch.type).highest / 2;
+/// From the upper factor of a symmetric matrix: U X is the inverse of L, and so has a unit diagonal
+/// with zeros above it. Symmetry gives the rest.
+void invert_from_factors(const WideMatrix& factors, WideMatrix& x) {
+  const std::size_t n = factors.size1();
+  for (std::size_t i = n; i-- > 0;) {
+    const Wide* const row = &factors(i, 0);
+    for (std::size_t j = n; j-- > i;) {
+      const Wide sum = std::inner_product(row + i + 1, row + n, &x(j, 0) + i + 1, Wide(0));
+      x(i, j) = x(j, i) = (Wide(i == j ? 1 : 0) - sum) / row[i];
+    }
   }
-  return has_digits ? Definite::Yes : Definite::TooCloseToTell;
 }
+
+/// Fills in the references of a batch. Its matrices are reused, so each thread needs its own.
+class Inverter {
+ public:
+  explicit Inverter(BatchReference& reference)
+      : reference_(reference),
+        n_(reference.n),
+        a_(n_, n_),
+        factors_(n_, n_),
+        x_(n_, n_),
+        column_(n_),
+        roots_(n_) {}
+
+  Definite add(const Array& batch, std::size_t b, bool round_trip, const Wide& allowed) {
+    for (std::size_t e = 0; e < n_ * n_; ++e) a_.data()[e] = batch[b * n_ * n_ + e];
+    if (!factorize()) {
+      std::fill_n(&reference_.values(b, 0), n_ * n_, Wide(0));
+      return has_positive_pivots(a_, allowed * n_) ? Definite::TooCloseToTell : Definite::No;
+    }
+    invert_from_factors(factors_, x_);
+    const WideMatrix& result = round_trip ? a_ : x_;
+    std::copy(result.data().begin(), result.data().end(), &reference_.values(b, 0));
+    for (std::size_t i = 0; i < n_; ++i) roots_[i] = sqrt((round_trip ? x_ : a_)(i, i));
+    bool has_digits = true;
+    for (std::size_t i = 0; i < n_; ++i) {
+      Wide w = 0;
+      for (std::size_t k = 0; k < n_; ++k) w += abs(result(i, k)) * roots_[k];
+      reference_.spread[b * n_ + i] = w;
+      reference_.size[b * n_ + i] = sqrt(result(i, i));
+      has_digits = has_digits && 10 * allowed * w * w < result(i, i) &&
+                   x_(i, i) < format_of(batch.type).highest / 2;
+    }
+    return has_digits ? Definite::Yes : Definite::TooCloseToTell;
+  }
+
+ private:
+  /// The upper triangle gets U, and the lower one its transpose with a unit diagonal, L. False at
+  /// a pivot that is not positive.
+  bool factorize() {
+    for (std::size_t j = 0; j < n_; ++j) {
+      for (std::size_t i = 0; i <= j; ++i) {
+        column_[i] = factors_(i, j) =
+            a_(j, i) - std::inner_product(column_.data(), &column_[i], &factors_(i, 0), Wide(0));
+        if (i < j) factors_(j, i) = column_[i] / factors_(i, i);
+      }
+      if (!(column_[j] > 0)) return false;
+    }
+    return true;
+  }
+
+  BatchReference& reference_;
+  std::size_t n_;
+  WideMatrix a_;
+  WideMatrix factors_;
+  WideMatrix x_;
+  std::vector<Wide> column_;
+  std::vector<Wide> roots_;
+};
 
 std::string indices_text(const std::vector<Definite>& definite, Definite kind) {
   std::vector<std::size_t> found;
@@ -131,44 +169,51 @@ void prepare_cholesky_inverse(Setup& setup, const contract::CholeskyInverse& cal
   const std::size_t n = call.n;
   const std::size_t batch = call.batch;
   const bool round_trip = call.round_trip;
-  Array a = reshaped(setup.input(contract::kA), Extent::matrix(batch, n * n));
+  std::shared_ptr<const Array> a = setup.shared_input(contract::kA);
   if (p.has("spoil")) {
+    Array spoilt = *a;
     const std::size_t last = (p.count("spoil") + 1) * n * n - 1;
-    a.set(last, -abs(a[last]));
+    spoilt.set(last, -abs(spoilt[last]));
+    a = std::make_shared<const Array>(std::move(spoilt));
   }
 
   const Wide u = format_of(setup.type()).roundoff;
   const double limit = (16 + static_cast<double>(n)) * (round_trip ? 2 : 1);
   const auto reference = std::make_shared<BatchReference>(
-      BatchReference{n, zeros(batch, n * n), std::vector<Wide>(batch * n),
+      BatchReference{n, WideMatrix(batch, n * n), std::vector<Wide>(batch * n),
                      std::vector<Wide>(batch * n), std::vector<Definite>(batch)});
   fast::parallel_ranges(batch, 256, [&](std::size_t begin, std::size_t end) {
+    Inverter inverter(*reference);
     for (std::size_t b = begin; b < end; ++b)
-      reference->definite[b] = reference_for_one(a, b, round_trip, limit * u, *reference);
+      reference->definite[b] = inverter.add(*a, b, round_trip, limit * u);
   });
 
   const auto outer_product = [reference, n](auto member, const Wide& factor) -> PerComponent {
     return [reference, n, member, factor](std::size_t e) -> Wide {
-      const std::size_t row = e / n;
+      // Divisions of 64 bits would take most of the judge's time.
+      const auto order = static_cast<std::uint32_t>(n);
+      const std::uint32_t row = static_cast<std::uint32_t>(e) / order;
       const std::vector<Wide>& values = (*reference).*member;
-      return factor * values[row] * values[row - row % n + e % n];
+      return factor * values[row] * values[row - row % order + (e - row * n)];
     };
   };
   Check check{std::move(reference->values),
               Bounded{Limit::of(limit), outer_product(&BatchReference::spread, u)}, "a"};
   check.scale = outer_product(&BatchReference::size, 1);
-  check.derive = [reference](const Outputs& outputs) {
-    Array values = outputs.at(contract::kA);
-    blank_out(values, reference->definite);
-    return values;
-  };
+  if (std::count(reference->definite.begin(), reference->definite.end(), Definite::No) > 0) {
+    check.derive = [reference](const Outputs& outputs) {
+      Array values = outputs.at(contract::kA);
+      blank_out(values, reference->definite);
+      return values;
+    };
+  }
   check.locate = [n](std::size_t e) {
     return fmt::format("element [{}, {}] of matrix {} of the batch", e / n % n, e % n, e / (n * n));
   };
 
   waive_doubtful_matrices(check, *reference, p.has("spoil"), setup.type());
 
-  setup.writable_packed(contract::kA, std::move(a),
+  setup.writable_packed(contract::kA, std::move(a), Extent::matrix(batch, n * n),
                         call.storage == Contract::Storage::ArrayOfStructs);
   setup.check(std::move(check));
   check_flags(setup, Contract::kIndefinite, reference, true);

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
+
+#include "reference/fast/parallel.hpp"
+
 namespace vclcheck {
 namespace {
 
@@ -90,6 +94,32 @@ Operand made(const Generator& generator, const Order& order) {
           std::nullopt};
 }
 
+/// The matrices take their values from one sequence. Where each takes as many as the first, which
+/// moved the state by `stride`, all cores can start in the middle of it.
+Array batch_after(const Array& first, std::size_t batch, const Generator& generator,
+                  const Order& order, std::uint64_t stride) {
+  Array all(first.type, Extent::matrix(first.extent.rows * batch, first.extent.cols));
+  std::copy(first.bytes.begin(), first.bytes.end(), all.bytes.begin());
+  std::atomic<bool> is_even{true};
+  const auto make = [&](std::size_t begin, std::size_t end) {
+    Random random(order.random.state() + begin * stride);
+    const Order own{order.extent, order.type, order.parameters, random, order.first_operand};
+    for (std::size_t b = begin + 1; b <= end; ++b) {
+      Operand next = made(generator, own);
+      if (next.pattern) next.values = densified(next);
+      // Every matrix of a batch differs, also where the generator draws nothing.
+      if (stride == 0)
+        multiply_by(next.values, 1 + static_cast<double>(b) / static_cast<double>(batch));
+      std::copy_n(next.values.bytes.data(), first.bytes.size(),
+                  all.bytes.data() + b * first.bytes.size());
+    }
+    if (random.state() != order.random.state() + end * stride) is_even = false;
+  };
+  fast::parallel_ranges(batch - 1, 256, make);
+  if (!is_even) make(0, batch - 1);
+  return all;
+}
+
 /// LAPACK's tests scale to within 1/eps of the ends of the range. A further 2^8 keeps the errors
 /// of devices that flush denormals below the roundoff.
 double scale_factor(const Parameters& parameters, ScalarType type) {
@@ -170,18 +200,9 @@ Operand generate(const Generated& source, const Slot& slot, const Case& c, std::
 
   Operand operand = made(generator, order);
   if (slot.shape.batched && c.parameters.count("batch") > 1) {
-    operand = {densified(operand), std::nullopt, operand.vanished};
-    const bool is_fixed = Random(random).bits() == Random(start).bits();
-    const std::size_t batch = c.parameters.count("batch");
-    Bytes& bytes = operand.values.bytes;
-    bytes.reserve(bytes.size() * batch);
-    for (std::size_t b = 1; b < batch; ++b) {
-      Array next = densified(made(generator, order));
-      // Every matrix of a batch differs, also where the generator draws nothing.
-      if (is_fixed) multiply_by(next, 1 + static_cast<double>(b) / static_cast<double>(batch));
-      bytes.insert(bytes.end(), next.bytes.begin(), next.bytes.end());
-    }
-    operand.values.extent.rows *= batch;
+    operand = {batch_after(densified(operand), c.parameters.count("batch"), generator, order,
+                           random.state() - start),
+               std::nullopt, operand.vanished};
   }
   const bool has_values = operand.vanished || !all_zero(operand.values);
   multiply_by(operand.values, scale_factor(source.parameters, c.type));

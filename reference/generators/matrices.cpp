@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "reference/fast/parallel.hpp"
 #include "reference/generators/generator.hpp"
 
 // Random matrices with a structure or a prescribed spectrum, after LAPACK's test matrix types.
@@ -31,57 +32,78 @@ Values spectrum_on_diagonal(const Order& order, bool random_signs) {
   return a;
 }
 
-/// Multiplies from the left by a random orthogonal matrix: rounds of plane rotations on random
-/// pairs of rows, which fill the matrix in O(n^2 log n).
-void rotate_rows(Values& a, std::size_t rows, std::size_t cols, Random random) {
+struct Rotation {
+  std::size_t upper;
+  std::size_t lower;
+  double cosine;
+  double sine;
+};
+
+/// A random orthogonal matrix: rounds of plane rotations on random pairs of rows, which fill a
+/// matrix in O(n^2 log n).
+std::vector<Rotation> random_rotations(std::size_t rows, Random random) {
   std::vector<std::size_t> shuffled(rows);
   std::iota(shuffled.begin(), shuffled.end(), 0);
+  std::vector<Rotation> rotations;
   for (std::size_t reach = 1; reach < 8 * rows; reach *= 2) {
     for (std::size_t i = rows; i > 1; --i) std::swap(shuffled[i - 1], shuffled[random.below(i)]);
     for (std::size_t pair = 0; pair + 1 < rows; pair += 2) {
       const double t = random.between(0.25, 0.6);  // The tangent of half the angle.
-      const double c = (1 - t * t) / (1 + t * t);
-      const double s = 2 * t / (1 + t * t) * random.sign();
-      double* upper = &a[shuffled[pair] * cols];
-      double* lower = &a[shuffled[pair + 1] * cols];
-      for (std::size_t j = 0; j < cols; ++j) {
-        const double x = upper[j];
-        upper[j] = c * x + s * lower[j];
-        lower[j] = c * lower[j] - s * x;
-      }
+      rotations.push_back({shuffled[pair], shuffled[pair + 1], (1 - t * t) / (1 + t * t),
+                           2 * t / (1 + t * t) * random.sign()});
     }
   }
+  return rotations;
 }
 
-Values flipped(const Values& a, std::size_t rows, std::size_t cols) {
-  Values result(a.size());
-  for (std::size_t i = 0; i < rows; ++i) {
-    for (std::size_t j = 0; j < cols; ++j) result[j * rows + i] = a[i * cols + j];
-  }
-  return result;
+constexpr std::size_t kStripWidth = 16;
+using StripRow = std::array<double, kStripWidth>;
+
+/// Multiplies `count` vectors by the rotations. Element i of vector j is a[i * along + j * across].
+/// A strip of vectors goes through all rotations while it is in the cache.
+void rotate(Values& a, std::size_t count, std::size_t along, std::size_t across,
+            const std::vector<Rotation>& rotations) {
+  const auto rotate_strips = [&](std::size_t begin, std::size_t end) {
+    std::vector<StripRow> strip(a.size() / count);
+    for (std::size_t left = begin; left < end; left += kStripWidth) {
+      const auto for_each_element = [&](auto move) {
+        for (std::size_t i = 0; i < strip.size(); ++i) {
+          for (std::size_t j = left; j < std::min(left + kStripWidth, end); ++j)
+            move(strip[i][j - left], a[i * along + j * across]);
+        }
+      };
+      for_each_element([](double& in_strip, double in_matrix) { in_strip = in_matrix; });
+      for (const auto [upper, lower, c, s] : rotations) {
+        const StripRow x = strip[upper];
+        const StripRow y = strip[lower];
+        for (std::size_t j = 0; j < kStripWidth; ++j) strip[upper][j] = c * x[j] + s * y[j];
+        for (std::size_t j = 0; j < kStripWidth; ++j) strip[lower][j] = c * y[j] - s * x[j];
+      }
+      for_each_element([](double in_strip, double& in_matrix) { in_matrix = in_strip; });
+    }
+  };
+  fast::parallel_ranges(count, 16 * kStripWidth, rotate_strips);
 }
 
 Operand general_matrix(const Order& order) {
   const std::size_t m = order.extent.rows;
   const std::size_t n = order.extent.cols;
-  Values a = flipped(spectrum_on_diagonal(order, true), m, n);
+  Values a = spectrum_on_diagonal(order, true);
   if (a.empty()) return order.dense(a);
-  rotate_rows(a, n, m, Random(order.random.bits()));
-  a = flipped(a, n, m);
-  rotate_rows(a, m, n, Random(order.random.bits()));
+  rotate(a, m, 1, n, random_rotations(n, Random(order.random.bits())));
+  rotate(a, n, n, 1, random_rotations(m, Random(order.random.bits())));
   return order.dense(a);
 }
 
 Operand symmetric_matrix(const Order& order, bool definite) {
   const std::size_t n = order.extent.rows;
   Values a = spectrum_on_diagonal(order, !definite);
-  const Random rotation(order.random.bits());
-  rotate_rows(a, n, n, rotation);
-  a = flipped(a, n, n);
-  rotate_rows(a, n, n, rotation);
+  const std::vector<Rotation> rotations = random_rotations(n, Random(order.random.bits()));
+  rotate(a, n, n, 1, rotations);
+  rotate(a, n, 1, n, rotations);
   const double size = order.random.between(1, 2);  // Also matrices of order 1 differ.
   for (std::size_t i = 0; i < n; ++i) {
-    for (std::size_t j = 0; j <= i; ++j) a[j * n + i] = a[i * n + j] *= size;
+    for (std::size_t j = 0; j <= i; ++j) a[i * n + j] = a[j * n + i] *= size;
   }
   return order.dense(a);
 }

@@ -46,6 +46,8 @@ class Random {
  public:
   explicit Random(std::uint64_t seed) : state_(seed) {}
 
+  /// A seed from which the same values follow. Each draw adds a constant to it.
+  [[nodiscard]] std::uint64_t state() const { return state_; }
   std::uint64_t bits() { return scrambled(state_ += 0x9E3779B97F4A7C15U); }
   std::size_t below(std::size_t bound) { return bits() % bound; }
   double sign() { return (bits() & 1U) != 0 ? -1 : 1; }

@@ -37,8 +37,16 @@ Check same_values(WideMatrix reference) {
 }
 
 Check same_bits(Array expected) {
-  WideMatrix values = widened(expected);
-  return {std::move(values), Bits{std::move(expected)}};
+  return same_bits(std::make_shared<const Array>(std::move(expected)));
+}
+
+Check same_bits(std::shared_ptr<const Array> expected) {
+  return {{}, Bits{std::move(expected)}};
+}
+
+WideMatrix reference_of(const Check& check) {
+  const auto* bits = std::get_if<Bits>(&check.rule);
+  return bits != nullptr ? widened(*bits->expected) : check.reference;
 }
 
 Check within(WideMatrix reference, double limit, const Wide& unit) {

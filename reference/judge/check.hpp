@@ -26,9 +26,10 @@ struct Limit {
   }
 };
 
-/// Values that are only moved. The ratio is the number of components with other bits.
+/// Values that are only moved. The ratio is the number of components with other bits. Such a check
+/// has no `reference`, which would take four times the memory; see `reference_of`.
 struct Bits {
-  Array expected;
+  std::shared_ptr<const Array> expected;
   bool nan_payloads_count = false;
 };
 
@@ -107,6 +108,10 @@ struct MalformedOutput : std::runtime_error {
 
 /// Values that are moved and not computed. Any NaN may stand for a NaN.
 Check same_bits(Array expected);
+Check same_bits(std::shared_ptr<const Array> expected);
+
+/// For a check with any rule.
+WideMatrix reference_of(const Check& check);
 
 Check same_values(WideMatrix reference);
 

@@ -49,20 +49,23 @@ bool writes(const Problem& problem, const std::string& role) {
 std::string unpack(const Problem& problem, const std::vector<Buffer>& sent, Response& response,
                    Outputs& outputs) {
   if (response.buffers.size() < sent.size()) throw MalformedOutput("operands are missing");
-  std::string damage;
-  for (std::size_t i = 0; i < response.buffers.size(); ++i) {
-    Buffer returned = std::move(response.buffers[i]);
-    if (i >= sent.size()) {
-      outputs.emplace(returned.name, extract(returned));
-      continue;
+  std::vector<std::string> damages(sent.size());
+  // Inputs go first, which frees their memory.
+  for (const bool takes_outputs : {false, true}) {
+    for (std::size_t i = 0; i < sent.size(); ++i) {
+      if (writes(problem, sent[i].name) != takes_outputs) continue;
+      Buffer returned{sent[i].name, sent[i].type, sent[i].placement,
+                      std::move(response.buffers[i].bytes)};
+      if (returned.size() != sent[i].size()) throw MalformedOutput("a buffer changed its size");
+      damages[i] = find_damage(sent[i], returned.bytes, takes_outputs);
+      if (takes_outputs) outputs.emplace(sent[i].name, extract(std::move(returned)));
     }
-    if (returned.bytes.size() != sent[i].bytes.size())
-      throw MalformedOutput("a buffer changed its size");
-    returned.type = sent[i].type;
-    returned.placement = sent[i].placement;
-    const bool writable = writes(problem, sent[i].name);
-    if (writable) outputs.emplace(sent[i].name, extract(returned));
-    if (damage.empty()) damage = find_damage(sent[i], returned, writable);
+  }
+  for (std::size_t i = sent.size(); i < response.buffers.size(); ++i)
+    outputs.emplace(response.buffers[i].name, extract(response.buffers[i]));
+  std::string damage;
+  for (const std::string& text : damages) {
+    if (damage.empty()) damage = text;
   }
   for (const Snapshot& snapshot : response.snapshots) {
     if (damage.empty() && snapshot.before != snapshot.after) {
@@ -91,12 +94,14 @@ Verdict::Flaw flaw_of(const Measurement& m) {
 /// Judges one check of a problem.
 class CheckJudge {
  public:
-  CheckJudge(const Problem& problem, const Check& check, const Outputs& outputs,
+  CheckJudge(const Problem& problem, const Check& check, const Array& actual,
              const DeviceInfo& device)
-      : problem_(problem), check_(check), tolerance_(tolerance_for(check, problem.tolerance)) {
+      : problem_(problem),
+        check_(check),
+        actual_(actual),
+        tolerance_(tolerance_for(check, problem.tolerance)) {
     verdict_.check = check.name;
-    verdict_.actual = check.derive ? check.derive(outputs) : outputs.at(check.name);
-    type_ = check.derived_from.value_or(verdict_.actual.type);
+    type_ = check.derived_from.value_or(actual.type);
     arithmetic_ = arithmetic_of(device, type_);
     no_bound_ = check.inconclusive;
     if (problem.has_non_finite_inputs && !std::holds_alternative<Bits>(check.rule) &&
@@ -105,18 +110,16 @@ class CheckJudge {
     }
   }
 
-  Verdict run() && {
+  /// `expect` may be null.
+  Verdict run(const WideMatrix* expect) && {
     hold_against_reference();
-    if (verdict_.kind != Verdict::Kind::Fail && problem_.expect &&
-        &check_ == &problem_.checks.front()) {
-      hold_against_expect(*problem_.expect);
-    }
+    if (verdict_.kind != Verdict::Kind::Fail && expect != nullptr) hold_against_expect(*expect);
     return std::move(verdict_);
   }
 
  private:
   void hold_against_reference() {
-    const Measurement m = measure(check_, verdict_.actual, arithmetic_, tolerance_);
+    const Measurement m = measure(check_, actual_, arithmetic_, tolerance_);
     verdict_.measurement = m;
     const bool own_unit = tolerance_ && tolerance_->measure != "ratio";
     const std::string doubt = problem_.vacuous.empty() && !own_unit ? no_bound_ : problem_.vacuous;
@@ -149,7 +152,7 @@ class CheckJudge {
     const bool conclusive = verdict_.kind == Verdict::Kind::Pass;
     const Measurement given =
         measure_against(expect, conclusive ? Reading::WithinTheBound : Reading::AtItsWord, check_,
-                        verdict_.measurement.limit, verdict_.actual, arithmetic_, tolerance_);
+                        verdict_.measurement.limit, actual_, arithmetic_, tolerance_);
     if (given.passed()) return;
     const std::string doubt = verdict_.reason;
     fail(given, expect, "`expect` says", Verdict::Flaw::Unexpected);
@@ -160,19 +163,19 @@ class CheckJudge {
 
   void fail(const Measurement& m, const WideMatrix& wanted, const char* against,
             Verdict::Flaw flaw) {
-    const Array& actual = verdict_.actual;
     const auto* bits = std::get_if<Bits>(&check_.rule);
     verdict_.kind = Verdict::Kind::Fail;
     verdict_.flaw = flaw;
     verdict_.measurement = m;
-    verdict_.reason = describe_failure(check_, actual, m, against, tolerance_);
+    verdict_.reason = describe_failure(check_, actual_, m, against, tolerance_);
     verdict_.expected = bits != nullptr && &wanted == &check_.reference
-                            ? bits->expected
-                            : rounded(wanted, actual.type, actual.extent);
+                            ? *bits->expected
+                            : rounded(wanted, actual_.type, actual_.extent);
   }
 
   const Problem& problem_;
   const Check& check_;
+  const Array& actual_;
   std::optional<Tolerance> tolerance_;
   ScalarType type_;
   Arithmetic arithmetic_;
@@ -184,19 +187,60 @@ double share_of_limit(const Measurement& m) {
   return m.ratio > 0 ? m.ratio / m.limit : 0;
 }
 
+Verdict judge_check(const Problem& problem, const Check& check, const Array& actual,
+                    const DeviceInfo& device) {
+  const WideMatrix* expect =
+      problem.expect && &check == &problem.checks.front() ? &*problem.expect : nullptr;
+  const auto* bits = std::get_if<Bits>(&check.rule);
+  if (bits == nullptr) return CheckJudge(problem, check, actual, device).run(expect);
+  const bool has_more_to_say = expect != nullptr || problem.tolerance || !problem.vacuous.empty() ||
+                               !check.inconclusive.empty() || !check.waived.empty();
+  const Bytes& expected = bits->expected->bytes;
+  if (!has_more_to_say && !expected.empty() && expected.size() == actual.bytes.size() &&
+      std::memcmp(expected.data(), actual.bytes.data(), expected.size()) == 0) {
+    Verdict identical;
+    identical.check = check.name;
+    identical.digits = HUGE_VAL;
+    return identical;
+  }
+  Check with_reference = check;
+  with_reference.reference = reference_of(check);
+  return CheckJudge(problem, with_reference, actual, device).run(expect);
+}
+
+/// Outputs may be large, so a verdict gets its `actual` from them only at the end.
+struct OpenVerdict {
+  Verdict verdict;
+  std::string output;  ///< Empty if `actual` was derived, and is there already.
+};
+
+OpenVerdict open_verdict(const Problem& problem, const Check& check, const Outputs& outputs,
+                         const DeviceInfo& device) {
+  if (!check.derive)
+    return {judge_check(problem, check, outputs.at(check.name), device), check.name};
+  Array derived = check.derive(outputs);
+  Verdict verdict = judge_check(problem, check, derived, device);
+  verdict.actual = std::move(derived);
+  return {std::move(verdict), ""};
+}
+
 /// The worst of each figure, over all checks.
-Verdict judge_outputs(const Problem& problem, const Outputs& outputs, const DeviceInfo& device) {
-  Verdict overall = CheckJudge(problem, problem.checks.front(), outputs, device).run();
+OpenVerdict judge_outputs(const Problem& problem, const Outputs& outputs,
+                          const DeviceInfo& device) {
+  auto [overall, output] = open_verdict(problem, problem.checks.front(), outputs, device);
   for (auto check = problem.checks.begin() + 1; check != problem.checks.end(); ++check) {
     // A user's code need not report on its computation, and is then sent no buffer for that.
     if (check->is_status && writes(problem, check->name) && outputs.count(check->name) == 0)
       continue;
-    Verdict next = CheckJudge(problem, *check, outputs, device).run();
+    auto [next, next_output] = open_verdict(problem, *check, outputs, device);
     const double digits = std::min(overall.digits, next.digits);
     const double rel_error = std::max(overall.measurement.rel_error, next.measurement.rel_error);
     const bool closer = share_of_limit(next.measurement) > share_of_limit(overall.measurement);
     if (next.kind == Verdict::Kind::Fail) {
-      if (overall.kind != Verdict::Kind::Fail || closer) overall = std::move(next);
+      if (overall.kind != Verdict::Kind::Fail || closer) {
+        overall = std::move(next);
+        output = next_output;
+      }
     } else if (overall.kind != Verdict::Kind::Fail) {
       if (next.kind == Verdict::Kind::Inconclusive) overall.kind = next.kind;
       append_reason(overall, next.reason);
@@ -208,7 +252,7 @@ Verdict judge_outputs(const Problem& problem, const Outputs& outputs, const Devi
     overall.digits = digits;
     overall.measurement.rel_error = rel_error;
   }
-  return overall;
+  return {std::move(overall), output};
 }
 
 }  // namespace
@@ -220,11 +264,13 @@ Verdict judge(const Problem& problem, const Request& sent, Response response,
   try {
     Outputs outputs;
     damage = unpack(problem, sent.buffers, response, outputs);
-    verdict = judge_outputs(problem, outputs, device);
-    if (verdict.kind == Verdict::Kind::Fail && flushed != nullptr) {
-      Verdict second = judge_outputs(*flushed, outputs, device);
-      if (second.kind != Verdict::Kind::Fail) verdict = std::move(second);
+    OpenVerdict open = judge_outputs(problem, outputs, device);
+    if (open.verdict.kind == Verdict::Kind::Fail && flushed != nullptr) {
+      OpenVerdict second = judge_outputs(*flushed, outputs, device);
+      if (second.verdict.kind != Verdict::Kind::Fail) open = std::move(second);
     }
+    verdict = std::move(open.verdict);
+    if (!open.output.empty()) verdict.actual = std::move(outputs.at(open.output));
   } catch (const MalformedOutput& error) {
     verdict.kind = Verdict::Kind::Fail;
     verdict.flaw = Verdict::Flaw::Malformed;
@@ -236,7 +282,7 @@ Verdict judge(const Problem& problem, const Request& sent, Response response,
     if (verdict.kind != Verdict::Kind::Fail) {
       verdict.reason.clear();
       verdict.expected =
-          rounded(problem.checks.front().reference, verdict.actual.type, verdict.actual.extent);
+          rounded(reference_of(problem.checks.front()), verdict.actual.type, verdict.actual.extent);
     }
     verdict.kind = Verdict::Kind::Fail;
     verdict.flaw = Verdict::Flaw::Damage;

@@ -36,8 +36,9 @@ PerComponent unit_of(const Tolerance& tolerance, const Check& check, const WideM
 
 bool bits_differ(const Bits& bits, const Array& actual, std::size_t i) {
   const std::size_t size = size_of(component_of(actual.type));
-  if (std::memcmp(&actual.bytes[i * size], &bits.expected.bytes[i * size], size) == 0) return false;
-  return bits.nan_payloads_count || !isnan(actual[i]) || !isnan(bits.expected[i]);
+  if (std::memcmp(&actual.bytes[i * size], &bits.expected->bytes[i * size], size) == 0)
+    return false;
+  return bits.nan_payloads_count || !isnan(actual[i]) || !isnan((*bits.expected)[i]);
 }
 
 bool is_identical(const Wide& a, const Wide& b) {

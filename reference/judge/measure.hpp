@@ -9,7 +9,8 @@ namespace vclcheck {
 std::optional<Tolerance> tolerance_for(const Check& check,
                                        const std::optional<Tolerance>& tolerance);
 
-/// Holds `actual` against the check's reference. `tolerance` is from `tolerance_for`.
+/// Holds `actual` against the check's reference, which must be there also for Bits. `tolerance` is
+/// from `tolerance_for`.
 Measurement measure(const Check& check, const Array& actual, const Arithmetic& arithmetic = {},
                     const std::optional<Tolerance>& tolerance = std::nullopt);
 

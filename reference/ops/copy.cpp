@@ -15,16 +15,17 @@ void prepare_copy(Setup& setup, const Copy& call) {
   const Array& x = setup.input(call.first());
   setup.output(Copy::kUploaded, x.extent, Poison::Finite);
   setup.output(Copy::kCopied, x.extent, Poison::Finite);
-  setup.send_plain(Copy::kSource, x);
+  const std::shared_ptr<const Array> shared = setup.shared_input(call.first());
+  setup.send_plain(Copy::kSource, shared);
   setup.plain_output(kResult, x.extent.count(), x.type);
-  Check downloaded = same_bits(x);
+  Check downloaded = same_bits(shared);
   downloaded.derive = [extent = x.extent](const Outputs& outputs) {
     return reshaped(outputs.at(kResult), extent);
   };
   setup.check(std::move(downloaded));
   // An upload and a download that are wrong in the same way would cancel.
   for (const contract::Role stage : {Copy::kUploaded, Copy::kCopied}) {
-    Check check = same_bits(x);
+    Check check = same_bits(shared);
     check.name = stage;
     setup.check(std::move(check));
   }
@@ -41,7 +42,8 @@ const Registration kCopy([] {
 });
 
 void prepare_roundtrip(Setup& setup, const contract::Roundtrip& /*call*/) {
-  Check check = same_bits(setup.send(kX));
+  setup.send(kX);
+  Check check = same_bits(setup.shared_input(kX));
   std::get<Bits>(check.rule).nan_payloads_count = true;
   setup.result(setup.input(kX).extent, std::move(check), Poison::Finite);
 }

@@ -82,8 +82,10 @@ class BadDrivers(ProgramTest):
 
     def test_repeat_finds_an_intermittent_fault(self):
         self.run_sizes([4], FAKE_FAULTS="4=wrong-on-fifth-run")
-        self.assert_statuses(self.run_sizes([4], "--repeat", "10", code=1, FAKE_FAULTS="4=wrong-on-fifth-run"), "flaky")
-        self.assert_statuses(self.run_sizes([4], "--repeat", "10", code=1, FAKE_FAULTS="4=wrong"), "fail")
+        for fault, status, wrong, reason in (("wrong-on-fifth-run", "flaky", 1, "only in run 5 of 10"), ("wrong", "fail", 10, "10 of 10 runs went wrong")):
+            [result] = self.run_sizes([4], "--repeat", "10", code=1, FAKE_FAULTS="4=" + fault)
+            self.assertEqual((result["status"], result["runs"], result["wrong_runs"]), (status, 10, wrong))
+            self.assertIn(reason, result["reason"])
 
     def test_a_case_that_may_crash_has_a_worker_of_its_own(self):
         self.write("k.toml", '[[issue]]\ncase="*.n2.*"\nstatus="crash"\nreason="why"\n')

@@ -1,10 +1,11 @@
 """The packages, and other projects that use them."""
 
+import re
 import shutil
 
 from support import BUILD, SOURCE, ProgramTest, roundtrips
 
-OUTSIDE_PROJECT = """cmake_minimum_required(VERSION 3.25)
+OUTSIDE_PROJECT = """cmake_minimum_required(VERSION 3.22)
 project(outside LANGUAGES NONE)
 enable_testing()
 {}
@@ -65,6 +66,13 @@ class Install(ProgramTest):
         shutil.unpack_archive(*self.folder.glob("packages/*.tar.gz"), self.folder / "tar")
         for program in (self.folder / "deb/usr/bin/vclcheck", *self.folder.glob("tar/*/bin/vclcheck")):
             self.assertIn("\nOK", self.call(program, "run", "--label", "smoke", "--backend", "openmp"))
+        [tree] = self.folder.glob("tar/*")
+        for program in [tree / "bin/vclcheck", *tree.glob("libexec/vclcheck/*")]:
+            needs = re.findall(r"GLIBC_(\S+)", self.call("objdump", "-p", program))
+            self.assertLessEqual(max(tuple(map(int, need.split("."))) for need in needs), (2, 34), program)
+        self.assertIn("libc6 (>= 2.34)", self.call("dpkg-deb", "--field", *self.folder.glob("packages/*.deb"), "Depends"))
+        for name in ("doc/vclcheck/NOTICES.md", "man/man1/vclcheck.1", "bash-completion/completions/vclcheck"):
+            self.assertGreater((tree / "share" / name).stat().st_size, 1000)
 
     def test_find_package(self):
         self.use_from_outside("find_package(vclcheck 0.1 REQUIRED)", f"-DCMAKE_PREFIX_PATH={self.install()}")

@@ -102,3 +102,16 @@ class Page(ProgramTest):
         self.all("[type=reset]")[0].click()
         self.all("[name=text]")[0].send_keys("n9999")
         wait_until(lambda: self.text("#count").startswith("10 of"))
+
+    def test_a_soak_plots_its_throughput_and_marks_mismatches(self):
+        self.run_sizes([1])
+        mismatch = {"seconds": 5, "block": 0, "words": 1, "byte": 0, "row": 0, "column": 0, "actual": 1, "expected": 0}
+        self.report["results"][0] |= {"case": "soak/gemm/f32", "status": "fail", "runs": 9, "wrong_runs": 1, "soak": {
+            "operations": 1e15, "bytes": 1e9, "throughput": [[1, 5e13], [10, 2.5e13]], "mismatches": [mismatch]}}
+        self.vclcheck("report", self.write("soak.json", json.dumps(self.report)), "--html", "r.html", code=1)
+        self.open("r.html")
+        self.assertRegex(self.text("#soaked table"), r"soak/gemm/f32\s✗ fail 9 1 1.0e\+15")
+        self.assertEqual(self.text("#soaked figcaption"), "soak/gemm/f32: TFLOP/s")
+        colour = "return [...arguments[0].getContext('2d').getImageData(2 * arguments[1], 2 * arguments[2], 1, 1).data]"
+        self.assertEqual([self.browser.execute_script(colour, self.all("#soaked canvas")[0], x, y)[:3] for x, y in ((420, 62), (234, 100))],
+                         [[0x1D, 0x6B, 0x3A], [0xB3, 0x26, 0x1E]])

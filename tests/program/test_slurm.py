@@ -50,3 +50,11 @@ class Slurm(ProgramTest):
         self.assertIn("2 pass", output)
         self.assertIn("down checked nothing", output)
         self.assertTrue(output.endswith("1 of 2 nodes OK; not OK: down\n"), output)
+
+    def test_a_soak_is_gathered_too(self):
+        del self.env["VCLCHECK_WORKER_DIR"]
+        if not (PROGRAM.parents[1] / "libexec/vclcheck/vclcheck-worker-openmp").exists():
+            self.skipTest("the OpenMP worker was not built")
+        output = self.call(SOURCE / "ctest_scripts/slurm.sh", "burn", "up", "soak", "--duration", 1, "--memory", "16MiB", "--backend", "openmp")
+        self.assertRegex(output, r"(?s)soak/gemm/f64 +pass.*1 of 1 nodes OK")
+        self.assertGreater(self.read_json("burn/results.json")["results"][0]["soak"]["operations"], 0)

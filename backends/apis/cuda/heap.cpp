@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/apis/cuda/compare.hpp"
 #include "backends/apis/cuda/devices.hpp"
 
 namespace vclcheck::cuda {
@@ -43,6 +44,9 @@ class HeapDevice final : public Device {
     return std::make_unique<HeapMemory>(bytes);
   }
   void synchronize() override { cuda::synchronize(); }
+  void compare(const BitComparison<Memory&>& comparison) override {
+    cuda::compare(comparison.with_handles(address_of));
+  }
 };
 
 }  // namespace

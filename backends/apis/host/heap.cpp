@@ -9,6 +9,7 @@
 #include <new>
 #include <system_error>
 
+#include "backends/apis/host/compare.hpp"
 #include "backends/apis/host/devices.hpp"
 
 namespace vclcheck::host {
@@ -66,6 +67,9 @@ class HeapDevice final : public Device {
     return std::make_unique<HeapMemory>(fenced ? fenced_block(bytes) : aligned_block(bytes));
   }
   void synchronize() override {}  // A call on the host has finished when it returns.
+  void compare(const BitComparison<Memory&>& comparison) override {
+    host::compare(comparison.with_handles(address_of));
+  }
 };
 
 }  // namespace

@@ -7,15 +7,6 @@
 namespace vclcheck::opencl {
 namespace {
 
-template <typename Handle, typename Create, typename... Arguments>
-Owned<Handle> created(const char* call, cl_int (*release)(Handle), Create create,
-                      Arguments... arguments) {
-  cl_int status = CL_SUCCESS;
-  Owned<Handle> object(create(arguments..., &status), release);
-  check(call, status);
-  return object;
-}
-
 class BufferMemory final : public Memory {
  public:
   // OpenCL has no empty buffer.
@@ -64,6 +55,11 @@ std::unique_ptr<Memory> Context::allocate(std::size_t bytes, bool fenced) {
 
 void Context::synchronize() {
   check("clFinish", clFinish(queue()));
+}
+
+void Context::compare(const BitComparison<Memory&>& comparison) {
+  if (!comparer_) comparer_.emplace(context(), device_);
+  comparer_->enqueue(queue(), comparison.with_handles(buffer_of));
 }
 
 cl_mem buffer_of(const Memory& memory) {

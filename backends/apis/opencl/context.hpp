@@ -1,14 +1,9 @@
 #pragma once
 
-#include <type_traits>
-
+#include "backends/apis/opencl/compare.hpp"
 #include "backends/apis/opencl/devices.hpp"
 
 namespace vclcheck::opencl {
-
-/// Owns an OpenCL object; its deleter is the object's clRelease function.
-template <typename Handle>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cl_int (*)(Handle)>;
 
 /// One device, with a context and an in-order queue of its own. It must outlive its memory.
 class Context : public Device {
@@ -21,11 +16,13 @@ class Context : public Device {
 
   std::unique_ptr<Memory> allocate(std::size_t bytes, bool fenced) override;
   void synchronize() override;
+  void compare(const BitComparison<Memory&>& comparison) override;
 
  private:
   cl_device_id device_;
   Owned<cl_context> context_;
   Owned<cl_command_queue> queue_;
+  std::optional<Comparer> comparer_;
 };
 
 /// Of memory that a Context allocated.

@@ -16,7 +16,7 @@ void for_each_element(const Buffer& buffer, Use use) {
 
 void upload(const Job& job, contract::Role role, const Bytes& elements) {
   const Buffer& buffer = job.buffer(role);
-  Bytes whole = buffer.bytes;
+  Bytes whole = job.sent_bytes(role);
   for_each_element(buffer, [&](std::size_t packed, std::size_t placed) {
     std::memcpy(&whole.at(placed), &elements.at(packed), size_of(buffer.type));
   });
@@ -25,7 +25,7 @@ void upload(const Job& job, contract::Role role, const Bytes& elements) {
 
 Bytes download(const Job& job, contract::Role role) {
   const Buffer& buffer = job.buffer(role);
-  Bytes whole(buffer.bytes.size());
+  Bytes whole(buffer.placement.stored_count() * size_of(buffer.type));
   job.memory(role).read(0, whole.size(), whole.data());
   Bytes elements(buffer.placement.count() * size_of(buffer.type));
   for_each_element(buffer, [&](std::size_t packed, std::size_t placed) {

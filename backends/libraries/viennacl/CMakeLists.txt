@@ -17,15 +17,19 @@ file(STRINGS "${ViennaCL_INCLUDE_DIR}/viennacl/version.hpp" viennacl_version REG
 string(REGEX MATCHALL "[0-9]+" viennacl_version "${viennacl_version}")
 list(JOIN viennacl_version "." viennacl_version)
 
-# Parsing ViennaCL dominates the build, so each folder of operations is one translation unit. The
-# rest of the adapter joins `core`.
+# Parsing ViennaCL dominates the build, so the operations are compiled in few translation units: the
+# folders that the further arguments join, as in dense+vector. The rest of the adapter joins `core`.
 function(vclcheck_add_viennacl_worker backend api extension)
   set(target vclcheck-worker-${backend})
   vclcheck_add_worker(${backend} ${api})
-  file(GLOB groups CONFIGURE_DEPENDS LIST_DIRECTORIES true ops/*)
-  foreach(group IN LISTS groups)
-    cmake_path(GET group FILENAME name)
-    file(GLOB sources CONFIGURE_DEPENDS "${group}/*.cpp")
+  file(GLOB groups CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/ops" ops/*)
+  string(REPLACE "+" ";" joined "${ARGN}")
+  list(REMOVE_ITEM groups ${joined})
+  foreach(group IN LISTS groups ARGN)
+    string(REPLACE "+" ";" folders "${group}")
+    list(GET folders 0 name)
+    list(TRANSFORM folders REPLACE "(.+)" "ops/\\1/*.cpp")
+    file(GLOB sources CONFIGURE_DEPENDS ${folders})
     if(name STREQUAL "core")
       file(GLOB adapter CONFIGURE_DEPENDS *.cpp ${backend}/*.cpp)
       list(PREPEND sources ${adapter})
@@ -54,21 +58,21 @@ endfunction()
 if(TARGET vclcheck_api_cuda)
   # nvcc's level is that of the host code; kernels are always optimised.
   string(REGEX REPLACE "-O[23]" "-O1" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
-  vclcheck_add_viennacl_worker(cuda cuda cu)
+  vclcheck_add_viennacl_worker(cuda cuda cu core+dense sparse+spectral)
 endif()
 
 if(TARGET vclcheck_api_opencl)
   include(opencl/embed_kernels.cmake)
   vclcheck_embed_kernels("${CMAKE_CURRENT_BINARY_DIR}/opencl/kernel_sources.hpp")
-  vclcheck_add_viennacl_worker(opencl opencl cpp)
+  vclcheck_add_viennacl_worker(opencl opencl cpp core+dense+iterative+vector sparse+spectral)
   target_link_options(vclcheck-worker-opencl PRIVATE
     LINKER:--wrap=clEnqueueNDRangeKernel,--wrap=clGetDeviceInfo)
   # Most of this host code only writes and launches kernels, and is slow to optimise. Two folders
   # also compute on the host, through uBLAS, which needs inlining.
-  vclcheck_optimise_opencl_units(-Og core dense iterative vector)
-  vclcheck_optimise_opencl_units(-O1 sparse spectral)
+  vclcheck_optimise_opencl_units(-Og core)
+  vclcheck_optimise_opencl_units(-O1 sparse)
 endif()
 
 if(TARGET vclcheck_api_host)
-  vclcheck_add_viennacl_worker(openmp host cpp)
+  vclcheck_add_viennacl_worker(openmp host cpp core+dense sparse+spectral)
 endif()

@@ -17,6 +17,10 @@ class ViennaclDevice final : public Device {
     return std::make_unique<ViennaclMemory>(handle);
   }
   void synchronize() override { backend::synchronize(); }
+  void compare(const BitComparison<Memory&>& comparison) override {
+    backend::compare(comparison.with_handles(
+        [](Memory& memory) -> Handle& { return dynamic_cast<ViennaclMemory&>(memory).handle(); }));
+  }
 };
 
 }  // namespace

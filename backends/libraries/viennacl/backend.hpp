@@ -14,6 +14,8 @@ DeviceInfo select(const std::string& id);
 /// Waits for the device, and throws any error that ViennaCL swallowed.
 void synchronize();
 
+void compare(const BitComparison<Handle&>& comparison);
+
 /// Whether `handle` lies on the selected device.
 bool owns(const Handle& handle);
 

@@ -7,7 +7,7 @@ namespace vclcheck::clblast::copy_op {
 using contract::Copy;
 
 void run(Job& job, const Copy& call) {
-  upload(job, Copy::kUploaded, job.buffer(Copy::kSource).bytes);
+  upload(job, Copy::kUploaded, job.sent_bytes(Copy::kSource));
   if (call.matrices) {
     copy_matrix(job, 1, {}, Copy::kUploaded, Copy::kCopied);
   } else {

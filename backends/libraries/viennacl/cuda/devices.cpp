@@ -1,5 +1,6 @@
 #include "backends/apis/cuda/devices.hpp"
 
+#include "backends/apis/cuda/compare.hpp"
 #include "backends/libraries/viennacl/backend.hpp"
 #include "backends/worker/adapter.hpp"
 
@@ -27,6 +28,11 @@ DeviceInfo backend::select(const std::string& id) {
 
 void backend::synchronize() {
   cuda::synchronize();  // ViennaCL ignores what cudaMemcpy returns.
+}
+
+void backend::compare(const BitComparison<Handle&>& comparison) {
+  cuda::compare(comparison.with_handles(
+      [](Handle& handle) { return reinterpret_cast<std::byte*>(handle.cuda_handle().get()); }));
 }
 
 bool backend::owns(const Handle& handle) {

@@ -2,6 +2,7 @@
 
 #include <viennacl/ocl/backend.hpp>
 
+#include "backends/apis/opencl/compare.hpp"
 #include "backends/libraries/viennacl/backend.hpp"
 #include "backends/worker/adapter.hpp"
 
@@ -22,6 +23,14 @@ DeviceInfo backend::select(const std::string& id) {
 
 void backend::synchronize() {
   VIENNACL_ERR_CHECK(clFinish(viennacl::ocl::get_queue().handle().get()));
+}
+
+void backend::compare(const BitComparison<Handle&>& comparison) {
+  static const opencl::Comparer comparer(viennacl::ocl::current_context().handle().get(),
+                                         viennacl::ocl::current_device().id());
+  comparer.enqueue(viennacl::ocl::get_queue().handle().get(),
+                   comparison.with_handles(
+                       [](Handle& handle) -> cl_mem { return handle.opencl_handle().get(); }));
 }
 
 bool backend::owns(const Handle& handle) {

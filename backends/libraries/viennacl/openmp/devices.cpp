@@ -1,5 +1,6 @@
 #include "backends/apis/host/devices.hpp"
 
+#include "backends/apis/host/compare.hpp"
 #include "backends/libraries/viennacl/backend.hpp"
 #include "backends/worker/adapter.hpp"
 
@@ -19,6 +20,11 @@ DeviceInfo backend::select(const std::string& id) {
 }
 
 void backend::synchronize() {}  // Host operations return when they are done.
+
+void backend::compare(const BitComparison<Handle&>& comparison) {
+  host::compare(comparison.with_handles(
+      [](Handle& handle) { return reinterpret_cast<std::byte*>(handle.ram_handle().get()); }));
+}
 
 bool backend::owns(const Handle& handle) {
   return handle.get_active_handle_id() == viennacl::MAIN_MEMORY;

@@ -63,9 +63,9 @@ void copy_vector(Job& job) {
   const auto at = [&](Role role, auto use) {
     with_proxy<viennacl::vector<T>>(job, role, use, job.placement(role).rows);
   };
-  const std::vector<T> source = job.host_values<T>(Copy::kSource);
+  at(Copy::kUploaded,
+     [&](auto& proxy) { viennacl::copy(job.host_values<T>(Copy::kSource), proxy); });
   std::vector<T> downloaded = job.host_values<T>(kResult);
-  at(Copy::kUploaded, [&](auto& proxy) { viennacl::copy(source, proxy); });
   assign_result(job, Copy::kCopied, vector_of<T>(job, Copy::kUploaded));
   at(Copy::kCopied, [&](auto& proxy) { viennacl::copy(proxy, downloaded); });
   job.store(kResult, downloaded);
@@ -78,9 +78,11 @@ void copy_matrix(Job& job) {
     with_proxy<viennacl::matrix<T, Layout>>(job, role, use, place.rows, place.cols);
   };
   const Placement& shape = job.placement(Copy::kUploaded);
-  const HostMatrix<T> source{shape.rows.size, shape.cols.size, job.host_values<T>(Copy::kSource)};
-  HostMatrix<T> downloaded{source.rows, source.cols, job.host_values<T>(kResult)};
-  at(Copy::kUploaded, [&](auto& proxy) { viennacl::copy(source, proxy); });
+  const auto sent = [&](Role role) {
+    return HostMatrix<T>{shape.rows.size, shape.cols.size, job.host_values<T>(role)};
+  };
+  at(Copy::kUploaded, [&](auto& proxy) { viennacl::copy(sent(Copy::kSource), proxy); });
+  HostMatrix<T> downloaded = sent(kResult);
   assign_result(job, Copy::kCopied, matrix_of<T>(job, Copy::kUploaded));
   at(Copy::kCopied, [&](auto& proxy) { viennacl::copy(proxy, downloaded); });
   job.store(kResult, downloaded.values);
