@@ -13,7 +13,7 @@
 namespace vclcheck {
 namespace {
 
-constexpr std::size_t kMostElements = 50;
+constexpr std::size_t kMostListed = 50;
 
 std::size_t argument_with(const Step& step, std::size_t buffer) {
   return static_cast<std::size_t>(std::find_if(step.arguments.begin(), step.arguments.end(),
@@ -71,7 +71,7 @@ void keep_worst(std::vector<WrongElement>& wrong) {
 }
 
 void keep_few(std::vector<WrongElement>& wrong) {
-  while (wrong.size() > kMostElements) wrong.pop_back();
+  while (wrong.size() > kMostListed) wrong.pop_back();
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ InputError located(const FormatError& error, const fs::path& path) {
   return {path, error.line, error.what() + how};
 }
 
-struct Reading {
+struct ParsedFile {
   std::shared_ptr<const Operand> operand;
   std::vector<std::string> warnings;
 };
@@ -68,7 +68,7 @@ struct Reading {
 /// The files that were used last, so that the points of a sweep share one reading.
 class RecentFiles {
  public:
-  Reading get(const MatrixFile& file) {
+  ParsedFile get(const MatrixFile& file) {
     const std::lock_guard lock(mutex_);
     std::error_code ignored;
     const fs::file_time_type time = fs::last_write_time(file.path, ignored);
@@ -83,9 +83,9 @@ class RecentFiles {
   }
 
  private:
-  Reading read(const MatrixFile& file) try {
+  ParsedFile read(const MatrixFile& file) try {
     Doubts doubts;
-    Reading reading{std::make_shared<const Operand>(parse_file(file, doubts)), {}};
+    ParsedFile reading{std::make_shared<const Operand>(parse_file(file, doubts)), {}};
     for (const FormatError& doubt : doubts) {
       const std::string& text = reading.warnings.emplace_back(located(doubt, file.path).what());
       if (shown_.insert(text).second) complain("warning: " + text);
@@ -98,7 +98,7 @@ class RecentFiles {
   struct Entry {
     MatrixFile file;
     fs::file_time_type time;
-    Reading reading;
+    ParsedFile reading;
   };
   std::mutex mutex_;
   std::deque<Entry> entries_;
@@ -128,7 +128,7 @@ std::size_t chosen_array(const std::vector<std::string>& names, const FileKeys& 
 
 Literal literal_from_file(const MatrixFile& file) {
   static RecentFiles recent;
-  const Reading first = recent.get(file);
+  const ParsedFile first = recent.get(file);
   const Extent extent = first.operand->extent();
   const auto load = [file, extent] {
     std::shared_ptr<const Operand> operand = recent.get(file).operand;

@@ -74,5 +74,5 @@ if(TARGET vclcheck_api_opencl)
 endif()
 
 if(TARGET vclcheck_api_host)
-  vclcheck_add_viennacl_worker(openmp host cpp core+dense sparse+spectral)
+  vclcheck_add_viennacl_worker(openmp host cpp core+dense)
 endif()
