@@ -9,7 +9,7 @@ from support import BUILD, PROGRAM, ProgramTest
 
 POCL = ("--library", "viennacl", "--device", "opencl-pocl-cpu")
 PHASES = ["gemm/f32", "gemm/f64", "copy/u32", "inverted-copy/u32", "transfer/u32"]
-PRODUCT = "_prod_ 0"  # ViennaCL's kernels, and the position of their result.
+PRODUCT = "_prod_ 3"  # ViennaCL's kernels, and the position of their result.
 
 
 def flipping(setting):
