@@ -82,6 +82,8 @@ class Benchmarks:
             plain[name], fast, distance = self.baseline("bench_reference", self.case(body))
             show(f"generate, reference and judge the {name}", fast, "plain uBLAS", plain[name])
             print(f"  the two references differ by {distance:.2g}")
+        seconds, _ = self.whole_run(self.case(GEMM), "opencl-pocl-cpu")
+        show("whole gemm run on PoCL", seconds, "plain product", plain["product"])
         seconds, _ = self.whole_run(self.case(SPD_GEMM), "opencl-pocl-cpu")
         show("whole gemm run with spd inputs on PoCL", seconds, "plain product", plain["product"])
         seconds, _ = self.whole_run(self.case(INVERSE.format(1024)), "openmp-cpu")

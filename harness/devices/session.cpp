@@ -27,13 +27,23 @@ Response Session::exchange(const Request& request) {
   return worker_->exchange(request, timeout_ * static_cast<double>(1 + request.timed_runs));
 }
 
-void Session::start_worker() {
+std::unique_ptr<Worker> Session::new_worker() {
   std::vector<std::string> arguments{"serve", target_.device.id};
   arguments.insert(arguments.end(), target_.choice.words.begin(), target_.choice.words.end());
   if (target_.choice.own && target_.device.backend == "openmp")
     arguments.push_back(scratch_.emplace(std::filesystem::temp_directory_path()).path());
-  worker_ =
-      std::make_unique<Worker>(target_.worker, std::move(arguments), surroundings_, observer_);
+  return std::make_unique<Worker>(target_.worker, std::move(arguments), surroundings_, observer_);
+}
+
+void Session::launch_ahead() {
+  try {
+    worker_ahead_ = new_worker();
+  } catch (const WorkerFailure&) {  // The first attempt meets it again, and reports it.
+  }
+}
+
+void Session::start_worker() {
+  worker_ = worker_ahead_ ? std::move(worker_ahead_) : new_worker();
   const Inventory served = worker_->inventory(timeout_);
   if (served.devices.empty()) {
     // A device that has worked may be recovering from a crash.

@@ -78,6 +78,8 @@ class Session {
   /// Starts a worker if there is none. Throws Interrupted, or InputError for a library file that
   /// does not describe its code.
   Attempt attempt(const Trial& trial);
+  /// Lets the driver start while the first case is being prepared.
+  void launch_ahead();
   /// Starts a worker, and says whether it took the device. Throws only Interrupted.
   bool can_start();
   /// For a worker that may have been damaged.
@@ -90,6 +92,7 @@ class Session {
   void excuse_timeout();
 
  private:
+  std::unique_ptr<Worker> new_worker();
   void start_worker();
   Response exchange(const Request& request);
   void check_canaries();
@@ -108,6 +111,7 @@ class Session {
   std::set<std::string> broken_sources_;
   std::set<std::pair<const own::Entry*, std::string>> broken_builds_;  ///< With their options.
   std::unique_ptr<Worker> worker_;
+  std::unique_ptr<Worker> worker_ahead_;
   std::deque<Trial> history_;
   std::unique_ptr<Worker> worker_aside_;
   std::deque<Trial> history_aside_;

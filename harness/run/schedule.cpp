@@ -157,6 +157,10 @@ class Schedule {
 
   void serve_target(std::size_t index, std::mutex& card) {
     Session session(plan_.targets[shift_[index]], plan_.timeout, card);
+    if (!plan_.cases.empty() &&
+        admission(plan_.cases.front(), session.target(), plan_.rules.known_issues).layout) {
+      session.launch_ahead();
+    }
     for (std::size_t done = 0; done < plan_.cases.size(); ++done, window_.finish(index)) {
       const std::shared_ptr<const PreparedCase> prepared = window_.take(index);
       if (!prepared) break;
