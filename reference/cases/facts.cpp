@@ -187,6 +187,7 @@ const std::map<std::string, Fact>& facts() {
       {"bidiagonal_end",
        {"the magnitude of that form's last diagonal element",
         [](A a) { return reduced<true>(a).last_diagonal; }}},
+      {kLargestEigenvalue, {"for `bisection`: the largest magnitude of an eigenvalue"}},
       {kLeastGap,
        {"of a top_eigenvalue case as a whole: the least distance of two eigenvalues, over the "
         "norm"}},

@@ -14,6 +14,7 @@ struct Fact {
 const std::map<std::string, Fact>& facts();
 
 inline constexpr const char* kHostIterations = "host_iterations";
+inline constexpr const char* kLargestEigenvalue = "largest_eigenvalue";
 inline constexpr const char* kLeastGap = "least_gap";
 inline constexpr const char* kLeastDivisor = "least_divisor";
 inline constexpr const char* kRowAlignment = "row_alignment";

@@ -32,8 +32,10 @@ void prepare_bisection(Setup& setup, const contract::Bisection& /*call*/) {
   setup.send(kY, y);
   const Tridiagonal t{widened(x), widened(y)};
   const Wide norm = t.norm();
+  const WideMatrix eigenvalues = t.eigenvalues();
+  setup.problem().facts = {{kLargestEigenvalue, static_cast<double>(largest_finite(eigenvalues))}};
   // A count of pivots is exact for a matrix within a few roundoffs of each element, at any order.
-  Check check = with_threshold(normwise(kResult, t.eigenvalues(), norm, 0, x.type),
+  Check check = with_threshold(normwise(kResult, eigenvalues, norm, 0, x.type),
                                setup.habits().bisection_threshold * std::max<Wide>(norm, 1));
   check.derive = [](const Outputs& outputs) {
     return sorted_values(widened(outputs.at(kResult)), false);

@@ -92,4 +92,10 @@ TEST(Facts, DescribeWhatEliminationAndReflectionsMeet) {
   EXPECT_DOUBLE_EQ(fact_of("bidiagonal_sine", "copy", "[[3], [4]]"), 0.8);
 }
 
+TEST(Facts, KnowTheLargestEigenvalueOfABisection) {
+  const std::string body = "op='bisection'\nx=[-100, -100]\ny=[0, 30]";
+  EXPECT_TRUE(covers("op='bisection'\nwhere={largest_eigenvalue={min=129.9, max=130.1}}", body));
+  EXPECT_FALSE(covers("op='bisection'\nwhere={largest_eigenvalue={max=129}}", body));
+}
+
 }  // namespace vclcheck::regions_test
