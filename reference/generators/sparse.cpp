@@ -73,15 +73,18 @@ Operand dominant_sparse(const Order& order) {
   const bool last_alone = order.parameters.flag("last_alone");
   const std::size_t per_row = order.parameters.count("per_row");
   SparseRows rows(n);
+  const auto join = [&](std::size_t i, std::size_t j, double scale) {
+    const double value = scale * order.random.between(-1, 1);
+    if (last_alone && std::max(i, j) == n - 1) return;
+    rows[i].set(j, value);
+    rows[j].set(i, symmetric ? value : scale * order.random.between(-1, 1));
+  };
   for (std::size_t i = 0; i < n; ++i) {
-    for (std::size_t e = 0; e < per_row; ++e) {
-      const std::size_t j = order.random.below(n);
-      const double value = order.random.between(-1, 1);
-      if (last_alone && std::max(i, j) == n - 1) continue;
-      rows[i].set(j, value);
-      rows[j].set(i, symmetric ? value : order.random.between(-1, 1));
-    }
+    for (std::size_t e = 0; e < per_row; ++e) join(i, order.random.below(n), 1);
   }
+  // Small entries keep the diagonal even.
+  for (std::size_t j = 0; order.parameters.flag("long_row") && j < n; ++j)
+    join(n / 2, j, 4 / static_cast<double>(n + 4));
   for (std::size_t i = 0; i < n; ++i) {
     double sum = 0.5;
     for (const auto& entry : rows[i].sorted()) sum += std::abs(entry.second);
@@ -130,7 +133,8 @@ std::vector<Generator> sparse_generators() {
            Kind::SparseSquare,
            false,
            {per_row, Parameter::flag("symmetric", "makes it positive definite"),
-            Parameter::flag("last_alone", "the last row and column hold only the diagonal")},
+            Parameter::flag("last_alone", "the last row and column hold only the diagonal"),
+            Parameter::flag("long_row", "the middle row and column are full")},
            dominant_sparse},
           {"laplacian",
            "the five-point stencil on a grid that is about square",
