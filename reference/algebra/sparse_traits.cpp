@@ -33,6 +33,7 @@ SparseTraits::SparseTraits(const Operand& a) {
     const Wide diagonal = entry_of(a, i, i);
     least_diagonal = std::min(least_diagonal, diagonal);
     largest_diagonal = std::max(largest_diagonal, diagonal);
+    largest_row_sum = std::max<Wide>(largest_row_sum, others + abs(diagonal));
     if (diagonal == 0) {
       off_diagonal_share = HUGE_VAL;
     } else {

@@ -16,6 +16,7 @@ struct SparseTraits {
   bool is_symmetric = true;
   Wide least_diagonal = std::numeric_limits<Wide>::infinity();  ///< With its sign, as is the next.
   Wide largest_diagonal = -std::numeric_limits<Wide>::infinity();
+  Wide largest_row_sum = 0;  ///< Of magnitudes.
   /// The largest sum of a row's other magnitudes, over that of its diagonal element.
   Wide off_diagonal_share = 0;
   /// The longest chain of rows that wait for each other in an incomplete factor.

@@ -167,6 +167,8 @@ const std::map<std::string, Fact>& facts() {
       {"mean_row_entries", {"of a sparse matrix, in a row on average", mean_row_entries}},
       {"empty_row_share", {"of a sparse matrix: its empty rows, over all", empty_row_share}},
       {"last_column_entries", {"of a sparse matrix, in its last column", last_column_entries}},
+      {"largest_row_sum",
+       {"of a square sparse matrix, in magnitudes", trait<&SparseTraits::largest_row_sum>}},
       {"off_diagonal_share",
        {"of a square sparse matrix: the largest sum of a row's other magnitudes, over its diagonal "
         "one",

@@ -78,7 +78,8 @@ TEST(Facts, DescribeASparseMatrix) {
   const std::map<std::string, double> expected{
       {"first_row_entries", 1}, {"last_row_entries", 2},     {"most_row_entries", 3},
       {"mean_row_entries", 2},  {"last_column_entries", 2},  {"least_diagonal", -4},
-      {"largest_diagonal", 8},  {"off_diagonal_share", 1.5}, {"shift_of_skew", 0}};
+      {"largest_diagonal", 8},  {"off_diagonal_share", 1.5}, {"shift_of_skew", 0},
+      {"largest_row_sum", 11}};
   for (const auto& [name, value] : expected)
     EXPECT_EQ(fact_of(name, "sparse_copy", "[[2, 0, 0], [1, -4, 5], [0, 3, 8]]"), value) << name;
 }
