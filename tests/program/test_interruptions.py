@@ -35,7 +35,7 @@ class Interruptions(ProgramTest):
             self.assertEqual(self.living_workers(), [])
 
     def test_a_long_preparation_is_shown_and_does_not_delay_a_signal(self):
-        self.write("t.toml", roundtrips([1]) + SLOW_REFERENCE)
+        self.write("t.toml", roundtrips([1, 2]) + SLOW_REFERENCE)
         self.env["FAKE_OFFER"] = "inverse"
         for command, number, connect in [("run", signal.SIGINT, pty.openpty), ("run", signal.SIGTERM, os.pipe), ("bench", signal.SIGINT, os.pipe)]:
             ours, theirs = connect()
@@ -47,11 +47,13 @@ class Interruptions(ProgramTest):
             while b"preparing t/slow/f64" not in shown:
                 self.assertIsNone(process.poll(), shown)
                 shown += os.read(ours, 1000)
-            time.sleep(0.5)  # The first case runs meanwhile.
+            time.sleep(0.5)  # The first cases run meanwhile.
             process.send_signal(number)
             self.assertEqual(process.wait(2), 128 + number)
             report = self.read_json("r.json")
-            self.assertEqual((report["complete"], [r["status"] for r in report["results"]]), (False, ["pass"]))
+            # `bench` times a case only when the next one is ready.
+            finished = ["pass"] * (1 if command == "bench" else 2)
+            self.assertEqual((report["complete"], [r["status"] for r in report["results"]]), (False, finished))
             self.assertEqual(self.living_workers(), [])
 
     def test_kill_9_loses_only_the_case_in_flight(self):
