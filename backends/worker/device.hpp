@@ -33,7 +33,7 @@ struct BitComparison {
   std::size_t words;    ///< A multiple of 1024.
 
   template <typename Convert>
-  auto with_handles(Convert convert) const {
+  [[nodiscard]] auto with_handles(Convert convert) const {
     return BitComparison<decltype(convert(actual))>{convert(actual), convert(expected),
                                                     convert(findings), index, words};
   }

@@ -33,7 +33,7 @@ double Soaker::now() const {
   return start_ ? Seconds(Clock::now() - *start_).count() : 0;
 }
 
-Bytes Soaker::ask(Request request) {
+Bytes Soaker::ask(const Request& request) {
   Response response = worker_->exchange(request, plan_.timeout);
   if (response.outcome == Outcome::Done && response.buffers.size() == 1)
     return std::move(response.buffers.front().bytes);

@@ -31,7 +31,7 @@ class Soaker {
 
  private:
   [[nodiscard]] double now() const;
-  Bytes ask(Request request);
+  Bytes ask(const Request& request);
   template <typename Step>
   void try_for(Phase& phase, Step step);
   void set_up_device();
