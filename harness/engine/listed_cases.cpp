@@ -75,7 +75,7 @@ class ListedCases final : public CaseSource {
     constexpr std::uint64_t kAmpleMemory = std::uint64_t{8} << 30U;
     constexpr std::size_t kCoresEach = 4;
     constexpr std::size_t kCasesEach = 16;
-    constexpr std::size_t kMost = 3;
+    constexpr std::size_t kMost = 4;
     if (!works_ahead(device)) return 1;
     if (plan_.workers != 0) return plan_.workers;
     if (device.integrated || device.memory_bytes < kAmpleMemory) return 1;

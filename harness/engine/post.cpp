@@ -8,12 +8,6 @@ constexpr std::size_t kMostRememberedBytes = std::size_t{16} << 20U;
 
 }  // namespace
 
-std::size_t bytes_of(const std::vector<Buffer>& buffers) {
-  std::size_t bytes = 0;
-  for (const Buffer& buffer : buffers) bytes += buffer.size();
-  return bytes;
-}
-
 Post::Post(std::unique_ptr<Worker> worker) : worker_(std::move(worker)) {
   if (worker_->is_inherited()) history_ = {{"(the cases of earlier tests)", nullptr}};
 }
@@ -35,10 +29,9 @@ void Post::remember(const Trial& trial) {
   }
 }
 
-void Post::begin(const Trial& trial, std::function<Response(Worker&, const Request&)> exchange) {
+void Post::begin(const Trial& trial, std::function<Answer(Worker&, const Trial&)> exchange) {
   begun_ = trial.request;
-  answer_ =
-      std::async(std::launch::async, std::move(exchange), std::ref(*worker_), std::cref(*begun_));
+  answer_ = std::async(std::launch::async, std::move(exchange), std::ref(*worker_), trial);
 }
 
 }  // namespace vclcheck

@@ -3,7 +3,7 @@
 #include <deque>
 #include <future>
 
-#include "harness/engine/attempt.hpp"
+#include "harness/engine/answer.hpp"
 #include "harness/targets/worker.hpp"
 
 namespace vclcheck {
@@ -24,13 +24,13 @@ class Post {
   void remember(const Trial& trial);
 
   /// Runs `exchange` on a thread of its own. The post is then busy until `collect`.
-  void begin(const Trial& trial, std::function<Response(Worker&, const Request&)> exchange);
+  void begin(const Trial& trial, std::function<Answer(Worker&, const Trial&)> exchange);
   [[nodiscard]] bool is_busy() const { return answer_.valid(); }
   [[nodiscard]] bool is_busy_with(const Trial& trial) const {
     return is_busy() && begun_ == trial.request;
   }
   /// Throws what `exchange` did.
-  Response collect() { return answer_.get(); }
+  Answer collect() { return answer_.get(); }
 
   bool is_suspect = false;  ///< An earlier case may have damaged the worker.
 
@@ -38,9 +38,7 @@ class Post {
   std::unique_ptr<Worker> worker_;
   std::deque<Trial> history_;
   std::shared_ptr<const Request> begun_;
-  std::future<Response> answer_;
+  std::future<Answer> answer_;
 };
-
-std::size_t bytes_of(const std::vector<Buffer>& buffers);
 
 }  // namespace vclcheck

@@ -1,7 +1,5 @@
 #include "harness/engine/session.hpp"
 
-#include "harness/base/interruptible.hpp"
-#include "protocol/signal_ending.hpp"
 #include "reference/packing.hpp"
 
 namespace vclcheck {
@@ -9,13 +7,18 @@ namespace {
 
 constexpr int kMostTroubles = 3;
 
-/// Judging so little takes less time than starting a thread for it.
-constexpr std::size_t kSmallAnswerBytes = std::size_t{256} << 10U;
+/// After trouble, so many cases must go well before further workers are worth another start.
+constexpr std::size_t kCasesBeforeColleaguesReturn = 40;
 
-/// Such a request gets the device's memory and the host's to itself.
+/// Even idle workers may hold memory that such a request needs.
+bool needs_all_of(const DeviceInfo& device, const Request& request) {
+  return bytes_of(request.buffers) > device.memory_bytes / 16;
+}
+
+/// No other case runs beside such a request, which spares the host's memory too.
 bool is_large_for(const DeviceInfo& device, const Request& request) {
   constexpr std::uint64_t kLarge = std::uint64_t{256} << 20U;
-  return bytes_of(request.buffers) > std::min(kLarge, device.memory_bytes / 16);
+  return bytes_of(request.buffers) > kLarge || needs_all_of(device, request);
 }
 
 std::string build_of(const KernelLaunch& launch) {
@@ -34,6 +37,11 @@ Response Session::exchange(const Request& request) {
 }
 
 void Session::launch_ahead(std::size_t workers) {
+  wanted_colleagues_ = workers - 1;
+  launch_idle(workers);
+}
+
+void Session::launch_idle(std::size_t workers) {
   try {
     while (launched_ahead_.size() < workers)
       launched_ahead_.push_back(target_.launch(surroundings_, observer_));
@@ -59,12 +67,24 @@ void Session::enlist_colleagues() {
   }
 }
 
+void Session::dismiss_colleagues() {
+  colleagues_.clear();
+  launched_ahead_.clear();
+  cases_alone_ = 0;
+}
+
+/// They start while the next cases run.
+void Session::recall_colleagues() {
+  if (!colleagues_.empty() || card_serves_one_) return;
+  if (++cases_alone_ == kCasesBeforeColleaguesReturn) launch_idle(wanted_colleagues_);
+  if (cases_alone_ == 2 * kCasesBeforeColleaguesReturn) enlist_colleagues();
+}
+
 /// Whether there were idle workers, which may have held the card.
 bool Session::make_room() {
   const bool had_others = aside_ || !colleagues_.empty() || !launched_ahead_.empty();
   post_.reset();
-  colleagues_.clear();
-  launched_ahead_.clear();
+  dismiss_colleagues();
   card_serves_one_ = card_serves_one_ || had_others;
   return target_.launcher->end_kept_workers() || had_others;
 }
@@ -122,30 +142,6 @@ void Session::note_broken_build(const KernelLaunch& launch, Attempt& attempt) {
   }
 }
 
-void Session::evaluate(const Trial& trial, Response response, Attempt& attempt) {
-  const Request& sent = *trial.request;
-  target_.binding->receive(*trial.route, sent, response);
-  attempt.timing = response.timing;
-  attempt.reason = response.message;
-  if (response.outcome == Outcome::Error) attempt.status = Status::Error;
-  if (response.outcome == Outcome::Crashed) attempt.status = Status::Crash;
-  if (response.signal != 0) attempt.signal = signal_name(response.signal);
-  if (response.outcome == Outcome::Unbuildable) note_broken_build(sent.kernel.value(), attempt);
-  // A program has a process of its own, and a compiler says the same each time.
-  attempt.needs_no_rerun = response.outcome == Outcome::Unbuildable ||
-                           (sent.program && response.outcome != Outcome::Done);
-  if (response.outcome != Outcome::Done) return;
-  if (trial.keeps_outputs) attempt.outputs = response.buffers;
-  const bool is_small = bytes_of(response.buffers) <= kSmallAnswerBytes;
-  auto judging = [trial, answer = std::move(response), device = target_.device]() mutable {
-    return judge(*trial.problem, *trial.request, std::move(answer), device, trial.flushed.get());
-  };
-  attempt.verdict =
-      is_small ? judging() : interruptibly("judging " + trial.case_id, std::move(judging));
-  attempt.status = status_of(attempt.verdict->kind);
-  attempt.reason = attempt.verdict->reason;
-}
-
 /// Makes `post_` the one that has begun the trial, or else one that is not busy.
 void Session::turn_to(const Trial& trial) {
   for (std::unique_ptr<Post>& colleague : colleagues_) {
@@ -154,24 +150,25 @@ void Session::turn_to(const Trial& trial) {
   if (post_ && post_->is_busy() && !post_->is_busy_with(trial)) discard_worker();
 }
 
-Response Session::answer_to(const Trial& trial) {
+Answer Session::answer_to(const Trial& trial) {
   if (post_->is_busy()) return post_->collect();
-  if (is_large_for(target_.device, *trial.request)) {
+  if (needs_all_of(target_.device, *trial.request)) {
     aside_.reset();
-    colleagues_.clear();
+    dismiss_colleagues();
   }
-  return exchange(*trial.request);
+  return {target_, trial, exchange(*trial.request), std::launch::deferred};
 }
 
 void Session::send_ahead(const std::vector<Trial>& trials) {
+  recall_colleagues();
   std::vector<Post*> posts{post_.get()};
   for (const std::unique_ptr<Post>& colleague : colleagues_) posts.push_back(colleague.get());
-  const auto exchange_ahead = [&card = card_, timeout = timeout_, shares = posts.size() > 1](
-                                  Worker& worker, const Request& request) {
-    std::shared_lock with_others(card, std::defer_lock);
-    std::unique_lock alone(card, std::defer_lock);
+  const auto exchange_ahead = [this, shares = posts.size() > 1](Worker& worker,
+                                                                const Trial& trial) {
+    std::shared_lock with_others(card_, std::defer_lock);
+    std::unique_lock alone(card_, std::defer_lock);
     shares ? with_others.lock() : alone.lock();
-    return worker.exchange(request, timeout);
+    return Answer(target_, trial, worker.exchange(*trial.request, timeout_), std::launch::async);
   };
   for (const Trial& trial : trials) {
     const std::optional<KernelLaunch>& launch = trial.request->kernel;
@@ -201,12 +198,14 @@ Attempt Session::attempt(const Trial& trial) {
     if (is_starting) start_worker();
     is_starting = false;
     attempt.predecessors = post_->history();
-    Response response = answer_to(trial);
+    Answer answer = answer_to(trial);
     consecutive_troubles_ = 0;
     post_->remember(trial);
     attempt.output = post_->worker().take_output();
-    if (response.outcome == Outcome::Done) send_ahead(following);
-    evaluate(trial, std::move(response), attempt);
+    if (answer.outcome() == Outcome::Done) send_ahead(following);
+    answer.enter_into(attempt);
+    if (answer.outcome() == Outcome::Unbuildable)
+      note_broken_build(trial.request->kernel.value(), attempt);
   } catch (const WorkerFailure& failure) {
     attempt.status = failure.status;
     attempt.reason = std::string(is_starting ? "while starting, " : "") + failure.what();
@@ -226,7 +225,7 @@ Attempt Session::attempt(const Trial& trial) {
 
 void Session::discard_worker() {
   post_.reset();
-  if (!is_in_quarantine_) colleagues_.clear();
+  if (!is_in_quarantine_) dismiss_colleagues();
 }
 
 void Session::enter_quarantine() {

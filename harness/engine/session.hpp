@@ -48,7 +48,7 @@ class Session {
   void announce(std::vector<Trial> following) { announced_ = std::move(following); }
 
   /// Lets the driver start while the first case is being prepared. All but one of these workers
-  /// only take announced trials, and only until something goes wrong.
+  /// only take announced trials. They end when something goes wrong, and return after a while.
   void launch_ahead(std::size_t workers);
   /// Starts a worker, and says whether it took the device. Throws only Interrupted.
   bool can_start();
@@ -70,14 +70,16 @@ class Session {
  private:
   void start_worker();
   void take_device();
+  void launch_idle(std::size_t workers);
   void enlist_colleagues();
+  void dismiss_colleagues();
+  void recall_colleagues();
   bool make_room();
   void turn_to(const Trial& trial);
-  Response answer_to(const Trial& trial);
+  Answer answer_to(const Trial& trial);
   void send_ahead(const std::vector<Trial>& trials);
   Response exchange(const Request& request);
   void check_canaries();
-  void evaluate(const Trial& trial, Response response, Attempt& attempt);
   void note_broken_build(const KernelLaunch& launch, Attempt& attempt);
   void note_trouble();
 
@@ -94,6 +96,8 @@ class Session {
   std::vector<std::unique_ptr<Post>> colleagues_;
   std::vector<std::unique_ptr<Worker>> launched_ahead_;
   std::vector<Trial> announced_;
+  std::size_t wanted_colleagues_ = 0;
+  std::size_t cases_alone_ = 0;
   bool is_in_quarantine_ = false;
   bool card_serves_one_ = false;
   bool canaries_rejected_ = false;

@@ -112,6 +112,15 @@ class BadDrivers(ProgramTest):
         self.assertIn("other cases ran beside it", results[19]["reason"])
         self.assertEqual(self.living_workers(), [])
 
+    def test_further_workers_return_after_a_failure(self):
+        def started(cases):
+            self.run_sizes(range(1, cases), "--workers", 3, code=1, FAKE_FAULTS="5=crash")
+            return len((self.folder / "pids").read_text().split())
+
+        without_return = started(30)
+        self.assertEqual(started(120) - without_return, without_return + 2)
+        self.assertEqual(self.living_workers(), [])
+
     def test_a_card_gets_several_cases_at_a_time_only_if_it_allows_that(self):
         slow = {"FAKE_FAULTS": ",".join(f"{n}=needs-card-alone" for n in range(1, 5))}
         self.assertIn("flaky", [r["status"] for r in self.run_sizes(range(1, 5), "--workers", 3, code=1, **slow)])
