@@ -17,7 +17,8 @@ using contract::Eigenvalues, contract::kA, contract::Qr, contract::Svd;
 constexpr std::size_t kLargestOrder = 512;
 constexpr const char* kBound =
     "product of the factors, orthogonality and spectrum within 16 + 4n roundoffs of norm(A); "
-    "for eigenvalues and svd, plus the stopping threshold that the library declares";
+    "for eigenvalues and svd, plus the stopping threshold that the library declares; for the "
+    "product of svd, plus 10 roundoffs in f32 and 100 in f64";
 
 void refine(Case& c) {
   require_size(c, "m", 1, kLargestOrder);
@@ -113,6 +114,11 @@ void prepare_svd(Setup& setup, const Svd& /*call*/) {
     return sorted_values(diagonal, true);
   };
   Check rebuilt = iterated(setup, "(U S V^T)", widened(a), spectrum(0, 0), std::max(m, n));
+  // The usual iteration, by Demmel and Kahan, drops elements of up to u^(-1/8) roundoffs, or 10.
+  const Wide dropped = (a.type == ScalarType::F64 ? 100 : 10) * format_of(a.type).roundoff;
+  auto& rule = std::get<Bounded>(rebuilt.rule);
+  rule.unit = [unit = Wide(rule.unit(0) + dropped * spectrum(0, 0) / rule.limit.nearest)](
+                  std::size_t) { return unit; };
   rebuilt.derive = [](const Outputs& outputs) {
     const WideMatrix us =
         ublas::prod(widened(outputs.at(Svd::kLeft)), widened(outputs.at(Svd::kSigma)));

@@ -143,6 +143,11 @@ def cublas() -> Findings:
         return call(getattr(library, f"cublas{routine}_v2"), result, blas_handle, len(x), x, 1, result)
 
     yield "Dznrm2 of 1e-309", norm("Dznrm2", complexes(1e-309)), 1e-309
+    yield "Dnrm2 of 4e-316", norm("Dnrm2", np.array([4e-316])), 4e-316
+    yield "Snrm2 of 3e-42", norm("Snrm2", floats(3e-42)), np.float32(3e-42)
+    yield "Scnrm2 of 3e-42i", norm("Scnrm2", np.array([3e-42j], np.complex64)), np.float32(3e-42)
+    yield "Scnrm2 of 1e-40 + 1e30i", norm("Scnrm2", np.array([1e-40 + 1e30j], np.complex64)), 1e30
+    yield "Dznrm2 of 3e-311 + 3e175i", norm("Dznrm2", complexes(3e-311 + 3e175j)), 3e175
     yield "Snrm2 of inf, NaN is not finite", np.isfinite(norm("Snrm2", floats(INF, NAN))), False
 
     # Each of these multiplies by 1 + 0i, as the reference BLAS does, and so spreads a NaN to both parts.
@@ -162,6 +167,23 @@ def cublas() -> Findings:
     a = (5e-28 / (1 + np.add.outer(range(7), range(7)))).astype(np.float32)
     call(solver.cusolverDnSsyevd, a, handle, 1, 0, 7, a, 7, np.zeros(7, np.float32), work, 1 << 18, info)
     yield "Ssyevd of 5e-28 times Hilbert's matrix of order 7 is orthogonal to 1e-5", abs(a @ a.T - np.eye(7)).max() < 1e-5, True
+
+    def singular_values(a: Values) -> Values:
+        routine, (m, n) = solver.cusolverDnSgesvd if a.itemsize == 4 else solver.cusolverDnDgesvd, a.shape
+        values, u, vt, everything = np.zeros(n, a.dtype), np.zeros(m * m, a.dtype), np.zeros(n * n, a.dtype), ord("A")
+        return call(routine, values, handle, everything, everything, m, n, a.T.copy(), m, values, u, m, vt, n, work, 1 << 18, values.copy(), info)
+
+    def share_of_largest(a: Values, exponent: int, kind: type[Any]) -> object:
+        scaled = np.ldexp(a, exponent).astype(kind)
+        return np.ldexp(float(singular_values(scaled)[0]), -exponent) / np.linalg.norm(np.ldexp(scaled.astype(float), -exponent), 2)
+
+    for name, kind, exponent in ("Sgesvd", np.float32, -130), ("Dgesvd", np.float64, -1026):
+        yield f"{name} of 2^{exponent} times ones, 6x2, over its singular value", share_of_largest(np.ones((6, 2)), exponent, kind), 1
+    for name, kind, exponent in ("Sgesvd", np.float32, 127), ("Dgesvd", np.float64, 1023):
+        yield f"{name} of 2^{exponent} times [[1, 1], [1, -1]], over its singular value", share_of_largest(np.array([[1.0, 1], [1, -1]]), exponent, kind), 1
+    a = np.full((129, 129), 1.7 + 1.19j, np.complex64)
+    call(solver.cusolverDnCgetrf, a, handle, 129, 129, a, 129, work, np.zeros(129, np.int32), info)
+    yield "Cgetrf of a constant matrix of order 129 is finite", np.isfinite(a).all(), True
     a = np.full((39, 39), -1.9490628022799998e291 * (1 + 1j))
     call(solver.cusolverDnZgetrf, a, handle, 39, 39, a, 39, work, np.zeros(39, np.int32), info)
     yield "Zgetrf of a constant matrix of order 39, near 1e291, is finite", np.isfinite(a).all(), True
