@@ -33,6 +33,14 @@ inline std::string given(std::string_view operand) {
   return "given:" + std::string(operand);
 }
 
+/// The name of the flag which says that an operand or the result has a type of its own.
+inline constexpr const char* kMixesTypes = "mixed types";
+
+/// The name of the parameter with that type. A call has it for each operand that may have one.
+inline std::string type_key(std::string_view operand) {
+  return "types." + std::string(operand);
+}
+
 /// For a contract without parameters.
 struct NoFields {
   template <typename Visit>

@@ -59,7 +59,8 @@ struct ProgramRun {
 /// The name of a type in OpenCL C and in CUDA.
 constexpr std::string_view kernel_type_name(ScalarType type) {
   constexpr std::array<std::string_view, kScalarTraits.size()> kNames{
-      "float", "double", "int", "long", "unsigned", "float2", "double2", "half", "__nv_bfloat16"};
+      "float",   "double", "int",           "long",          "unsigned",      "float2",
+      "double2", "half",   "__nv_bfloat16", "__nv_fp8_e4m3", "__nv_fp8_e5m2", "char"};
   return kNames.at(static_cast<std::size_t>(type));
 }
 

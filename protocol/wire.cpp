@@ -11,7 +11,7 @@ namespace {
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
 
 /// A message starts with "VCLCHK" and these two digits, and then its length.
-constexpr unsigned kVersion = 3;
+constexpr unsigned kVersion = 4;
 constexpr std::uint64_t kFamily = 0x4b48'434c'4356;
 constexpr std::uint64_t kMagic =
     kFamily | std::uint64_t{'0' + kVersion / 10} << 48U | std::uint64_t{'0' + kVersion % 10} << 56U;
@@ -57,7 +57,8 @@ void fields(Archive& io, Record& r) {
     io(r.name, r.setting, r.version, r.habits, r.offers);
   } else if constexpr (std::is_same_v<T, Habits>) {
     io(r.pivots, r.accumulates_in_f32, r.accumulator_truncates, r.spectral_threshold,
-       r.bisection_threshold, r.keeps_other_half, r.transposes_by_scaling);
+       r.bisection_threshold, r.keeps_other_half, r.transposes_by_scaling, r.fp8_accumulator_bits,
+       r.fp8_accumulator_terms);
   } else if constexpr (std::is_same_v<T, Offer>) {
     io(r.op, r.types, r.conditions, r.layout, r.obstacle, r.order_varies, r.copies_operands);
   } else if constexpr (std::is_same_v<T, Condition>) {
@@ -227,7 +228,7 @@ class Decoder {
   }
 
   void get(bool& value) { choice(value, true); }
-  void get(ScalarType& value) { choice(value, ScalarType::BF16); }
+  void get(ScalarType& value) { choice(value, ScalarType::I8); }
   void get(View& value) { choice(value, View::Corner); }
   void get(Outcome& value) { choice(value, Outcome::Refused); }
   void get(Trouble::Kind& value) { choice(value, Trouble::Kind::NoHardwareForMesa); }

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp algebra/*.cpp cases/*.cpp generators/*.cpp judge/*.cpp ops/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp algebra/*.cpp cases/*.cpp formula/*.cpp generators/*.cpp judge/*.cpp ops/*.cpp)
 add_library(vclcheck_reference STATIC ${sources})
 # Operations enter themselves through static objects, to which nothing refers.
 target_link_options(vclcheck_reference INTERFACE
@@ -10,6 +10,10 @@ target_compile_definitions(vclcheck_reference PUBLIC BOOST_UBLAS_NDEBUG BOOST_UB
   $<$<BOOL:${VCLCHECK_SOFTWARE_WIDE}>:VCLCHECK_SOFTWARE_WIDE>)
 # Generated inputs must have the same bits on machines with and without FMA.
 target_compile_options(vclcheck_reference PRIVATE -ffp-contract=off)
+
+# The loops over a formula's rows are vectorised only with these, and no other file needs them.
+set_source_files_properties(formula/evaluation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>")
 
 add_library(vclcheck_fast STATIC fast/eliminate.cpp fast/multiply.cpp fast/parallel.cpp)
 target_link_libraries(vclcheck_fast PUBLIC vclcheck_options Threads::Threads)

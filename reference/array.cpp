@@ -29,6 +29,12 @@ std::string Extent::text() const {
                    : "of length " + std::to_string(rows);
 }
 
+std::size_t matrices_in(const Leading& leading) {
+  std::size_t count = 1;
+  for (const std::size_t size : leading) count = std::min(count, 2 * kMaxElements) * size;
+  return std::min(count, 2 * kMaxElements);
+}
+
 std::size_t Pattern::row_of(std::size_t entry) const {
   return static_cast<std::size_t>(std::upper_bound(starts.begin(), starts.end(), entry) -
                                   starts.begin()) -

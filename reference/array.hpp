@@ -57,6 +57,7 @@ struct Array {
     // Most time goes to these two, and the compiler does not inline the general way.
     if (type == ScalarType::F32) return get<float>(index);
     if (type == ScalarType::F64) return get<double>(index);
+    if (size_of(type) == 1) return short_value(get<std::uint8_t>(index), type);
     if (is_short(type)) return short_value(get<std::uint16_t>(index), type);
     return visit_number(type, [&](auto zero) { return Wide(get<decltype(zero)>(index)); });
   }
@@ -65,7 +66,10 @@ struct Array {
   }
   /// Rounds to the array's type, whose range an integer must lie in.
   void set(std::size_t index, const Wide& value) {
-    if (is_short(type)) return put(index, short_bits(static_cast<double>(value), type));
+    if (is_short(type)) {
+      const std::uint16_t bits = short_bits(static_cast<double>(value), type);
+      return size_of(type) == 1 ? put(index, static_cast<std::uint8_t>(bits)) : put(index, bits);
+    }
     visit_number(type, [&](auto zero) { put(index, static_cast<decltype(zero)>(value)); });
   }
 };
@@ -127,12 +131,18 @@ struct Digits {
   int last_place = 0;  ///< The power of ten of the finest digit.
 };
 
+/// The sizes of an array's axes before its last two.
+using Leading = std::vector<std::size_t>;
+
+/// Their product. It stops growing far beyond every limit, and so cannot wrap around.
+std::size_t matrices_in(const Leading& leading);
+
 /// Dense, or sparse with one value per entry of the pattern.
 struct Operand {
   Array values;
   std::optional<Pattern> pattern;
-  bool vanished = false;     ///< It was generated with values, and rounding made them all zero.
-  std::size_t matrices = 0;  ///< If a file gave a stack: how many, which lie one below the other.
+  bool vanished = false;  ///< It was generated with values, and rounding made them all zero.
+  Leading leading{};      ///< If a file gave a stack. Its matrices lie one below the other.
   std::optional<Digits> digits{};  ///< If it was read from text, which has no type of its own.
 
   [[nodiscard]] Extent extent() const { return pattern ? pattern->extent : values.extent; }

@@ -76,6 +76,7 @@ void for_each_run(const Placement& p, ScalarType type, Visit visit) {
       for (std::size_t i = begin; i < end; ++i) visit(start_of_row(p, i) * size, i * line, line);
       return;
     }
+    if (size == 1) return for_each_element<1>(p, begin, end, visit);
     if (size == 2) return for_each_element<2>(p, begin, end, visit);
     if (size == 4) return for_each_element<4>(p, begin, end, visit);
     if (size == 8) return for_each_element<8>(p, begin, end, visit);
@@ -86,11 +87,12 @@ void for_each_run(const Placement& p, ScalarType type, Visit visit) {
 // Finite, so that multiplying a guard by zero is harmless, and far from the usual data.
 void write_guards(Array& stored, std::size_t first, std::size_t count) {
   const std::size_t parts = components_in(stored.type);
-  const std::int64_t base = stored.type == ScalarType::F16 ? 7001 : 70001;
+  const bool is_byte = size_of(stored.type) == 1;
+  const std::int64_t base = is_byte ? 61 : (stored.type == ScalarType::F16 ? 7001 : 70001);
   const auto write = [&](auto put) {
     for (std::size_t i = first * parts; i < (first + count) * parts; ++i) {
       const bool negative = i % 3 == 0 && stored.type != ScalarType::U32;
-      put(i, (base + static_cast<std::int64_t>(i % 997)) * (negative ? -1 : 1));
+      put(i, (base + static_cast<std::int64_t>(is_byte ? i % 59 : i % 997)) * (negative ? -1 : 1));
     }
   };
   if (is_short(stored.type))

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "reference/cases/placing.hpp"
+#include "reference/cases/operand_types.hpp"
+#include "reference/formula/definition.hpp"
 
 namespace vclcheck {
 
@@ -10,8 +11,14 @@ Call call_of(const Case& c) {
   Call call{c.operation->prepare.for_case(c).contract, c.type, c.parameters};
   for (const std::string& operand : c.operation->operands)
     call.parameters.values[contract::given(operand)] = c.has(operand);
-  for (const char* size : kSizeKeys)
-    call.parameters.values.emplace(size, c.parameters.integer("n"));
+  for (const char* size : kSizeKeys) {
+    if (c.parameters.has("n")) call.parameters.values.emplace(size, c.parameters.integer("n"));
+  }
+  for (const Parameter& parameter : c.operation->parameters) {
+    if (is_type_parameter(parameter))
+      call.parameters.values.emplace(parameter.name, std::string(name_of(c.type)));
+  }
+  call.parameters.values[contract::kMixesTypes] = mixes_types(c);
   return call;
 }
 
@@ -35,7 +42,9 @@ bool involves(const Case& c, ScalarType type) {
 
 std::size_t largest_size(const Case& c) {
   std::size_t largest = 0;
-  for (const char* name : kSizeKeys) {
+  std::vector<std::string> names(kSizeKeys.begin(), kSizeKeys.end());
+  if (c.operation->formula) names = c.operation->formula->size_names;
+  for (const std::string& name : names) {
     if (c.parameters.has(name)) largest = std::max(largest, c.parameters.count(name));
   }
   return largest;
@@ -46,7 +55,7 @@ std::vector<std::uint64_t> planned_buffer_bytes(const Case& c, const LayoutRules
   std::vector<std::uint64_t> sizes;
   const auto add = [&](const Shape& shape, const std::optional<ScalarType>& type) {
     Wish wish = wish_of(c.parameters, sizes.size());
-    wish.packed = shape.batched && wish.batch > 1;  // The least that a batch can take.
+    wish.packed = !shape.leading.empty() && wish.batch > 1;  // The least that a batch can take.
     wish.batch = 1;
     sizes.push_back(place(shape.extent(c.parameters), wish, rules).stored_count() *
                     size_of(type.value_or(c.type)));

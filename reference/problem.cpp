@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <future>
 
-#include "reference/cases/placing.hpp"
+#include "reference/cases/operand_types.hpp"
 #include "reference/generators/random.hpp"
 #include "reference/packing.hpp"
 
@@ -94,6 +94,14 @@ bool Setup::whole_inputs() const {
 
 Wish Setup::wish_for(const std::string& role) const {
   Wish wish = wish_of(parameters(), problem_.parcels.size());
+  if (case_.operation->formula) {  // Each of its operands may have another part of the batch.
+    const Signature signature = case_.operation->signature(case_);
+    Shape shape = signature.result.value();
+    for (const Slot& slot : signature.operands) {
+      if (slot.name == role) shape = slot.shape;
+    }
+    wish.batch = matrices_in(shape.leading_sizes(parameters()));
+  }
   for (const Parameter& parameter : case_.operation->parameters) {
     if (parameter.lays_out != role || !parameters().has(parameter.name)) continue;
     contract::Layout own{};
@@ -161,7 +169,8 @@ void Setup::plain_output(const std::string& role, std::size_t size, ScalarType t
 
 void Setup::result(Extent extent, Check expected, Poison poison) {
   output(contract::kResult, extent,
-         poison == Poison::Finite || holds_nan(expected) ? Poison::Finite : poison);
+         poison == Poison::Finite || holds_nan(expected) ? Poison::Finite : poison,
+         own_type(case_, contract::kResult));
   check(std::move(expected));
 }
 
@@ -187,7 +196,7 @@ Problem prepare(const Case& checked_case, std::uint64_t seed, const Habits& habi
     finite = finite && all_finite(operand.values);
     if (operand.vanished) {
       vacuous = fmt::format("every value of {} vanishes when it is rounded to {}", name,
-                            name_of(checked_case.type));
+                            name_of(operand.values.type));
     }
     Array& values = operand.values;
     if (component_of(values.type) == ScalarType::F32)

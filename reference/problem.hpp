@@ -63,6 +63,7 @@ class Setup {
  public:
   Setup(const Case& checked_case, Inputs inputs, const Habits& habits);
 
+  [[nodiscard]] const Case& checked_case() const { return case_; }
   [[nodiscard]] ScalarType type() const { return case_.type; }
   [[nodiscard]] const Parameters& parameters() const { return problem_.call.parameters; }
   [[nodiscard]] bool has(const std::string& name) const { return case_.has(name); }

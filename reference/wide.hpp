@@ -6,7 +6,7 @@
 
 #include <boost/numeric/ublas/matrix.hpp>
 
-#include "protocol/scalar_type.hpp"
+#include "protocol/short_float.hpp"
 
 #if LDBL_MANT_DIG < 64 || LDBL_MAX_EXP < 16384 || defined(VCLCHECK_SOFTWARE_WIDE)
 #include "reference/software_wide.hpp"
@@ -77,7 +77,9 @@ inline Format format_of(ScalarType type) {
       const ScalarTraits& traits = kScalarTraits.at(i);
       const Wide steps = ldexp(Wide(1), traits.digits);
       const Wide normal = ldexp(Wide(1), 2 - traits.max_exponent);
-      const Wide highest = ldexp(1 - 1 / steps, traits.max_exponent);
+      const Wide highest = traits.component == ScalarType::E4M3
+                               ? Wide(kHighestE4m3)
+                               : ldexp(1 - 1 / steps, traits.max_exponent);
       const bool has_sign = traits.component != ScalarType::U32;
       all.at(i) = traits.max_exponent == 0
                       ? Format{0, 0, 0, has_sign ? Wide(-steps) : Wide(0), steps - 1}

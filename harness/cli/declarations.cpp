@@ -89,7 +89,9 @@ void declare_commands(const Commands& commands) {
                });
   commands.add("judge", judge_result, "Check a result that was computed elsewhere",
                [](Command& c, JudgeOptions& o) {
-                 c.file_case(o.given, "An operation that `vclcheck ops` lists");
+                 c.file_case(
+                     o.given,
+                     "An operation that `vclcheck ops` lists, a *.op.toml file, or a formula");
                  c.required("--result", o.result, "The file with the result");
                  c.option("--type", o.type, "T",
                           "The type that it was computed in (default: that of the files)");
@@ -114,7 +116,8 @@ void declare_commands(const Commands& commands) {
   commands.add(
       "hunt", hunt_defects, "Run random cases, and write a small case file for each new failure",
       [](Command& c, HuntOptions& o) {
-        c.option("--op", o.ops, "OP", "Only this operation; may be repeated").with_commas("--op");
+        c.option("--op", o.ops, "OP",
+                 "Only this operation, *.op.toml file or formula; may be repeated");
         c.seconds("--duration", o.seconds, "How long to draw cases");
         c.number("--cases", o.most_cases, 1, 10'000'000,
                  "The most cases for each device and library");

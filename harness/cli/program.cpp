@@ -6,6 +6,7 @@
 #include "harness/base/interruption.hpp"
 #include "harness/cli/declarations.hpp"
 #include "harness/cli/manuals.hpp"
+#include "harness/suite/operation_file.hpp"
 #include "protocol/freed_memory.hpp"
 #include "reference/cases/parameter.hpp"
 
@@ -40,6 +41,7 @@ void add_generator(CLI::App& app, Action& chosen, const char* name,
 }  // namespace
 
 int run_program(int argc, char** argv) {
+  load_shipped_operations();
   CLI::App app("Checks that a device and its driver compute linear algebra correctly.", "vclcheck");
   Action chosen;
   declare_command_line(app, chosen);

@@ -116,7 +116,7 @@ Literal single_reading(const MatrixFile& file) {
       throw located(error, file.path);
     }
   };
-  return {extent, load, file.path.string(), first->matrices};
+  return {extent, load, file.path.string(), first->leading, first->digits.has_value()};
 }
 
 /// As a symmetric matrix is, by rows and by columns.

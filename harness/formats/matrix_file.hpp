@@ -54,7 +54,7 @@ std::string npy_text(std::string_view content);
 std::size_t chosen_array(const std::vector<std::string>& names, const FileKeys& keys);
 
 // These keep every value exactly. With `matrices`, the array's rows are a stack of so many.
-std::string npy_content(const Array& array, std::size_t matrices = 0);
+std::string npy_content(const Array& array, const Leading& leading = {});
 std::string matrix_market_content(const Operand& sparse);
 
 /// Reads the file now, by its extension, and again whenever its values have left a small cache.

@@ -42,7 +42,7 @@ std::string_view header_value(std::string_view header, const std::string& key) {
 }
 
 /// A stack has the extent of its matrices, one below the other.
-std::pair<Extent, std::size_t> extent_and_matrices_in(std::string_view header) {
+std::pair<Extent, Leading> extent_and_leading_in(std::string_view header) {
   const std::string_view value = header_value(header, "shape");
   const std::size_t end = value.find(')');
   if (end == std::string_view::npos || value.front() != '(') {
@@ -59,21 +59,22 @@ std::pair<Extent, std::size_t> extent_and_matrices_in(std::string_view header) {
     }
     sizes.push_back(static_cast<std::size_t>(size->re));
   }
-  if (sizes.size() > 3) {
+  constexpr std::size_t kMostDimensions = 6;
+  if (sizes.size() > kMostDimensions) {
     throw FormatError(0, fmt::format("has {} dimensions; for a stack of matrices, save "
                                      "a.reshape(-1, *a.shape[-2:])",
                                      sizes.size()));
   }
-  const std::size_t matrices = sizes.size() == 3 ? sizes[0] : 0;
+  const Leading leading(sizes.begin(), sizes.size() < 2 ? sizes.begin() : sizes.end() - 2);
   const Extent extent =
       sizes.size() < 2
           ? Extent::vector(sizes.empty() ? 1 : sizes[0])
-          : Extent::matrix(sizes[0] * (sizes.size() == 3 ? sizes[1] : 1), sizes.back());
+          : Extent::matrix(matrices_in(leading) * sizes[sizes.size() - 2], sizes.back());
   if (!extent.within(kMaxElements)) {
     throw FormatError(0,
                       fmt::format("is {}; the limit is {} elements", extent.text(), kMaxElements));
   }
-  return {extent, matrices};
+  return {extent, leading};
 }
 
 struct Dtype {
@@ -122,6 +123,16 @@ Array decoded(Bytes bytes, const Dtype& dtype, Extent extent) {
   return array;
 }
 
+/// There, the first index runs fastest.
+Array from_fortran_order(const Array& stored, Leading axes) {
+  axes.push_back(stored.extent.rows / matrices_in(axes));
+  return gather(stored, stored.extent, [&](std::size_t row, std::size_t index) {
+    for (auto size = axes.rbegin(); size != axes.rend(); row /= *size++)
+      index = index * *size + row % *size;
+    return index;
+  });
+}
+
 /// Leaves the elements in `content`.
 std::string_view take_header(std::string_view& content) {
   if (!boost::starts_with(content, kNpyMagic)) {
@@ -144,7 +155,7 @@ std::string npy_text(std::string_view content) {
 std::uintmax_t announced_npy_size(std::string_view start) {
   std::string_view rest = start;
   const std::string_view header = take_header(rest);
-  const std::size_t count = extent_and_matrices_in(header).first.count();
+  const std::size_t count = extent_and_leading_in(header).first.count();
   // However few bytes an element has here, the reference holds it in several wide numbers.
   require_memory(count * 4 * sizeof(Wide));
   return start.size() - rest.size() + count * dtype_in(header).size;
@@ -153,7 +164,7 @@ std::uintmax_t announced_npy_size(std::string_view start) {
 Operand parse_npy(std::string_view content) {
   const std::string_view header = take_header(content);
   const Dtype dtype = dtype_in(header);
-  const auto [extent, matrices] = extent_and_matrices_in(header);
+  const auto [extent, leading] = extent_and_leading_in(header);
   const std::string_view order = header_value(header, "fortran_order");
   if (!boost::starts_with(order, "True") && !boost::starts_with(order, "False")) {
     throw FormatError(0, "its fortran_order is neither True nor False");
@@ -164,24 +175,24 @@ Operand parse_npy(std::string_view content) {
   }
   const auto* data = reinterpret_cast<const std::byte*>(content.data());
   Array array = decoded({data, data + content.size()}, dtype, extent);
-  if (order.front() == 'T' && extent.is_matrix) {  // The first index runs fastest.
-    const std::size_t count = std::max<std::size_t>(matrices, 1);
-    array = gather(array, extent, [count, rows = extent.rows / count](auto i, auto j) {
-      return (j * rows + i % rows) * count + i / rows;
-    });
-  }
-  return {std::move(array), std::nullopt, false, matrices};
+  if (order.front() == 'T' && extent.is_matrix && extent.count() > 0)
+    array = from_fortran_order(array, leading);
+  return {std::move(array), std::nullopt, false, leading};
 }
 
-std::string npy_content(const Array& array, std::size_t matrices) {
-  // NumPy has no bf16, and float holds it exactly.
-  if (array.type == ScalarType::BF16) return npy_content(in_type(array, ScalarType::F32), matrices);
+std::string npy_content(const Array& array, const Leading& leading) {
+  // NumPy has none of these, and float holds them exactly.
+  if (array.type == ScalarType::BF16 || is_fp8(array.type))
+    return npy_content(in_type(array, ScalarType::F32), leading);
   const Extent& extent = array.extent;
-  std::string shape = matrices > 0 ? fmt::format("{}, {},", matrices, extent.rows / matrices)
-                                   : fmt::format("{},", extent.rows);
+  std::string shape;
+  for (const std::size_t size : leading) shape += fmt::format("{}, ", size);
+  shape += fmt::format("{},", extent.rows / matrices_in(leading));
   if (extent.is_matrix) shape += " " + std::to_string(extent.cols);
-  std::string header = fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}), }}",
-                                   kDtypes.at(static_cast<std::size_t>(array.type)), shape);
+  std::string header = fmt::format(
+      "{{'descr': '<{}', 'fortran_order': False, 'shape': ({}), }}",
+      array.type == ScalarType::I8 ? "i1" : kDtypes.at(static_cast<std::size_t>(array.type)),
+      shape);
   constexpr char kHeaderLength = 118;  // With the ten bytes before it, a multiple of 64.
   header.resize(kHeaderLength - 1, ' ');
   std::string content =

@@ -74,8 +74,9 @@ class SparseArchive {
     const Array starts = part("indptr").values;
     const Array indices = part("indices").values;
     const Extent all = data_.values.extent;
-    const std::size_t height = data_.matrices > 0 ? all.rows / data_.matrices : 1;
-    const std::size_t width = data_.matrices > 0 ? all.cols : 1;
+    const bool has_blocks = !data_.leading.empty() && matrices_in(data_.leading) > 0;
+    const std::size_t height = has_blocks ? all.rows / matrices_in(data_.leading) : 1;
+    const std::size_t width = has_blocks ? all.cols : 1;
     const std::size_t lines =
         by_columns ? extent_.cols : extent_.rows / std::max<std::size_t>(height, 1);
     for (std::size_t line = 0, e = 0; line < lines; ++line) {

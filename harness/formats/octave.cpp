@@ -84,7 +84,7 @@ class OctaveVariable {
                   e % page.count() / page.rows, line_);
     }
     Operand operand = std::move(entries).finish();
-    operand.matrices = dimensions == 3 ? pages : 0;
+    if (dimensions == 3) operand.leading = {pages};
     return operand;
   }
 

@@ -40,7 +40,10 @@ void add_to_hash(const toml::node& node, Hash& hash) {
 
 std::shared_ptr<const CaseTable> describe_table(const TomlFile& file, const CaseFile& origin,
                                                 const toml::table& table) {
-  for (const char* key : {"name", "op"}) refuse_misspelt(file, table, key);
+  refuse_misspelt(file, table, "name");
+  if (!table.contains("op") && !table.contains("formula")) {
+    for (const char* key : {"op", "formula"}) refuse_misspelt(file, table, key);
+  }
   CaseTable described{origin, file.text(table, "name"), table.source().begin.line, {}};
   for (const toml::table* scope : {&file.root(), &table}) {
     for (const std::string& label : file.texts(*scope, "labels")) described.labels.insert(label);

@@ -4,7 +4,7 @@
 
 #include <boost/algorithm/string.hpp>
 
-#include "reference/cases/operation.hpp"
+#include "reference/cases/operand_types.hpp"
 #include "reference/generators/generator.hpp"
 
 namespace vclcheck {
@@ -28,7 +28,10 @@ void append_settings(std::string& id, char separator, const std::vector<Paramete
   for (const Parameter& parameter : declared) {
     if (!given.has(parameter.name) || parameter.name == "layout") continue;
     const Value& value = given.values.at(parameter.name);
-    if (parameter.fallback && text_of(*parameter.fallback) == text_of(value)) continue;
+    // A default is rounded like a given value.
+    if (parameter.fallback &&
+        id_value(parameter, *parameter.fallback, type) == id_value(parameter, value, type))
+      continue;
     id += separator;
     if (parameter.kind == Parameter::Kind::Flag) {
       id += (std::get<bool>(value) ? "" : "no_") + parameter.name;
@@ -65,7 +68,7 @@ std::string parameter_id(const Case& c) {
   const std::string& layout = c.parameters.text("layout");
   if (has_matrix || layout != "row") id += "." + layout;
   append_settings(id, '.', common_parameters(), c.parameters, c.type);
-  append_settings(id, '.', c.operation->parameters, c.parameters, c.type);
+  append_settings(id, '.', c.operation->parameters, c.parameters, type_of_scalars(c));
   for (const auto& [name, source] : c.sources) {
     const auto* generated = std::get_if<Generated>(&source);
     if (generated == nullptr) continue;

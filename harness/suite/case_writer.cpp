@@ -11,8 +11,7 @@
 #include "harness/base/text.hpp"
 #include "harness/formats/matrix_file.hpp"
 #include "harness/suite/case_id.hpp"
-#include "harness/suite/toml_library.hpp"
-#include "reference/cases/operation.hpp"
+#include "harness/suite/operation_file.hpp"
 
 namespace vclcheck {
 
@@ -28,14 +27,6 @@ namespace {
 std::string toml_float(double value) {
   const std::string digits = fmt::format("{}", value);
   return digits.find_first_of(".en") == std::string::npos ? digits + ".0" : digits;
-}
-
-std::string toml_value(const Value& value) {
-  if (const auto* text = std::get_if<std::string>(&value)) return toml_text(*text);
-  if (const auto* z = std::get_if<Scalar>(&value))
-    return fmt::format("{{ re = {}, im = {} }}", toml_float(z->real()), toml_float(z->imag()));
-  return std::holds_alternative<double>(value) ? toml_float(std::get<double>(value))
-                                               : text_of(value);
 }
 
 std::string inline_values(const Array& array) {
@@ -64,7 +55,29 @@ std::string operand_line(const fs::path& case_file, const std::string& key,
   return fmt::format("{} = {{ file = \"{}\" }}\n", key, file.filename().string());
 }
 
+constexpr const char* kOperationFile = "operation.op.toml";
+
+/// A user's operation travels with the case.
+std::string operation_lines(const fs::path& case_file, const Operation& operation) {
+  const auto shipped = operations().find(operation.name);
+  if (shipped != operations().end() && &shipped->second == &operation)
+    return fmt::format("op = \"{}\"\n", operation.name);
+  std::string definition = definition_text(*operation.formula);
+  if (operation.name == formula::kInline) return definition;
+  const fs::path file = file_beside(case_file, kOperationFile);
+  write_file(file, fmt::format("name = \"{}\"\n{}", operation.name, definition));
+  return fmt::format("op = {}\n", toml_text(file.filename()));
+}
+
 }  // namespace
+
+std::string toml_value(const Value& value) {
+  if (const auto* text = std::get_if<std::string>(&value)) return toml_text(*text);
+  if (const auto* z = std::get_if<Scalar>(&value))
+    return fmt::format("{{ re = {}, im = {} }}", toml_float(z->real()), toml_float(z->imag()));
+  return std::holds_alternative<double>(value) ? toml_float(std::get<double>(value))
+                                               : text_of(value);
+}
 
 fs::path file_beside(const fs::path& case_file, const std::string& name) {
   const std::string stem = case_file.stem();
@@ -77,8 +90,8 @@ void write_case(const fs::path& path, const std::string& name, const Case& c, co
       comment.empty()
           ? ""
           : "# " + boost::replace_all_copy(printable(without_paths(comment)), "\n", "\n# ") + "\n";
-  text += fmt::format("[[case]]\nname = {}\nop = \"{}\"\ntype = \"{}\"\n", toml_text(name),
-                      c.operation->name, name_of(c.type));
+  text += fmt::format("[[case]]\nname = {}\n{}type = \"{}\"\n", toml_text(name),
+                      operation_lines(path, *c.operation), name_of(c.type));
   for (const Parameter& parameter : declared_parameters(c)) {
     if (!c.parameters.has(parameter.name)) continue;
     const Value& value = c.parameters.values.at(parameter.name);
@@ -96,6 +109,7 @@ void write_case(const fs::path& path, const std::string& name, const Case& c, co
 
 void remove_case(const fs::path& path, const Case& c) {
   fs::remove(path);
+  fs::remove(file_beside(path, kOperationFile));
   for (const std::string& key : c.operation->operands) {
     for (const char* extension : {".npy", ".mtx"}) fs::remove(file_beside(path, key + extension));
   }

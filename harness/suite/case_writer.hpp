@@ -8,6 +8,7 @@ namespace vclcheck {
 
 /// With its quotes.
 std::string toml_text(const std::string& text);
+std::string toml_value(const Value& value);
 
 /// Where a file that belongs to a written case lies: NAME beside case.toml, and else CASE.NAME.
 std::filesystem::path file_beside(const std::filesystem::path& case_file, const std::string& name);

@@ -6,10 +6,11 @@
 #include <boost/algorithm/string.hpp>
 
 #include "harness/base/errors.hpp"
+#include "harness/base/text.hpp"
 #include "harness/formats/matrix_file.hpp"
 #include "harness/suite/case_id.hpp"
+#include "harness/suite/operation_file.hpp"
 #include "reference/cases/ambiguity.hpp"
-#include "reference/cases/operation.hpp"
 
 namespace vclcheck {
 namespace {
@@ -31,25 +32,92 @@ bool has_fitting_reading(Case c) try {
 FileCase::FileCase(std::string command, const FileCaseOptions& options)
     : command_(std::move(command)) {
   try {
-    written_.operation = &operation_named(options.op);
-    for (const std::string& setting : options.settings) {
-      const std::size_t equals = setting.find('=');
-      if (equals == std::string::npos)
-        throw InputError("--set takes KEY=VALUE, not '" + setting + "'");
-      const std::string key = boost::trim_copy(setting.substr(0, equals));
-      const Value value = value_from_argument(boost::trim_copy(setting.substr(equals + 1)));
-      if (boost::starts_with(key, "tolerance.")) {
-        written_.tolerance = tolerance_of(key.substr(key.find('.') + 1), value);
-      } else {
-        written_.parameters.values[key] = value;
-      }
+    read_settings(options.settings);
+    if (is_formula(options.op)) {
+      take_inline_formula(options.op, options.files);
+    } else if (written_.operation = &operation_for(options.op); written_.operation->formula) {
+      take_formula_operands(written_.operation->operands, options.files);
+    } else {
+      for (const std::string& file : options.files)
+        literals_.push_back(literal_from_file(MatrixFile::from_argument(file)));
+      assign_operands();
     }
-    for (const std::string& file : options.files)
-      literals_.push_back(literal_from_file(MatrixFile::from_argument(file)));
-    assign_operands();
+    settle_operands(written_);
+  } catch (const formula::Mistake& mistake) {
+    throw InputError(
+        fmt::format("{}: formula: {}", command_, formula::mistake_text(mistake, options.op)));
   } catch (const CaseError& error) {
     throw InputError(fmt::format("{}: {}: {}", command_, error.key, error.what()));
   }
+}
+
+void FileCase::read_settings(const std::vector<std::string>& settings) {
+  for (const std::string& setting : settings) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos)
+      throw InputError("--set takes KEY=VALUE, not '" + setting + "'");
+    const std::string key = boost::trim_copy(setting.substr(0, equals));
+    const Value value = value_from_argument(boost::trim_copy(setting.substr(equals + 1)));
+    if (boost::starts_with(key, "tolerance.")) {
+      written_.tolerance = tolerance_of(key.substr(key.find('.') + 1), value);
+    } else {
+      written_.parameters.values[key] = value;
+    }
+  }
+}
+
+/// A file goes to the operand that it names, as x=mine.npy and x.npy do. The others go in order.
+void FileCase::take_formula_operands(const std::vector<std::string>& names,
+                                     const std::vector<std::string>& files) {
+  if (files.size() != names.size()) {
+    throw InputError(
+        fmt::format("{}: give one file for each of {}, and --set NAME=VALUE for a scalar", command_,
+                    fmt::join(names, ", ")));
+  }
+  std::map<std::string, std::string> by_name;
+  std::vector<std::string> unnamed;
+  for (const std::string& file : files) {
+    const std::size_t equals = file.find('=');
+    const std::string name = file.substr(0, equals);
+    if (equals == std::string::npos || !contains(names, name)) {
+      unnamed.push_back(file);
+    } else if (!by_name.emplace(name, file.substr(equals + 1)).second) {
+      throw InputError(fmt::format("{}: {} is given twice", command_, name));
+    }
+  }
+  const auto is_taken_by_its_stem = [&](const std::string& file) {
+    const std::string stem = MatrixFile::from_argument(file).path.stem();
+    return contains(names, stem) && by_name.emplace(stem, file).second;
+  };
+  unnamed.erase(std::remove_if(unnamed.begin(), unnamed.end(), is_taken_by_its_stem),
+                unnamed.end());
+  auto next = unnamed.begin();
+  for (const std::string& name : names) {
+    const std::string& file = by_name.count(name) != 0 ? by_name.at(name) : *next++;
+    written_.sources[name] =
+        literals_.emplace_back(literal_from_file(MatrixFile::from_argument(file)));
+  }
+}
+
+void FileCase::take_inline_formula(const std::string& text, const std::vector<std::string>& files) {
+  formula::Definition definition;
+  definition.text = text;
+  std::vector<std::string> names;
+  for (const std::string& name : formula::parse(text).names) {
+    const auto set = written_.parameters.values.find(name);
+    if (set == written_.parameters.values.end()) {
+      names.push_back(name);
+    } else {
+      const bool is_flag = std::holds_alternative<bool>(set->second);
+      definition.scalars.emplace_back(name, is_flag ? std::optional<Value>(false) : std::nullopt);
+    }
+  }
+  for (const char* size : kSizeKeys) {
+    if (names.size() > files.size())
+      names.erase(std::remove(names.begin(), names.end(), size), names.end());
+  }
+  take_formula_operands(names, files);
+  written_.operation = &inline_operation(std::move(definition), written_.sources, false);
 }
 
 /// Of the operation's variants with that many operands, the one whose vectors and matrices are
@@ -94,6 +162,8 @@ std::vector<std::filesystem::path> FileCase::paths() const {
   std::vector<std::filesystem::path> all;
   all.reserve(literals_.size());
   for (const Literal& literal : literals_) all.emplace_back(literal.origin);
+  if (const auto& formula = written_.operation->formula; formula && !formula->origin.empty())
+    all.emplace_back(formula->origin);
   return all;
 }
 

@@ -28,7 +28,11 @@ class FileCase {
   [[noreturn]] void refuse(const CaseError& error) const;
 
  private:
+  void read_settings(const std::vector<std::string>& settings);
   void assign_operands();
+  void take_formula_operands(const std::vector<std::string>& names,
+                             const std::vector<std::string>& files);
+  void take_inline_formula(const std::string& text, const std::vector<std::string>& files);
 
   std::string command_;
   std::vector<Literal> literals_;

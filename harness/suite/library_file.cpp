@@ -6,9 +6,10 @@
 #include "harness/base/errors.hpp"
 #include "harness/base/text.hpp"
 #include "harness/formats/lines.hpp"
+#include "harness/suite/operation_file.hpp"
 #include "harness/suite/own_library.hpp"
-#include "harness/suite/toml_file.hpp"
 #include "harness/suite/vocabulary.hpp"
+#include "reference/cases/operand_types.hpp"
 #include "reference/generators/random.hpp"
 
 namespace vclcheck::own {
@@ -28,19 +29,24 @@ class EntryReader {
       : file_(file), table_(table), library_(library) {}
 
   Entry read(bool is_kernel) try {
-    file_.allow_only(table_, joined({"op", "type", "args", "where", "pivots", "accumulator",
-                                     "tensor_cores", "order_varies"},
-                                    is_kernel ? Strings{"source", "entry", "global", "local",
-                                                        "options", "layout"}
-                                              : Strings{"command"}));
+    const Strings shared =
+        joined({"op", "type", "types", "args", "where", "pivots", "accumulator", "accumulator_bits",
+                "accumulator_terms", "tensor_cores", "order_varies"},
+               table_.contains("formula") ? kDefinitionKeys : Strings{"formula"});
+    file_.allow_only(table_, joined(shared, is_kernel ? Strings{"source", "entry", "global",
+                                                                "local", "options", "layout"}
+                                                      : Strings{"command"}));
     entry_.line = table_.source().begin.line;
-    entry_.operation = &operation_named(file_.text(table_, "op"));
+    entry_.operation = &operation(is_kernel);
     words_.emplace(*entry_.operation);
     read_types();
+    read_own_types();
     read_habits();
     read_where();
     is_kernel ? read_kernel() : read_program();
     return std::move(entry_);
+  } catch (const formula::Mistake& mistake) {
+    refuse_formula(file_, table_, mistake);
   } catch (const CaseError& error) {
     const toml::node* node = table_.at_path(error.key).node();
     file_.refuse(node != nullptr ? *node : table_, error.key, error.what());
@@ -55,6 +61,54 @@ class EntryReader {
     return elements;
   }
 
+  /// Whether any key of the entry has m as a word.
+  [[nodiscard]] bool speaks_of_rows() const {
+    std::string text;
+    for (const char* key : {"args", "global", "local", "options"}) {
+      if (!table_.contains(key)) continue;
+      for (const toml::node* node : one_or_many(*table_.get(key)))
+        text += text_of(value_in(*node)) + " ";
+    }
+    Strings words;
+    boost::split(words, text, !boost::is_alnum());
+    return contains(words, "m") || table_["where"]["m"].node() != nullptr;
+  }
+
+  const Operation& operation(bool is_kernel) {
+    if (table_.contains("formula")) {
+      if (table_.contains("op"))
+        throw CaseError("op", "an entry has an op or a formula, but not both");
+      return inline_operation(definition_in(file_, table_), !is_kernel || speaks_of_rows());
+    }
+    const std::string op = file_.text(table_, "op");
+    const Operation& found = operation_for(op, file_.path().parent_path());
+    if (is_operation_file(op)) library_.files.emplace_back(found.formula->origin);
+    return found;
+  }
+
+  void read_own_types() {
+    if (!table_.contains("types")) return;
+    if (!table_["types"].is_table())
+      throw CaseError(
+          "types", R"(must be like { a = "e4m3", result = "f32" }; the entry's own are in `type`)");
+    for (const auto& [operand, type] : *table_["types"].as_table())
+      entry_.own_types.values[contract::type_key(operand.str())] = value_in(type);
+    std::vector<Parameter> declared = entry_.operation->parameters;
+    declared.erase(std::remove_if(declared.begin(), declared.end(), std::not_fn(is_type_parameter)),
+                   declared.end());
+    if (declared.empty())
+      throw CaseError("types", "all operands of " + entry_.operation->name + " have one type");
+    entry_.own_types = complete(entry_.own_types, declared, "");
+  }
+
+  [[nodiscard]] std::uint32_t count_in(const std::string& key, double lowest,
+                                       double highest) const {
+    if (!table_.contains(key)) return 0;
+    const Parameter declared = Parameter::integer(key, "", std::nullopt, lowest, highest);
+    return static_cast<std::uint32_t>(
+        std::get<std::int64_t>(declared.checked(value_in(*table_.get(key)))));
+  }
+
   void read_types() {
     for (const toml::node* name : list("type")) {
       entry_.types.push_back(type_named(text_of(value_in(*name))));
@@ -66,6 +120,8 @@ class EntryReader {
     entry_.order_varies = file_.flag(table_, "order_varies", false);
     entry_.habits.pivots = file_.flag(table_, "pivots", true);
     entry_.habits.accumulator_truncates = file_.flag(table_, "tensor_cores", false);
+    entry_.habits.fp8_accumulator_bits = count_in("accumulator_bits", 8, 24);
+    entry_.habits.fp8_accumulator_terms = count_in("accumulator_terms", 1, 1e9);
     if (const toml::node* node = table_.get("accumulator")) {
       const Parameter declared = Parameter::choice("accumulator", "", {"f32", "f16", "bf16"});
       entry_.habits.accumulates_in_f32 = text_of(declared.checked(value_in(*node))) == "f32";
@@ -216,10 +272,14 @@ class EntryReader {
     kernel.source = source_of(kernel.source_name);
     if (entry_.backend == "cuda" && kernel.local.empty())
       throw CaseError("local", "is missing; a CUDA kernel needs the size of its blocks");
-    const auto fixes_n = [](const Condition& condition) { return condition.parameter == "n"; };
-    if (!entry_.receives("n") && std::none_of(entry_.where.begin(), entry_.where.end(), fixes_n))
-      throw CaseError(
-          "args", "the kernel is never told n; pass it, or name its size, as in where = { n = 5 }");
+    const Operation& operation = *entry_.operation;
+    for (const std::string& size :
+         operation.formula ? operation.formula->size_names : Strings{"n"}) {
+      if (entry_.knows(size) || operation.size_defaults.count(size) != 0) continue;
+      throw CaseError("args", fmt::format("the kernel is never told {0}; pass it, or name its "
+                                          "size, as in where = {{ {0} = 5 }}",
+                                          size));
+    }
     entry_.title = fmt::format("kernel {} in {}", kernel.entry, kernel.source_name);
   }
 

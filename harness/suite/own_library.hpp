@@ -4,7 +4,7 @@
 #include <set>
 
 #include "harness/suite/expression.hpp"
-#include "reference/cases/operation.hpp"
+#include "reference/formula/operation.hpp"
 
 /// A user's own kernels and programs, as a *.library.toml file describes them.
 namespace vclcheck::own {
@@ -39,6 +39,7 @@ inline Habits usual_habits() {
 struct Entry {
   const Operation* operation = nullptr;
   std::vector<ScalarType> types{};
+  Parameters own_types{};  ///< As a case has them.
   std::string backend{};
   std::string title{};  ///< What a failure is blamed on.
   std::size_t line = 0;
@@ -51,6 +52,16 @@ struct Entry {
   std::vector<std::string> command{};  ///< If it is no kernel.
 
   [[nodiscard]] bool receives(const std::string& name) const { return received.count(name) != 0; }
+  /// It is told the value, or says which ones it takes.
+  [[nodiscard]] bool knows(const std::string& name) const {
+    return receives(name) || std::any_of(where.begin(), where.end(),
+                                         [&](const Condition& c) { return c.parameter == name; });
+  }
+  /// Whether it is for this operation, or for one with the same formula.
+  [[nodiscard]] bool computes(const Operation& other) const {
+    return operation == &other || (operation->formula && other.formula &&
+                                   operation->formula->computes_like(*other.formula));
+  }
 };
 
 struct Library {

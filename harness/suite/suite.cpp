@@ -9,7 +9,7 @@
 #include "harness/base/installation.hpp"
 #include "harness/base/text.hpp"
 #include "harness/suite/case_id.hpp"
-#include "reference/cases/parameter.hpp"
+#include "harness/suite/operation_file.hpp"
 #include "reference/generators/random.hpp"
 
 namespace vclcheck {
@@ -35,7 +35,7 @@ std::vector<fs::path> files_below(const fs::path& folder) {
     if (name.front() == '.' || name == "vclcheck-out" || name == "known-issues") {
       entry.disable_recursion_pending();
     } else if (boost::iends_with(name, ".toml") && !is_library_file(name) &&
-               !entry->is_directory()) {
+               !is_operation_file(name) && !entry->is_directory()) {
       (entry.depth() > 0 && is_left_by_a_run(entry->path()) ? reproducers : files)
           .push_back(entry->path());
     }
@@ -127,6 +127,7 @@ std::vector<fs::path> files_read_for(const std::vector<NamedCase>& cases) {
   std::set<std::string> files;
   for (const NamedCase& named : cases) {
     files.insert(named.table->file.path.native());
+    if (const auto& formula = named.content.operation->formula) files.insert(formula->origin);
     for (const Literal* literal : literals_of(named.content)) files.insert(literal->origin);
   }
   files.erase("");
@@ -153,6 +154,8 @@ std::vector<CaseFile> find_case_files(const std::vector<fs::path>& paths) {
     if (!fs::exists(path)) throw InputError(path, 0, "there is no such file or folder");
     if (is_library_file(path.string()))
       throw InputError(path, 0, "is no case file; name it with --library");
+    if (is_operation_file(path.string()))
+      throw InputError(path, 0, "is no case file; name it as a case's op, or with hunt --op");
     for (const fs::path& file : fs::is_directory(path) ? files_below(path) : std::vector{path}) {
       if (file.filename() != "known-issues.toml" &&
           seen.insert(fs::weakly_canonical(file)).second) {

@@ -22,8 +22,6 @@ void assign(Case& c, const std::string& owner, const std::string& key, const Val
     } else {
       generated.parameters.values[key] = value;
     }
-  } else if (key == "op") {
-    c.operation = &operation_named(text_of(value));
   } else if (key == "type") {
     c.type = type_named(text_of(value));
   } else if (key == kDefaultType) {
@@ -33,25 +31,29 @@ void assign(Case& c, const std::string& owner, const std::string& key, const Val
   }
 }
 
+/// For m, n and k, which are sizes unless they hold a generator, a file or a matrix.
+bool is_operand_key(const toml::node& node) {
+  const std::vector<const toml::node*> values = one_or_many(node);
+  return !values.empty() && !values[0]->is_integer();
+}
+
 }  // namespace
 
 Sweep::Sweep(const TomlFile& file, const toml::table& table) : file_(file), table_(table) {
-  if (!table.contains("op")) file.refuse(table, "op", "is missing");
-  add_dimension("", "op", *table.get("op"));
+  read_operations();
   if (table.contains("type")) {
     add_dimension("", "type", *table.get("type"));
   } else {
     dimensions_.push_back({"", kDefaultType, {std::int64_t{0}, std::int64_t{1}}});
   }
-  const auto is_operand = [ops = dimensions_[0].values](const std::string& key) {
-    return std::any_of(ops.begin(), ops.end(),
-                       [&](const Value& op) { return is_operand_of(text_of(op), key); });
-  };
   for (const auto& [toml_key, node] : table) {
     const std::string key(toml_key.str());
-    if (key == "name" || key == "labels" || key == "op" || key == "type" || key == "if_offered")
+    if (key == "name" || key == "labels" || key == "op" || key == "type" || key == "if_offered" ||
+        (formula_ && contains(kDefinitionKeys, key)))
       continue;
-    if (key == "expect") {
+    if (key == "types") {
+      add_types(node);
+    } else if (key == "expect") {
       fixed_.expect = read_literal(file, key, node);
     } else if (key == "tolerance") {
       add_tolerance(node);
@@ -65,6 +67,56 @@ Sweep::Sweep(const TomlFile& file, const toml::table& table) : file_(file), tabl
       fixed_.sources[key] = read_literal(file, key, node);
     }
   }
+}
+
+void Sweep::read_operations() {
+  if (table_.contains("formula")) return read_formula();
+  const toml::node* const named = table_.get("op");
+  if (named == nullptr) file_.refuse(table_, "op", "is missing");
+  try {
+    for (const toml::node* op : one_or_many(*named))
+      operations_.push_back(&operation_for(text_of(value_in(*op)), file_.path().parent_path()));
+  } catch (const CaseError& error) {
+    file_.refuse(*named, error.key, error.what());
+  }
+  if (operations_.empty()) file_.refuse(*named, "op", "is an empty list, so nothing would run");
+}
+
+/// A name in the formula is a scalar if the case gives it one number, and else an operand.
+void Sweep::read_formula() try {
+  if (table_.contains("op"))
+    file_.refuse(*table_.get("op"), "op", "a case has an op or a formula, but not both");
+  formula::Definition& definition = formula_.emplace(definition_in(file_, table_));
+  operations_ = {&operation_named(formula::kInline)};
+  for (const auto& operand : definition.operands) formula_operands_.insert(operand.first);
+  for (const std::string& name : formula::parse(definition.text).names) {
+    const toml::node* const node = table_.get(name);
+    if (node == nullptr || definition.declares(name) ||
+        (contains(kSizeKeys, name) && !is_operand_key(*node)))
+      continue;
+    if (node->is_number() || node->is_boolean()) {
+      definition.scalars.emplace_back(
+          name, node->is_boolean() ? std::optional<Value>(false) : std::nullopt);
+    } else {
+      formula_operands_.insert(name);
+    }
+  }
+} catch (const formula::Mistake& mistake) {
+  refuse_formula(file_, table_, mistake);
+}
+
+bool Sweep::is_operand(const std::string& key) const {
+  return formula_operands_.count(key) != 0 ||
+         std::any_of(operations_.begin(), operations_.end(),
+                     [&](const Operation* op) { return op->has_operand(key); });
+}
+
+void Sweep::add_types(const toml::node& node) {
+  if (!node.is_table())
+    file_.refuse(node, "types",
+                 R"(must be like { a = "e4m3", result = "f32" }; the case's own is `type`)");
+  for (const auto& [operand, type] : *node.as_table())
+    add_dimension("", contract::type_key(operand.str()), type);
 }
 
 void Sweep::add_dimension(const std::string& owner, const std::string& key,
@@ -90,7 +142,7 @@ void Sweep::add_tolerance(const toml::node& node) {
 }
 
 double Sweep::size() const {
-  double points = 1;
+  auto points = static_cast<double>(operations_.size());
   for (const Dimension& dimension : dimensions_)
     points *= static_cast<double>(dimension.values.size());
   return points;
@@ -115,7 +167,8 @@ void Sweep::check_values_once(const Case& c) const {
   std::string use(name_of(c.type));
   if (c.parameters.has("symmetrize") && c.parameters.flag("symmetrize")) use += " symmetrized";
   for (const Slot& slot : c.operation->signature(c).operands) {
-    use += fmt::format(" {}{}", static_cast<int>(slot.needs), slot.sparse);
+    use += fmt::format(" {}{}{}", static_cast<int>(slot.needs), slot.sparse,
+                       name_of(slot.type.value_or(c.type)));
   }
   if (checked_uses_.insert(use).second) check_values(c);
 }
@@ -123,18 +176,23 @@ void Sweep::check_values_once(const Case& c) const {
 Sweep::Point Sweep::point(std::size_t index) const {
   try {
     Case written = fixed_;
-    auto stride = static_cast<std::size_t>(size());
+    std::size_t stride = static_cast<std::size_t>(size()) / operations_.size();
+    written.operation = operations_[index / stride];
     for (const Dimension& dimension : dimensions_) {
       stride /= dimension.values.size();
       assign(written, dimension.owner, dimension.key,
              dimension.values[index / stride % dimension.values.size()]);
     }
+    const bool is_first = written.operation == operations_[0];
+    if (formula_)
+      written.operation =
+          &inline_operation(*formula_, written.sources, written.parameters.has("m"));
     const bool may_repeat = drop_what_applies_elsewhere(written);
-    const std::string& op = written.operation->name;
-    Point result{resolved(written), op == text_of(dimensions_[0].values[0]) ? "" : ".op-" + op,
-                 may_repeat};
+    Point result{resolved(written), is_first ? "" : ".op-" + written.operation->name, may_repeat};
     check_values_once(result.content);
     return result;
+  } catch (const formula::Mistake& mistake) {
+    refuse_formula(file_, table_, mistake);
   } catch (const CaseError& error) {
     const toml::node* node = table_.get(error.key);
     if (node == nullptr) node = table_.at_path(error.key).node();

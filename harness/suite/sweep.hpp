@@ -2,8 +2,7 @@
 
 #include <set>
 
-#include "harness/suite/toml_file.hpp"
-#include "reference/cases/case.hpp"
+#include "harness/suite/operation_file.hpp"
 
 namespace vclcheck {
 
@@ -30,6 +29,10 @@ class Sweep {
     std::vector<Value> values;
   };
 
+  void read_operations();
+  void read_formula();
+  [[nodiscard]] bool is_operand(const std::string& key) const;
+  void add_types(const toml::node& node);
   void add_dimension(const std::string& owner, const std::string& key, const toml::node& node);
   void add_tolerance(const toml::node& node);
   [[nodiscard]] bool drop_what_applies_elsewhere(Case& c) const;
@@ -37,6 +40,9 @@ class Sweep {
 
   const TomlFile& file_;
   const toml::table& table_;
+  std::vector<const Operation*> operations_;
+  std::optional<formula::Definition> formula_;  ///< In their place.
+  std::set<std::string> formula_operands_;
   Case fixed_;
   std::vector<Dimension> dimensions_;
   mutable std::set<std::string> checked_uses_;

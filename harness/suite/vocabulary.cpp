@@ -1,6 +1,7 @@
 #include "harness/suite/vocabulary.hpp"
 
 #include "harness/base/text.hpp"
+#include "reference/cases/operand_types.hpp"
 
 namespace vclcheck::own {
 
@@ -21,7 +22,7 @@ Vocabulary::Vocabulary(const Operation& operation) {
   std::vector<std::string> sizes;
   for (const Signature& signature : signatures_of(blank)) {
     for (const Slot& slot : signature.operands) {
-      sizes.insert(sizes.end(), {slot.shape.rows, slot.shape.cols});
+      for (const std::string& size : slot.shape.dims()) add(sizes, size);
       slot.sparse ? add_sparse(slot.name) : add_dense(slot.name, slot.shape.is_matrix);
     }
     add_dense(contract::kResult, !signature.result || signature.result->is_matrix);
@@ -31,9 +32,11 @@ Vocabulary::Vocabulary(const Operation& operation) {
   for (const Parameter& size : common_parameters()) {
     if (contains(sizes, size.name)) parameters.push_back(size);
   }
-  std::copy_if(
-      operation.parameters.begin(), operation.parameters.end(), std::back_inserter(parameters),
-      [](const Parameter& p) { return p.role != Parameter::Role::Placement && !p.is_incidental; });
+  std::copy_if(operation.parameters.begin(), operation.parameters.end(),
+               std::back_inserter(parameters), [](const Parameter& p) {
+                 return p.role != Parameter::Role::Placement && !p.is_incidental &&
+                        !is_type_parameter(p);
+               });
   for (const Parameter& parameter : parameters) {
     using Kind = Parameter::Kind;
     if (parameter.kind == Kind::Element || parameter.kind == Kind::Real)

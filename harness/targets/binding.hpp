@@ -46,6 +46,8 @@ class Binding {
   [[nodiscard]] virtual Route route(const Case& c) const = 0;
   /// Which sizes would fit?
   [[nodiscard]] virtual std::vector<Domain> domains(const Operation& operation) const = 0;
+  /// Those that it names itself, which need not be among `operations()`.
+  [[nodiscard]] virtual std::vector<const Operation*> own_operations() const { return {}; }
   /// What is sent? Throws Misfit.
   [[nodiscard]] virtual Request request(const Route& route, const Case& c,
                                         const Problem& problem) const = 0;

@@ -7,7 +7,7 @@
 #include "harness/base/console.hpp"
 #include "harness/findings/facts.hpp"
 #include "harness/tools/commands.hpp"
-#include "reference/cases/operation.hpp"
+#include "reference/cases/operand_types.hpp"
 #include "reference/generators/generator.hpp"
 
 namespace vclcheck {
@@ -46,7 +46,12 @@ class Catalogue {
              const std::vector<std::pair<std::string, std::string>>& facts) {
     std::vector<std::string> lines;
     lines.reserve(parameters.size());
-    for (const Parameter& p : parameters) lines.push_back(parameter_text(p, markdown_ ? "`" : ""));
+    for (const Parameter& p : parameters) {
+      if (!is_type_parameter(p)) lines.push_back(parameter_text(p, markdown_ ? "`" : ""));
+    }
+    if (std::any_of(parameters.begin(), parameters.end(), is_type_parameter))
+      lines.push_back(fmt::format("{0}types{0}: those of single operands and of the result",
+                                  markdown_ ? "`" : ""));
     if (markdown_) {
       text_ += fmt::format("| `{}` | {} | {} |", name, summary, fmt::join(lines, "<br>"));
       for (const auto& fact : facts) text_ += " " + fact.second + " |";

@@ -42,6 +42,27 @@ struct Gemm : ScaledProduct {
   }
 };
 
+/// Likewise with 8-bit or differing types, and with each factor multiplied by its scale. The
+/// scalars are f32, or i32 for an integer result.
+struct MixedGemm : Gemm {
+  static constexpr const char* kName = "mixed gemm";
+  Scalar scale_a = 1;
+  Scalar scale_b = 1;
+  std::string type_a;
+  std::string type_b;
+  std::string type_result;
+
+  template <typename Visit>
+  void fields(Visit&& visit) {
+    Gemm::fields(visit);
+    visit("scale_a", scale_a);
+    visit("scale_b", scale_b);
+    visit(type_key(kA.name), type_a);
+    visit(type_key(kB.name), type_b);
+    visit(type_key(kResult.name), type_result);
+  }
+};
+
 /// result = alpha op(a) x + beta result.
 struct Gemv : ScaledProduct {
   static constexpr const char* kName = "gemv";

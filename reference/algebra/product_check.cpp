@@ -1,6 +1,7 @@
 #include "reference/algebra/product_check.hpp"
 
 #include "reference/algebra/product.hpp"
+#include "reference/cases/operand_types.hpp"
 
 namespace vclcheck {
 namespace {
@@ -21,7 +22,9 @@ struct Span {
 };
 
 Sums product_of_any_type(const Array& a, const Array& b) {
-  if (is_short(a.type)) return product(in_type(a, ScalarType::F32), in_type(b, ScalarType::F32));
+  if (is_short(a.type) && is_short(b.type))
+    return product(in_type(a, ScalarType::F32), in_type(b, ScalarType::F32));
+  if (a.type != b.type) return product(in_type(a, ScalarType::F64), in_type(b, ScalarType::F64));
   return is_complex(a.type) ? product(interleaved(a), acting_on_rows(b)) : product(a, b);
 }
 
@@ -111,16 +114,20 @@ Terms terms_of(std::shared_ptr<const Formula> formula, ScalarType type) {
   };
 }
 
+Accumulator accumulator_of(Setup& setup, const ScaledFactors& factors, ScalarType result) {
+  const ScalarType type = setup.type();
+  if (is_integer(result)) return {result};
+  if (!is_short(type) && !(type == ScalarType::F32 && is_short(factors.a.type))) return {type};
+  const Habits& habits = setup.habits();
+  return accumulator_for(habits.accumulates_in_f32 || size_of(type) != 2 ? ScalarType::F32 : type,
+                         is_fp8(factors.a.type) || is_fp8(factors.b.type), habits);
+}
+
 }  // namespace
 
 Check product_check(Setup& setup, Formula formula) {
-  const ScalarType type = setup.type();
-  Accumulator accumulator{type};
-  if (is_short(type)) {
-    const Habits& habits = setup.habits();
-    accumulator = {habits.accumulates_in_f32 ? ScalarType::F32 : type,
-                   habits.accumulator_truncates};
-  }
+  const ScalarType type = type_of(setup.checked_case(), contract::kResult);
+  const Accumulator accumulator = accumulator_of(setup, formula.products.at(0), type);
   Sums sums = sums_of(formula, type, format_of(accumulator.type));
   if (formula.is_computed) keep_what_is_not_computed(sums, formula);
   std::size_t most = 0;

@@ -86,4 +86,37 @@ Limit summation_limit(const Terms& terms, std::size_t sum, ScalarType type) {
   return {std::clamp(3 * host.drift / (u * size), 16.0, k + 2), 2 * std::min(16 + cuts, k + 2)};
 }
 
+Accumulator accumulator_for(ScalarType type, bool of_fp8, const Habits& habits) {
+  return {type, habits.accumulator_truncates, of_fp8 ? habits.fp8_accumulator_bits : 0,
+          habits.fp8_accumulator_terms};
+}
+
+Wide roundoff_of(const Accumulator& accumulator) {
+  const Wide of_type = format_of(accumulator.type).roundoff;
+  if (accumulator.bits == 0) return of_type;
+  return std::max<Wide>(of_type, ldexp(Wide(1), -static_cast<int>(accumulator.bits)));
+}
+
+Limit accumulation_limit(const Terms& terms, std::size_t sum, const Accumulator& accumulator) {
+  if (accumulator.bits == 0) {
+    const Limit limit = summation_limit(terms, sum, accumulator.type);
+    return accumulator.truncates ? Limit{limit.truncating, limit.truncating} : limit;
+  }
+  std::size_t count = 0;
+  Wide partial = 0;
+  Wide held = 0;
+  Wide cuts = 0;
+  Wide magnitude = 0;
+  terms(sum, [&](const Wide& term) {
+    if (accumulator.terms > 0 && count++ % accumulator.terms == 0) partial = held = 0;
+    partial += term;
+    held = std::max({held, Wide(abs(partial)), Wide(abs(term))});
+    cuts += term != 0 ? held : Wide(0);
+    magnitude += abs(term);
+  });
+  const double limit =
+      16 + (magnitude > 0 && isfinite(magnitude) ? 2 * static_cast<double>(cuts / magnitude) : 0);
+  return {limit, limit};
+}
+
 }  // namespace vclcheck

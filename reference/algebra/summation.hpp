@@ -22,4 +22,23 @@ inline constexpr std::size_t kShortSum = 14;
 /// errors that cancel by luck.
 Limit summation_limit(const Terms& terms, std::size_t sum, ScalarType type);
 
+struct Accumulator {
+  ScalarType type;
+  bool truncates = false;
+  // As in Habits, for 8-bit floats.
+  std::uint32_t bits = 0;
+  std::uint32_t terms = 0;
+};
+
+/// For products on a library's matrix units.
+Accumulator accumulator_for(ScalarType type, bool of_fp8, const Habits& habits);
+Wide roundoff_of(const Accumulator& accumulator);
+
+/// The limit of one sum, in that roundoff.
+///
+/// An accumulator with fewer bits cuts each term to the last place of the largest value that it
+/// holds. That costs up to two roundoffs of the largest term or partial sum so far. Sums in another
+/// order have partial sums of the same size, so this is statistical.
+Limit accumulation_limit(const Terms& terms, std::size_t sum, const Accumulator& accumulator);
+
 }  // namespace vclcheck

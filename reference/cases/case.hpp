@@ -24,13 +24,16 @@ struct Generated {
 struct Literal {
   Extent extent;
   std::function<std::shared_ptr<const Operand>()> load;
-  std::string origin;                   ///< For messages: the file, or nothing.
-  std::size_t matrices = 0;             ///< As in Operand.
+  std::string origin;  ///< For messages: the file, or nothing.
+  Leading leading{};   ///< As in Operand.
+  bool is_text = false;
   std::vector<std::string> warnings{};  ///< What is in doubt about the file.
   /// If the file can be read in several ways. A resolved case has picked one of them.
   std::shared_ptr<const Ambiguity> ambiguity{};
 
   static Literal holding(Operand operand);
+  /// Its shape in NumPy. There, a text with one row or column is a vector.
+  [[nodiscard]] std::vector<std::size_t> axes() const;
 };
 
 using Source = std::variant<Generated, Literal>;

@@ -44,7 +44,8 @@ Operand converted(const std::string& key, const Literal& literal, ScalarType typ
     const std::size_t target = i / parts * components_in(type) + i % parts;
     result.values.set(target, value);
     const Wide stored = result.values[target];
-    if ((isfinite(value) && !isfinite(stored)) || (value != 0 && stored == 0))
+    if ((isfinite(value) && !isfinite(stored)) || isnan(value) != isnan(stored) ||
+        (value != 0 && stored == 0))
       throw refusal("does not fit");
   }
   return result;
@@ -101,6 +102,15 @@ Operand literal_input(const Slot& slot, const Literal& literal, const Case& c) {
 Literal Literal::holding(Operand operand) {
   const auto held = std::make_shared<const Operand>(std::move(operand));
   return {held->extent(), [held] { return std::shared_ptr<const Operand>(held); }, ""};
+}
+
+std::vector<std::size_t> Literal::axes() const {
+  if (!extent.is_matrix || (is_text && leading.empty() && std::min(extent.rows, extent.cols) == 1))
+    return {extent.count()};
+  std::vector<std::size_t> all = leading;
+  all.insert(all.end(),
+             {extent.rows / std::max<std::size_t>(matrices_in(leading), 1), extent.cols});
+  return all;
 }
 
 void check_values(const Case& checked_case) {

@@ -19,7 +19,12 @@ Registration::Registration(Operation (*describe)(),
                            std::initializer_list<contract::Role> further_outputs) noexcept {
   Operation operation = describe();
   operation.further_outputs.assign(further_outputs.begin(), further_outputs.end());
-  registered_operations()[operation.name] = operation;
+  enter_operation(std::move(operation));
+}
+
+void enter_operation(Operation operation) {
+  const std::string name = operation.name;
+  registered_operations().emplace(name, std::move(operation));
 }
 
 bool Operation::has_operand(const std::string& key) const {
@@ -28,6 +33,11 @@ bool Operation::has_operand(const std::string& key) const {
 
 const std::map<std::string, Operation>& operations() {
   return registered_operations();
+}
+
+bool declares(const Operation& operation, const std::string& name) {
+  return std::any_of(operation.parameters.begin(), operation.parameters.end(),
+                     [&](const Parameter& parameter) { return parameter.name == name; });
 }
 
 bool is_operand_of(const std::string& op, const std::string& key) {
@@ -58,9 +68,31 @@ void require_type(const Operation& operation, ScalarType type) {
                                       name_of(type)));
 }
 
+std::size_t size_named(const std::string& name, const Parameters& sizes) {
+  if (name.empty()) return 1;
+  return name[0] <= '9' ? std::stoul(name) : sizes.count(name);
+}
+
 Extent Shape::extent(const Parameters& sizes) const {
-  const auto size = [&](const std::string& name) { return name.empty() ? 1 : sizes.count(name); };
-  return {size(rows) * (batched ? size("batch") : 1), size(cols), is_matrix};
+  Extent all = extent_of_one(sizes);
+  all.rows *= matrices_in(leading_sizes(sizes));
+  return all;
+}
+
+Extent Shape::extent_of_one(const Parameters& sizes) const {
+  return {size_named(rows, sizes), size_named(cols, sizes), is_matrix};
+}
+
+Leading Shape::leading_sizes(const Parameters& sizes) const {
+  Leading all;
+  for (const std::string& name : leading) all.push_back(size_named(name, sizes));
+  return all;
+}
+
+std::vector<std::string> Shape::dims() const {
+  std::vector<std::string> all = leading;
+  all.insert(all.end(), {rows, cols});
+  return all;
 }
 
 Signature on_vector_or_matrix(const Case& c, Needs needs) {

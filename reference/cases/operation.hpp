@@ -11,21 +11,31 @@
 namespace vclcheck {
 
 class Setup;
+namespace formula {
+struct Checked;
+}
 
-/// Sizes by the names of the parameters that hold them. An empty name stands for 1.
+/// A size is the name of the parameter that holds it, or a number in digits. No name stands for 1.
+std::size_t size_named(const std::string& name, const Parameters& sizes);
+
 struct Shape {
   std::string rows;
   std::string cols;
   bool is_matrix = false;
-  bool batched = false;  ///< `batch` such matrices, one below the other.
+  std::vector<std::string> leading{};  ///< The axes of a stack of such matrices.
 
-  static Shape scalar() { return {"", "", false, false}; }
-  static Shape vector(std::string size) { return {std::move(size), "", false, false}; }
+  static Shape scalar() { return {"", "", false}; }
+  static Shape vector(std::string size) { return {std::move(size), "", false}; }
   static Shape matrix(std::string rows, std::string cols, bool transposed = false) {
     if (transposed) rows.swap(cols);
-    return {std::move(rows), std::move(cols), true, false};
+    return {std::move(rows), std::move(cols), true};
   }
+  /// The matrices of a stack lie one below the other.
   [[nodiscard]] Extent extent(const Parameters& sizes) const;
+  [[nodiscard]] Extent extent_of_one(const Parameters& sizes) const;
+  [[nodiscard]] Leading leading_sizes(const Parameters& sizes) const;
+  /// All of its sizes, the columns last.
+  [[nodiscard]] std::vector<std::string> dims() const;
 };
 
 /// What an operation asks of an operand's values.
@@ -37,6 +47,7 @@ struct Slot {
   Needs needs = Needs::Nothing;
   bool sparse = false;
   std::optional<ScalarType> type{};  ///< If it is not the case's.
+  bool takes_list_as_row = false;    ///< Where a matrix is given as a list of values.
 };
 
 struct Signature {
@@ -126,6 +137,9 @@ struct Operation {
   std::vector<std::string> further_outputs{};
   /// The names among which `signature` picks. The default is the usual letters.
   std::vector<std::string> operands{"a", "b", "c", "x", "y"};
+  /// What the sizes are that a case leaves out.
+  std::map<std::string, std::string> size_defaults{{"m", "n"}, {"k", "n"}};
+  std::shared_ptr<const formula::Checked> formula{};  ///< If one defines it.
 
   [[nodiscard]] bool has_operand(const std::string& key) const;
 };
@@ -136,9 +150,15 @@ struct Registration {
                         std::initializer_list<contract::Role> further_outputs = {}) noexcept;
 };
 
+/// Likewise for one that was read from a file. No other thread may be running.
+void enter_operation(Operation operation);
+
 const std::map<std::string, Operation>& operations();
 /// False also for an unknown operation.
 bool is_operand_of(const std::string& op, const std::string& key);
+
+/// Whether it has a parameter of its own with that name.
+bool declares(const Operation& operation, const std::string& name);
 
 // These throw CaseError.
 const Operation& operation_named(const std::string& name);

@@ -34,9 +34,11 @@ struct Parameter {
   Role role = Role::Setting;
   std::string only_with_name{};  ///< Applies only while this earlier parameter has that value.
   Value only_with_value{};
-  bool only_in_sweeps = false;       ///< It applies anywhere, unless that parameter is swept.
-  std::string transposes{};          ///< The operand whose shape this flag turns.
-  std::string lays_out{};            ///< The buffer whose layout this parameter chooses.
+  bool only_in_sweeps = false;  ///< It applies anywhere, unless that parameter is swept.
+  std::string transposes{};     ///< The operand whose shape this flag turns.
+  std::string lays_out{};       ///< The buffer whose layout this parameter chooses.
+  /// It belongs to cases with mixed types, so `hunt` draws it only where a library asks for it.
+  bool is_for_mixing = false;
   bool is_incidental = false;        ///< It does not change what code has to compute.
   bool has_general_default = false;  ///< The default also computes what the other values do.
 
@@ -59,6 +61,10 @@ struct Parameter {
   [[nodiscard]] Parameter without_default() &&;
   [[nodiscard]] Parameter incidental() && {
     is_incidental = true;
+    return std::move(*this);
+  }
+  [[nodiscard]] Parameter for_mixing() && {
+    is_for_mixing = true;
     return std::move(*this);
   }
   [[nodiscard]] Parameter with_general_default() && {

@@ -5,7 +5,8 @@
 
 #include "reference/cases/ambiguity.hpp"
 #include "reference/cases/case.hpp"
-#include "reference/cases/operation.hpp"
+#include "reference/cases/operand_types.hpp"
+#include "reference/cases/sizes.hpp"
 #include "reference/generators/generator.hpp"
 #include "reference/layout.hpp"
 
@@ -24,15 +25,16 @@ std::optional<double> rounded_component(double value, ScalarType type) {
 }
 
 void round_scalars(Case& c) {
+  const ScalarType type = type_of_scalars(c);
   for (const Parameter& parameter : c.operation->parameters) {
     if (parameter.kind != Parameter::Kind::Element || !c.parameters.has(parameter.name)) continue;
     const Scalar value = c.parameters.scalar(parameter.name);
-    const std::optional<double> re = rounded_component(value.real(), c.type);
-    const std::optional<double> im = rounded_component(value.imag(), c.type);
-    if (!re || !im || (value.imag() != 0 && !is_complex(c.type))) {
+    const std::optional<double> re = rounded_component(value.real(), type);
+    const std::optional<double> im = rounded_component(value.imag(), type);
+    if (!re || !im || (value.imag() != 0 && !is_complex(type))) {
       throw CaseError(
           parameter.name,
-          fmt::format("{} does not fit {}", text_of(contract::value_of(value)), name_of(c.type)));
+          fmt::format("{} does not fit {}", text_of(contract::value_of(value)), name_of(type)));
     }
     c.parameters.values[parameter.name] = contract::value_of(Scalar(*re, *im));
   }
@@ -49,73 +51,6 @@ void check_operand_names(const Case& c, const Signature& signature) {
   }
   for (const std::string& name : names) {
     if (!c.has(name)) throw CaseError(name, "is missing from this " + takes);
-  }
-}
-
-/// The sizes that a literal fixes. A single row or column may stand for a vector.
-Extent extent_for(const Slot& slot, const Literal& literal, const Parameters& parameters) {
-  Extent extent = literal.extent;
-  if (!slot.shape.is_matrix) {
-    if (extent.rows > 1 && extent.cols > 1) {
-      throw CaseError(slot.name, "must be a vector, but is " + extent.text());
-    }
-    return Extent::vector(extent.count());
-  }
-  if (!extent.is_matrix && extent.rows == 0) return Extent::matrix(0, 0);
-  if (slot.shape.batched) {
-    // One square matrix may stand for a whole batch.
-    const std::size_t batch = parameters.count("batch");
-    const bool is_one = slot.shape.rows == slot.shape.cols && extent.rows != extent.cols * batch;
-    if (!is_one && extent.rows % batch != 0) {
-      throw CaseError(slot.name, fmt::format("is {}, and so no {} matrices one below the other",
-                                             extent.text(), batch));
-    }
-    if (!is_one) extent.rows /= batch;
-  }
-  return Extent::matrix(extent.rows, extent.cols);
-}
-
-void bind_sizes_of_literals(Case& c, const Signature& signature) {
-  for (const Slot& slot : signature.operands) {
-    const auto* literal = std::get_if<Literal>(&c.sources.at(slot.name));
-    if (literal == nullptr) continue;
-    const Extent extent = extent_for(slot, *literal, c.parameters);
-    if (slot.shape.rows == slot.shape.cols && extent.rows != extent.cols) {
-      const bool may_be_stacked = slot.shape.batched && extent.cols > 1 &&
-                                  extent.rows % extent.cols == 0 &&
-                                  c.parameters.count("batch") == 1;
-      throw CaseError(
-          slot.name,
-          "must be square, but is " + extent.text() +
-              (may_be_stacked ? fmt::format("; for matrices one below the other, add batch = {0} "
-                                            "to the case, or give --set batch={0} to try or judge",
-                                            extent.rows / extent.cols)
-                              : ""));
-    }
-    for (const auto& [name, size] :
-         {std::pair{slot.shape.rows, extent.rows}, std::pair{slot.shape.cols, extent.cols}}) {
-      if (name.empty()) continue;
-      c.parameters.values.emplace(name, static_cast<std::int64_t>(size));
-      if (c.parameters.count(name) != size) {
-        throw CaseError(slot.name, fmt::format("is {}, but the rest of the case makes {} = {}",
-                                               extent.text(), name, c.parameters.count(name)));
-      }
-    }
-  }
-}
-
-void bind_sizes(Case& c, const Signature& signature) {
-  std::set<std::string> used;
-  for (const Slot& slot : signature.operands) used.insert({slot.shape.rows, slot.shape.cols});
-  for (const char* name : kSizeKeys) {
-    if (c.parameters.has(name) && used.count(name) == 0) {
-      throw CaseError(name, "sizes no operand of this " + c.operation->name);
-    }
-  }
-  bind_sizes_of_literals(c, signature);
-  if (!c.parameters.has("n")) throw CaseError("n", "is missing: generated operands need a size");
-  for (const char* name : {"m", "k"}) {
-    if (used.count(name) != 0) c.parameters.values.emplace(name, c.parameters.integer("n"));
   }
 }
 
@@ -153,31 +88,11 @@ void settle_expect(Case& c, const Signature& signature) {
 void complete_parameters(Case& c) {
   std::vector<Parameter> declared = c.operation->parameters;
   declared.insert(declared.end(), common_parameters().begin(), common_parameters().end());
-  c.parameters = complete(c.parameters, declared, "",
-                          {"name", "op", "type", "labels", "expect", "tolerance", "if_offered"});
-}
-
-void take_batch_from_stacks(Case& c) {
-  const std::vector<Parameter>& declared = c.operation->parameters;
-  const bool has_batches =
-      std::any_of(declared.begin(), declared.end(), [](auto& p) { return p.name == "batch"; });
-  for (const auto& [name, source] : c.sources) {
-    const auto* literal = std::get_if<Literal>(&source);
-    if (literal == nullptr || literal->matrices <= 1) continue;
-    const Value count = static_cast<std::int64_t>(literal->matrices);
-    if (!has_batches) {
-      throw CaseError(
-          name,
-          fmt::format("is a stack of {} matrices, but {} takes one; save one of them, as in a[0]",
-                      literal->matrices, c.operation->name));
-    }
-    const Value& batch = c.parameters.values.emplace("batch", count).first->second;
-    if (batch != count) {
-      throw CaseError(
-          name, fmt::format("is a stack of {} matrices, but the rest of the case makes batch = {}",
-                            literal->matrices, text_of(batch)));
-    }
-  }
+  std::vector<std::string> other_keys{"name",   "op",        "type",      "labels",
+                                      "expect", "tolerance", "if_offered"};
+  if (c.operation->formula)
+    other_keys.insert(other_keys.end(), c.operation->operands.begin(), c.operation->operands.end());
+  c.parameters = complete(c.parameters, declared, "", other_keys);
 }
 
 }  // namespace
@@ -192,6 +107,7 @@ Tolerance tolerance_of(const std::string& measure, const Value& limit) {
 std::vector<Signature> signatures_of(const Case& written) {
   Case c = written;
   complete_parameters(c);
+  if (c.operation->formula) return {c.operation->signature(c)};
   std::vector<Signature> signatures;
   const std::vector<std::string>& names = c.operation->operands;
   for (unsigned subset = 1; subset < 1U << names.size(); ++subset) {

@@ -15,6 +15,7 @@ std::string misfit(const Generator& generator, const Slot& slot, const Extent& e
                    ScalarType type) {
   const Makes makes = generator.makes;
   if (is_integer(type) && !generator.makes_integers) return "makes no integers";
+  if (type == ScalarType::I8 && generator.name != "integers") return "makes no i8; use integers";
   if (slot.needs == Needs::Symmetric && makes != Makes::Symmetric)
     return "makes no symmetric matrices";
   if (makes != Makes::Sparse && makes != Makes::SparseSquare && !extent.within(kMaxElements)) {
@@ -28,12 +29,6 @@ std::string misfit(const Generator& generator, const Slot& slot, const Extent& e
   if (!any_shape && extent.rows != extent.cols)
     return "makes square matrices, not " + extent.text();
   return "";
-}
-
-Extent extent_of_one(const Slot& slot, const Case& c) {
-  Shape shape = slot.shape;
-  shape.batched = false;
-  return shape.extent(c.parameters);
 }
 
 void multiply_by(Array& values, double factor) {
@@ -87,6 +82,13 @@ Operand made(const Generator& generator, const Order& order) {
     const Array values = densified(generator.make(real));
     return {in_type(values, order.type), std::nullopt, !all_zero(values)};
   }
+  if (order.first_operand != nullptr && generator.name == "perturbed" &&
+      order.first_operand->type != order.type && !is_complex(order.type)) {
+    const Array first =
+        rounded(widened(*order.first_operand), order.type, order.first_operand->extent);
+    real.first_operand = &first;
+    return made(generator, real);
+  }
   if (!is_complex(order.type) || generator.makes == Makes::List) return generator.make(order);
   real.type = ScalarType::F64;
   return {with_phases(generator.make(real).values, order.type, generator.makes == Makes::Symmetric,
@@ -136,8 +138,8 @@ double scale_factor(const Parameters& parameters, ScalarType type) {
 const std::map<std::string, Generator>& generators() {
   static const auto by_name = [] {
     std::map<std::string, Generator> all;
-    for (const auto& group :
-         {list_generators(), matrix_generators(), named_generators(), sparse_generators()}) {
+    for (const auto& group : {list_generators(), row_generators(), matrix_generators(),
+                              named_generators(), sparse_generators()}) {
       for (const Generator& generator : group) all.emplace(generator.name, generator);
     }
     return all;
@@ -163,7 +165,7 @@ void resolve_generator(Generated& source, const Slot& slot, const Case& c, bool 
                                                 suggestion(source.generator, names)));
   }
   const Generator& generator = found->second;
-  const Extent extent = extent_of_one(slot, c);
+  const Extent extent = slot.shape.extent_of_one(c.parameters);
   const ScalarType type = slot.type.value_or(c.type);
   std::string problem = misfit(generator, slot, extent, type);
   if (generator.name == "perturbed" && is_first) problem = "needs an operand before it";
@@ -175,14 +177,17 @@ void resolve_generator(Generated& source, const Slot& slot, const Case& c, bool 
   if (is_integer(type) && (p.real("scale") != 1 || p.text("near") != "one")) {
     throw CaseError(prefix + "scale", "integers are not scaled");
   }
-  if (type == ScalarType::F16 && p.text("near") != "one")
-    throw CaseError(prefix + "near", "the range of f16 is too narrow; use scale");
+  if ((type == ScalarType::F16 || is_fp8(type)) && p.text("near") != "one")
+    throw CaseError(prefix + "near",
+                    fmt::format("the range of {} is too narrow; use scale", name_of(type)));
+  if (type == ScalarType::I8 && p.count("max") > INT8_MAX)
+    throw CaseError(prefix + "max", "does not fit i8");
   if (p.has("per_row") && p.count("per_row") * extent.rows > kMaxElements / 4) {
     throw CaseError(prefix + "per_row", fmt::format("the limit is {} entries", kMaxElements / 4));
   }
   if (p.has("low") && p.real("low") > p.real("high"))
     throw CaseError(prefix + "low", "is above high");
-  for (const char* name : {"scale", "low", "high", "value"}) {
+  for (const char* name : {"scale", "low", "high", "value", "mean"}) {
     if (p.has(name) &&
         abs(p.real(name) * (name[0] == 's' ? 1 : p.real("scale"))) > format_of(type).highest) {
       throw CaseError(prefix + name, fmt::format("does not fit {}", name_of(type)));
@@ -193,7 +198,7 @@ void resolve_generator(Generated& source, const Slot& slot, const Case& c, bool 
 Operand generate(const Generated& source, const Slot& slot, const Case& c, std::uint64_t seed,
                  const Array* first_operand) {
   const Generator& generator = generators().at(source.generator);
-  const Extent extent = extent_of_one(slot, c);
+  const Extent extent = slot.shape.extent_of_one(c.parameters);
   const ScalarType type = slot.type.value_or(c.type);
   const std::uint64_t start =
       Hash().add(seed).add(slot.name).add(generator.name).add(extent.rows).add(extent.cols).value();
@@ -201,9 +206,8 @@ Operand generate(const Generated& source, const Slot& slot, const Case& c, std::
   const Order order{extent, type, source.parameters, random, first_operand};
 
   Operand operand = made(generator, order);
-  if (slot.shape.batched && c.parameters.count("batch") > 1) {
-    operand = {batch_after(densified(operand), c.parameters.count("batch"), generator, order,
-                           random.state() - start),
+  if (const std::size_t batch = matrices_in(slot.shape.leading_sizes(c.parameters)); batch > 1) {
+    operand = {batch_after(densified(operand), batch, generator, order, random.state() - start),
                std::nullopt, operand.vanished};
   }
   const bool has_values = operand.vanished || !all_zero(operand.values);

@@ -40,6 +40,7 @@ struct Generator {
 };
 
 std::vector<Generator> list_generators();
+std::vector<Generator> row_generators();
 std::vector<Generator> matrix_generators();
 std::vector<Generator> named_generators();
 std::vector<Generator> sparse_generators();

@@ -3,15 +3,20 @@
 namespace vclcheck {
 namespace {
 
-/// The magnitudes of one matrix of a result.
+/// The magnitudes of one matrix of a result, whose elements have so many `parts`.
 class ElementScales {
  public:
-  ElementScales(std::vector<Wide> sizes, Extent shape)
-      : sizes_(std::move(sizes)), shape_(shape), rows_(shape.rows), cols_(shape.cols) {
-    for (std::size_t e = 0; e < sizes_.size(); ++e) {
-      if (!isfinite(sizes_[e])) continue;
-      for (Wide* largest : {&rows_[e / shape.cols], &cols_[e % shape.cols], &largest_})
-        *largest = std::max(*largest, sizes_[e]);
+  ElementScales(const Wide* values, std::size_t parts, Extent shape)
+      : values_(values), parts_(parts), shape_(shape), rows_(shape.rows), cols_(shape.cols) {
+    for (std::size_t row = 0; row < shape.rows; ++row) {
+      Wide largest = 0;
+      for (std::size_t col = 0; col < shape.cols; ++col) {
+        const Wide own = size(row * shape.cols + col);
+        if (own > largest) largest = own;
+        if (own > cols_[col]) cols_[col] = own;
+      }
+      rows_[row] = largest;
+      largest_ = std::max(largest_, largest);
     }
     if (std::min(shape.rows, shape.cols) > 1)
       kind_ = is_like_a_covariance() ? WorstElement::Scale::Diagonal
@@ -23,16 +28,24 @@ class ElementScales {
 
   [[nodiscard]] Wide of(std::size_t row, std::size_t col) const {
     if (kind_ == WorstElement::Scale::Diagonal) return by_diagonal(row, col);
-    const Wide own = sizes_[row * shape_.cols + col];
-    const Wide scale =
-        kind_ == WorstElement::Scale::Itself ? own : std::min(rows_[row], cols_[col]);
+    const Wide scale = kind_ == WorstElement::Scale::Itself ? size(row * shape_.cols + col)
+                                                            : std::min(rows_[row], cols_[col]);
     // Below this, the reference cannot tell a value from zero.
     return scale > largest_ * 1e-17 ? scale : largest_;
   }
 
  private:
+  /// Of its largest finite part.
+  [[nodiscard]] Wide size(std::size_t element) const {
+    Wide largest = 0;
+    for (std::size_t i = element * parts_; i < (element + 1) * parts_; ++i) {
+      if (abs(values_[i]) > largest && isfinite(values_[i])) largest = abs(values_[i]);
+    }
+    return largest;
+  }
+
   [[nodiscard]] Wide by_diagonal(std::size_t row, std::size_t col) const {
-    return sqrt(sizes_[row * (shape_.cols + 1)]) * sqrt(sizes_[col * (shape_.cols + 1)]);
+    return sqrt(size(row * (shape_.cols + 1))) * sqrt(size(col * (shape_.cols + 1)));
   }
 
   [[nodiscard]] bool is_like_a_covariance() const {
@@ -40,14 +53,15 @@ class ElementScales {
     if (shape_.rows != n) return false;
     for (std::size_t e = 0; e < n * n; ++e) {
       const Wide scale = by_diagonal(e / n, e % n);
-      if (!(scale > 0 && sizes_[e] <= scale * 1.001 &&
-            abs(sizes_[e] - sizes_[e % n * n + e / n]) <= scale * 0.001))
+      if (!(scale > 0 && size(e) <= scale * 1.001 &&
+            abs(size(e) - size(e % n * n + e / n)) <= scale * 0.001))
         return false;
     }
     return true;
   }
 
-  std::vector<Wide> sizes_;
+  const Wide* values_;
+  std::size_t parts_;
   Extent shape_;
   std::vector<Wide> rows_;
   std::vector<Wide> cols_;
@@ -62,24 +76,26 @@ std::optional<WorstElement> worst_element(const WideMatrix& reference, const Arr
   const std::size_t parts = components_in(actual.type);
   const std::size_t count = shape.count();
   if (count == 0 || reference.data().size() != actual.components()) return std::nullopt;
+  const auto error_at = [&](std::size_t i) -> Wide {
+    const Wide& right = reference.data()[i];
+    const Wide error = abs(actual[i] - right);
+    if (isfinite(error)) return error;
+    return isfinite(right) ? HUGE_VAL : 0;
+  };
   std::optional<WorstElement> worst;
   for (std::size_t matrix = 0; matrix < actual.extent.count() / count; ++matrix) {
-    std::vector<Wide> sizes(count);
-    std::vector<Wide> errors(count);
-    for (std::size_t i = 0; i < count * parts; ++i) {
-      const Wide& right = reference.data()[matrix * count * parts + i];
-      const Wide given = actual[matrix * count * parts + i];
-      if (!isfinite(right)) continue;
-      sizes[i / parts] = std::max<Wide>(sizes[i / parts], abs(right));
-      Wide error = abs(given - right);
-      if (!isfinite(given)) error = HUGE_VAL;
-      errors[i / parts] = std::max<Wide>(errors[i / parts], error);
-    }
-    const ElementScales scales(std::move(sizes), shape);
-    for (std::size_t e = 0; !scales.is_zero() && e < count; ++e) {
-      const auto error = static_cast<double>(errors[e] / scales.of(e / shape.cols, e % shape.cols));
-      if (!worst || error > worst->rel_error)
-        worst = {error, scales.kind(), matrix, e / shape.cols, e % shape.cols};
+    const std::size_t first = matrix * count * parts;
+    const ElementScales scales(&reference.data()[first], parts, shape);
+    if (scales.is_zero()) continue;
+    if (!worst) worst = {0, scales.kind(), matrix};
+    for (std::size_t row = 0, i = first; row < shape.rows; ++row) {
+      for (std::size_t col = 0; col < shape.cols; ++col, i += parts) {
+        const Wide error = std::max(error_at(i), parts == 2 ? error_at(i + 1) : Wide(0));
+        if (const Wide scale = scales.of(row, col);
+            error > worst->rel_error * scale &&
+            static_cast<double>(error / scale) > worst->rel_error)
+          worst = {static_cast<double>(error / scale), scales.kind(), matrix, row, col};
+      }
     }
   }
   return worst;

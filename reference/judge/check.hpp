@@ -46,6 +46,9 @@ struct Ulps {
   [[nodiscard]] double limit_in(const Arithmetic& arithmetic) const;
 };
 
+/// From a component's index and its right value.
+using OwnUnit = std::function<Wide(std::size_t, const Wide&)>;
+
 /// The ratio is a component's error over its `unit`.
 struct Bounded {
   Limit limit;
@@ -53,6 +56,8 @@ struct Bounded {
   Wide underflows = 0;  ///< How many underflows one component may suffer, if more than the limit.
   /// Where `limit` comes from a sample of the components: what any one of them deserves.
   std::function<Limit(std::size_t)> own_limit{};
+  /// Likewise where `unit` does. Its result is for one thread, and quickest with ascending indices.
+  std::function<OwnUnit(const Arithmetic&)> own_units{};
 };
 
 /// The ratio says how well the result solves its equations.
@@ -91,12 +96,14 @@ struct Check {
 
   /// Names an element for people, where row and column do not.
   std::function<std::string(std::size_t)> locate{};
+  Leading leading{};         ///< If it is a stack.
   std::string on_failure{};  ///< What a reader must know to understand one.
 
   // Where the rule does not hold, which is decided from the input alone.
   std::string inconclusive{};  ///< Why it holds nowhere.
   std::vector<bool> waived{};  ///< By component; empty if it holds everywhere.
   std::string why_waived{};
+  std::string doubt{};  ///< Why a pass says too little, although the rule holds.
 
   /// Leaves these components unchecked. If they are all, the check is inconclusive.
   void waive(std::vector<bool> components, const std::string& why);

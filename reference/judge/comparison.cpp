@@ -53,13 +53,34 @@ Extremes of_component(const Comparison& c, std::size_t i) {
   return {ratio, i, gap, ratio > 0 ? 1.0 : 0.0, finite ? Wide(abs(wanted)) : Wide(0), unit, true};
 }
 
+/// Most components are neither wrong nor the worst so far. Only their sizes count, which is
+/// quicker.
+Extremes of_range(const Comparison& c, std::size_t begin, std::size_t end) {
+  const bool is_plain = c.unit && !c.left_out && !c.own_ratio && !c.scale;
+  Extremes part;
+  double harmless = 0;
+  for (std::size_t i = begin; i < end; ++i) {
+    const Wide& wanted = c.wanted.data()[i];
+    if (is_plain && harmless > 0 && isfinite(wanted)) {
+      const Wide unit = c.unit(i);
+      if (const Wide gap = abs(c.actual[i] - wanted); gap < harmless * unit) {
+        if (gap > part.error) part.error = gap;
+        if (abs(wanted) > part.size) part.size = abs(wanted);
+        if (unit > part.unit) part.unit = unit;
+        continue;
+      }
+    }
+    part.add(of_component(c, i));
+    harmless = std::min(part.ratio, c.limit) * 0.999;
+  }
+  return part;
+}
+
 Extremes extremes_of(const Comparison& c) {
   constexpr std::size_t kGrain = std::size_t{1} << 17U;
   std::vector<Extremes> parts(c.actual.components() / kGrain + 1);
   fast::parallel_ranges(c.actual.components(), kGrain, [&](std::size_t begin, std::size_t end) {
-    Extremes part;
-    for (std::size_t i = begin; i < end; ++i) part.add(of_component(c, i));
-    parts[begin / kGrain] = part;
+    parts[begin / kGrain] = of_range(c, begin, end);
   });
   Extremes all;
   for (const Extremes& part : parts) all.add(part);
@@ -82,6 +103,14 @@ Measurement Comparison::run() const {
   result.expected = wanted.data()[result.worst];
   if (!found.checked) result.admitted = HUGE_VAL;
   return result;
+}
+
+std::vector<std::size_t> Comparison::wrong_components() const {
+  std::vector<std::size_t> wrong;
+  for (std::size_t i = 0; i < actual.components(); ++i) {
+    if (!(of_component(*this, i).ratio <= limit)) wrong.push_back(i);
+  }
+  return wrong;
 }
 
 ErrorMap Comparison::map(double threshold) const {

@@ -23,6 +23,7 @@ struct Measurement {
   std::size_t worst = 0;  ///< A component.
   Wide expected = 0;      ///< The value that it should have had.
   ErrorMap map;           ///< Only for a failure.
+  std::string pattern;    ///< Of the wrong elements, if they have one.
 
   [[nodiscard]] bool passed() const { return ratio <= limit; }
 };
@@ -45,6 +46,8 @@ struct Comparison {
   [[nodiscard]] Measurement run() const;
   /// Marks the components whose ratio is above `threshold`. A long vector is folded into rows.
   [[nodiscard]] ErrorMap map(double threshold) const;
+  /// The components over the limit, in ascending order.
+  [[nodiscard]] std::vector<std::size_t> wrong_components() const;
 };
 
 }  // namespace vclcheck

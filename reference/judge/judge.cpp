@@ -22,11 +22,14 @@ std::string component_name(const Check& check, const Array& actual, std::size_t 
   const std::size_t element = component / components_in(actual.type);
   if (check.locate) return check.locate(element);
   const std::size_t cols = actual.extent.cols;
+  std::string index = std::to_string(actual.extent.is_matrix ? element % cols : element);
+  std::size_t rest = element / cols;
+  Leading axes = matrices_in(check.leading) > 1 ? check.leading : Leading();
+  if (actual.extent.is_matrix) axes.push_back(actual.extent.rows / matrices_in(axes));
+  for (auto size = axes.rbegin(); size != axes.rend(); rest /= *size++)
+    index = fmt::format("{}, {}", rest % *size, index);
   const char* part = component % 2 == 0 ? ".re" : ".im";
-  return fmt::format("{}[{}]{}", check.name,
-                     actual.extent.is_matrix ? fmt::format("{}, {}", element / cols, element % cols)
-                                             : std::to_string(element),
-                     is_complex(actual.type) ? part : "");
+  return fmt::format("{}[{}]{}", check.name, index, is_complex(actual.type) ? part : "");
 }
 
 std::string describe_failure(const Check& check, const Array& actual, const Measurement& m,
@@ -139,12 +142,14 @@ class CheckJudge {
     const Measurement m = measure(check_, actual_, arithmetic_, tolerance_);
     verdict_.measurement = m;
     const bool own_unit = tolerance_ && tolerance_->measure != "ratio";
-    const std::string doubt = problem_.vacuous.empty() && !own_unit ? no_bound_ : problem_.vacuous;
+    std::string doubt = problem_.vacuous;
+    if (doubt.empty() && !own_unit) doubt = no_bound_.empty() ? check_.doubt : no_bound_;
     verdict_.digits = doubt.empty() ? digits_of(m, type_) : 0;
     if (!m.passed() && (no_bound_.empty() || tolerance_)) {
       fail(m, check_.reference, "the reference has", flaw_of(m));
       if (problem_.tolerance && !tolerance_ && !check_.is_status)
         append_reason(verdict_, "tolerance.ratio does not apply to an exact check");
+      append_reason(verdict_, m.pattern);
       append_reason(verdict_, check_.on_failure);
       append_reason(verdict_, no_bound_);
     } else if (verdict_.digits < 1) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reference/judge/distance.hpp"
+#include "reference/judge/pattern.hpp"
 
 namespace vclcheck {
 namespace {
@@ -112,13 +113,43 @@ void raise_limit(Measurement& m, double limit) {
 
 /// A result of zero has no digits of its own, so they are counted against the size of its terms.
 void count_digits_of_zero(Measurement& m, const Check& check, const Format& format) {
+  const auto has_size = [](const Wide& value) { return value != 0 && isfinite(value); };
   if (m.admitted > 0 && std::isfinite(m.admitted) && !check.scale &&
-      largest_finite(check.reference) == 0)
+      std::none_of(check.reference.data().begin(), check.reference.data().end(), has_size))
     m.admitted = m.limit * static_cast<double>(format.roundoff);
 }
 
 Measurement with_map(Measurement m, const Comparison& c) {
   if (!m.passed()) m.map = c.map(m.limit);
+  return m;
+}
+
+std::string pattern_in(const Comparison& c, const Check& check) {
+  std::vector<std::size_t> elements = c.wrong_components();
+  for (std::size_t& index : elements) index /= components_in(c.actual.type);
+  elements.erase(std::unique(elements.begin(), elements.end()), elements.end());
+  return pattern_of(elements, c.actual.extent, matrices_in(check.leading));
+}
+
+/// Gives the components over the limit their own units. That is costly, so it ends as soon as one
+/// is wrong all the same, and that one is named.
+Measurement with_own_units(const Measurement& sampled, Comparison& c, const OwnUnit& own_unit) {
+  const auto units = std::make_shared<std::map<std::size_t, Wide>>();
+  const auto is_right = [&](std::size_t i) {
+    const Wide& wanted = c.wanted.data()[i];
+    const Wide unit = std::max(c.unit(i), own_unit(i, wanted));
+    units->emplace(i, unit);
+    return !isfinite(unit) || distance(c.actual[i], wanted, c.format) <= c.limit * unit;
+  };
+  if (!is_right(sampled.worst)) return sampled;
+  const std::vector<std::size_t> suspects = c.wrong_components();
+  const auto wrong = std::find_if_not(suspects.begin(), suspects.end(), is_right);
+  c.unit = [units, unit = c.unit](std::size_t i) {
+    return units->count(i) != 0 ? units->at(i) : unit(i);
+  };
+  Measurement m = c.run();
+  if (wrong != suspects.end())
+    std::tie(m.worst, m.expected) = std::pair(*wrong, c.wanted.data()[*wrong]);
   return m;
 }
 
@@ -178,7 +209,10 @@ Measurement measure(const Check& check, const Array& actual, const Arithmetic& a
       std::isfinite(m.ratio)) {
     raise_limit(m, bounded->own_limit(m.worst).in(arithmetic));
   }
+  if (bounded != nullptr && bounded->own_units && !m.passed())
+    m = with_own_units(m, c, bounded->own_units(arithmetic));
   count_digits_of_zero(m, check, c.format);
+  if (!m.passed() && residual == nullptr && !check.locate) m.pattern = pattern_in(c, check);
   return residual != nullptr ? m : with_map(m, c);
 }
 

@@ -53,7 +53,7 @@ void allow_for_hidden_overflow(Sums& sums, const Format& format) {
 
 /// The largest limit among the sums that are likeliest to need one: those with the largest value
 /// and magnitude, and the last.
-Limit sampled_limit(const Sums& sums, const Terms& terms, ScalarType type) {
+Limit sampled_limit(const Sums& sums, const Terms& terms, const Accumulator& accumulator) {
   const auto largest_at = [](const WideMatrix& values) {
     const auto smaller = [](const Wide& a, const Wide& b) { return abs(a) < abs(b); };
     const auto& all = values.data();
@@ -65,7 +65,7 @@ Limit sampled_limit(const Sums& sums, const Terms& terms, ScalarType type) {
   if (count == 0) return limit;
   for (const std::size_t i :
        std::set{largest_at(sums.value), largest_at(sums.magnitude), count - 1}) {
-    const Limit own = summation_limit(terms, i, type);
+    const Limit own = accumulation_limit(terms, i, accumulator);
     limit = {std::max(limit.nearest, own.nearest), std::max(limit.truncating, own.truncating)};
   }
   return limit;
@@ -74,20 +74,19 @@ Limit sampled_limit(const Sums& sums, const Terms& terms, ScalarType type) {
 Bounded rounded_sums(Sums& sums, ScalarType type, Accumulator accumulator, Summands summands) {
   Bounded rule{
       Limit::of(16), {}, std::max<std::size_t>(summands.most + 2, 16) * sums.underflow_gain};
-  const auto as_declared = [accumulator](const Limit& limit) {
-    return accumulator.truncates ? Limit{limit.truncating, limit.truncating} : limit;
-  };
-  if (summands.most > kShortSum) {
-    rule.limit = sampled_limit(sums, summands.terms, accumulator.type);
+  if (summands.most > kShortSum || accumulator.bits > 0) {
+    rule.limit = sampled_limit(sums, summands.terms, accumulator);
     rule.own_limit = [=, terms = std::move(summands.terms)](std::size_t i) {
-      return as_declared(summation_limit(terms, i, accumulator.type));
+      return accumulation_limit(terms, i, accumulator);
     };
   }
-  rule.limit = as_declared(rule.limit);
-  const Wide u = format_of(accumulator.type).roundoff;
+  if (accumulator.truncates) rule.limit.nearest = rule.limit.truncating;
+  const Wide u = roundoff_of(accumulator);
   if (accumulator.type != type) {
-    // The sum is cut to the result's type once, which is no part of the limit.
-    const Wide share = 2 * format_of(type).roundoff / (u * rule.limit.nearest);
+    // The sum is cut to the result's type once, which is no part of the limit. To 8 bits, it must
+    // be rounded to nearest, or not one digit would be left.
+    const Wide share =
+        (is_fp8(type) ? 1.1 : 2) * format_of(type).roundoff / (u * rule.limit.nearest);
     for (std::size_t i = 0; i < sums.value.data().size(); ++i)
       sums.magnitude.data()[i] += share * abs(sums.value.data()[i]);
   }
@@ -108,6 +107,14 @@ void add_complex_values_that_may_not_be_finite(const Sums& sums, const Wide& saf
     waived.resize(count);
     waived[i] = waived[i ^ 1U] = true;
   }
+}
+
+/// Converters to 8 bits saturate, or they do not.
+void add_values_that_may_saturate(const Sums& sums, const Format& result,
+                                  std::vector<bool>& waived) {
+  waived.resize(sums.value.data().size());
+  for (std::size_t i = 0; i < waived.size(); ++i)
+    waived[i] = waived[i] || abs(sums.value.data()[i]) > result.highest;
 }
 
 /// `part(i)` gives component i as a value and a magnitude.
@@ -153,9 +160,10 @@ Check summed(Sums sums, ScalarType type, Summands summands) {
   const Wide safe = format.highest / (1 + (summands.most + 2) * format.roundoff);
   std::vector<bool> waived = overflow_by_order(sums, format, safe);
   if (summands.most > 1) allow_for_hidden_overflow(sums, format);
+  if (is_fp8(type)) add_values_that_may_saturate(sums, format_of(type), waived);
   if (is_complex(type)) add_complex_values_that_may_not_be_finite(sums, safe, waived);
   const bool exact =
-      summands.whole && largest_finite(sums.magnitude) * format.roundoff <= 1 &&
+      summands.whole && largest_finite(sums.magnitude) * roundoff_of(accumulator) <= 1 &&
       (accumulator.type == type || largest_finite(sums.value) * format_of(type).roundoff <= 1);
   Rule rule =
       exact ? Rule(Exact{}) : Rule(rounded_sums(sums, type, accumulator, std::move(summands)));

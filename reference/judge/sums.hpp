@@ -26,11 +26,6 @@ struct Sums {
   void add_scaled(const Scalar& factor, const Sums& sums, bool complex);
 };
 
-struct Accumulator {
-  ScalarType type;
-  bool truncates = false;
-};
-
 /// What the sums are made of.
 struct Summands {
   std::size_t most = 0;                      ///< Terms in the longest sum.

@@ -82,7 +82,7 @@ const Registration kInverse(
            symmetrize_parameter()},
           [](const Case& c) {
             Shape shape = Shape::matrix("n", "n");
-            shape.batched = true;
+            shape.leading = {"batch"};
             return Signature{{{kA, shape, by_cholesky(c) ? Needs::Symmetric : Needs::Finite}},
                              shape,
                              std::nullopt,

@@ -2,6 +2,7 @@
 
 #include "protocol/ops/reductions.hpp"
 #include "reference/algebra/product_check.hpp"
+#include "reference/cases/operand_types.hpp"
 
 // Products of general matrices and vectors.
 namespace vclcheck::ops::products {
@@ -35,11 +36,11 @@ Parameter alpha_parameter() {
   return Parameter::scalar("alpha", "factor of the product", 1);
 }
 
-Signature gemm_signature(const Case& c) {
+Signature shapes_of_gemm(const Case& c) {
   const auto call = contract::read<contract::Gemm>(c.parameters);
   const auto matrix = [](const char* rows, const char* cols, bool transposed = false) {
     Shape shape = Shape::matrix(rows, cols, transposed);
-    shape.batched = true;
+    shape.leading = {"batch"};
     return shape;
   };
   if (call.same_buffer) {
@@ -53,31 +54,82 @@ Signature gemm_signature(const Case& c) {
                          c, "c");
 }
 
-void prepare_gemm(Setup& setup, const contract::Gemm& call) {
+/// The old values have the result's type.
+Signature gemm_signature(const Case& c) {
+  Signature signature = shapes_of_gemm(c);
+  signature.result_type = own_type(c, kResult);
+  for (Slot& slot : signature.operands)
+    slot.type = slot.name == "c" ? signature.result_type : own_type(c, slot.name);
+  return signature;
+}
+
+Formula formula_of_gemm(Setup& setup, const contract::Gemm& call) {
   const Array& a = setup.send(kA);
   const Array& b = call.same_buffer ? a : setup.send(contract::kB);
   Formula formula = formula_of(call.alpha, applied(call.op_a, a, call.batch),
                                applied(call.op_b, b, call.batch), call.beta);
   formula.batch = call.batch;
   setup.count_flops(2, call.batch * call.m, call.k, call.n);
+  return formula;
+}
+
+void prepare_gemm(Setup& setup, const contract::Gemm& call) {
+  expect_product(setup, formula_of_gemm(setup, call), Extent::matrix(call.batch * call.m, call.n),
+                 "c", Poison::Finite);
+}
+
+bool is_mixed(const Case& c) {
+  return size_of(c.type) == 1 || mixes_types(c) || c.parameters.scalar("scale_a") != 1.0 ||
+         c.parameters.scalar("scale_b") != 1.0;
+}
+
+void prepare_mixed_gemm(Setup& setup, const contract::MixedGemm& call) {
+  Formula formula = formula_of_gemm(setup, call);
+  formula.products[0].alpha *= call.scale_a * call.scale_b;
   expect_product(setup, std::move(formula), Extent::matrix(call.batch * call.m, call.n), "c",
                  Poison::Finite);
 }
 
+void refine_gemm(Case& c) {
+  if (!is_mixed(c)) return;
+  if (is_complex(c.type)) throw CaseError("type", "complex products take no `types` and no scales");
+  if (is_integer(type_of(c, kResult)) &&
+      !(is_integer(type_of(c, kA)) &&
+        is_integer(type_of(c, c.parameters.flag("same_buffer") ? kA : contract::kB))))
+    throw CaseError(contract::type_key(kResult.name), "an integer result needs integer factors");
+}
+
+std::vector<Parameter> gemm_parameters() {
+  std::vector<Parameter> parameters{
+      alpha_parameter(),
+      Parameter::scalar("beta", "factor of c", 0),
+      transpose_parameter("a"),
+      transpose_parameter("b"),
+      layout_override("b", contract::kB),
+      layout_override("c", kResult),
+      conjugate_parameter("a"),
+      conjugate_parameter("b"),
+      batch_parameter(),
+      Parameter::flag("same_buffer", "the buffer of a is b too").as(Parameter::Role::Choice),
+      Parameter::scalar("scale_a", "multiplies a, as 8-bit products do", 1).for_mixing(),
+      Parameter::scalar("scale_b", "multiplies b", 1).for_mixing()};
+  for (Parameter& type : type_parameters({kA, contract::kB})) parameters.push_back(std::move(type));
+  return parameters;
+}
+
 const Registration kGemm([] {
   std::vector<ScalarType> types = with_complex();
-  types.insert(types.end(), {ScalarType::F16, ScalarType::BF16});
+  types.insert(types.end(), {ScalarType::F16, ScalarType::BF16, ScalarType::E4M3, ScalarType::E5M2,
+                             ScalarType::I8});
   return Operation{
       "gemm",
       "alpha op(a) op(b) + beta c; with beta = 0, c is optional and its values must not matter",
-      "sum; f16 and bf16 in the accumulator that the library declares, plus one ulp of the result",
+      "sum; short types in the accumulator that the library declares, plus one ulp of the result",
       types,
-      {alpha_parameter(), Parameter::scalar("beta", "factor of c", 0), transpose_parameter("a"),
-       transpose_parameter("b"), layout_override("b", contract::kB), layout_override("c", kResult),
-       conjugate_parameter("a"), conjugate_parameter("b"), batch_parameter(),
-       Parameter::flag("same_buffer", "the buffer of a is b too").as(Parameter::Role::Choice)},
+      gemm_parameters(),
       gemm_signature,
-      prepare_gemm};
+      {prepare_gemm, is_mixed, prepare_mixed_gemm},
+      refine_gemm};
 });
 
 void prepare_gemv(Setup& setup, const contract::Gemv& call) {

@@ -8,11 +8,16 @@
 
 namespace vclcheck::column_major {
 
-/// One value on the host, which a routine takes or returns by its address. An integer starts as 0.
+/// One value on the host, which a routine takes or returns by its address. An integer is an i32, or
+/// 0.
 class Number {
  public:
   explicit Number(ScalarType type, Scalar value = 0) : size_(size_of(type)) {
-    if (value == 0.0 && is_integer(type)) return;
+    if (is_integer(type)) {
+      const auto whole = static_cast<std::int32_t>(value.real());
+      std::memcpy(bytes_.data(), &whole, sizeof whole);
+      return;
+    }
     visit_real(type, [&](auto zero) {
       const std::complex<decltype(zero)> rounded(value);
       std::memcpy(bytes_.data(), &rounded, size_);

@@ -116,6 +116,17 @@ void* Runtime<cusolverDnHandle_t>::function(const char* name) {
   return function_in<void>(solver_object, name);
 }
 
+// A handle of cuBLAS holds one of cuBLASLt, and the library has loaded the other.
+template <>
+cublasLtHandle_t Runtime<cublasLtHandle_t>::handle() {
+  return reinterpret_cast<cublasLtHandle_t>(Runtime<cublasHandle_t>::handle());
+}
+
+template <>
+void* Runtime<cublasLtHandle_t>::function(const char* name) {
+  return function_in<void>(blas_object, name);
+}
+
 void check(cublasStatus_t status, const char* function) {
   if (status == CUBLAS_STATUS_SUCCESS) return;
   auto* const name = blas_object.value().find<const char*(cublasStatus_t)>("cublasGetStatusName");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cublasLt.h>
 #include <cublas_v2.h>
 #include <cusolverDn.h>
 
@@ -34,6 +35,11 @@ template <>
 cusolverDnHandle_t Runtime<cusolverDnHandle_t>::handle();
 template <>
 void* Runtime<cusolverDnHandle_t>::function(const char* name);
+
+template <>
+cublasLtHandle_t Runtime<cublasLtHandle_t>::handle();
+template <>
+void* Runtime<cublasLtHandle_t>::function(const char* name);
 
 /// Throw unless `status` is success.
 void check(cublasStatus_t status, const char* function);

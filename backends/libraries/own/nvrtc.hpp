@@ -48,6 +48,11 @@ inline std::vector<Declared> parameters_in(const std::string& name) {
   return parameters;
 }
 
+/// Those of the short types, such as cuda_fp16.h, lie there.
+inline std::filesystem::path toolkit_headers() {
+  return file_of(nvrtc().find<void>("nvrtcVersion")).parent_path().parent_path() / "include";
+}
+
 /// `architecture` is like 90.
 inline Compiled compiled(const KernelLaunch& launch, int architecture) {
   // The kernel's type becomes part of this template's name, and so tells its parameters.
@@ -63,7 +68,7 @@ inline Compiled compiled(const KernelLaunch& launch, int architecture) {
     NVRTC(nvrtcAddNameExpression)(program, name.c_str());
 
   std::vector<std::string> words{fmt::format("-arch=sm_{}", architecture),
-                                 "-I" + include_folder(launch)};
+                                 "-I" + include_folder(launch), "-I" + toolkit_headers().string()};
   std::istringstream given(launch.options);
   for (std::string word; given >> word;) words.push_back(word);
   std::vector<const char*> options;

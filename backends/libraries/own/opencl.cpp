@@ -104,7 +104,6 @@ void check_limits(const KernelLaunch& launch, cl_kernel kernel, cl_device_id dev
 void run(Job& job, const contract::OwnCode& /*call*/) {
   const KernelLaunch& launch = job.request().kernel.value();
   const auto& context = dynamic_cast<const opencl::Context&>(job.device());
-  if (job.type() == ScalarType::BF16) throw Unsupported("OpenCL has no bf16");
   const opencl::Owned<cl_kernel> kernel = kernel_of(launch, built(launch, context));
   const std::vector<Declared> declared = parameters_of(kernel.get());
   check_arguments(launch, launch.arguments, declared);

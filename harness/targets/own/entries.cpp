@@ -3,24 +3,54 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "harness/base/text.hpp"
+#include "reference/cases/operand_types.hpp"
 #include "reference/packing.hpp"
 
 // Each lack ends the sentence "mine has no gemm ...", and is empty if there is none.
 namespace vclcheck::own {
 namespace {
 
-bool knows(const Entry& entry, const std::string& name) {
-  return entry.receives(name) ||
-         std::any_of(entry.where.begin(), entry.where.end(),
-                     [&](const Condition& c) { return c.parameter == name; });
-}
-
 bool receives_operand(const Entry& entry, const std::string& name) {
   return entry.receives(name) || entry.receives(name + ".values");
 }
 
 bool uses_size(const Slot& slot, const std::string& size) {
-  return slot.shape.rows == size || slot.shape.cols == size;
+  return contains(slot.shape.dims(), size);
+}
+
+/// The entry's own default. An equal formula may have another.
+std::optional<Value> assumed_value(const Entry& entry, const Parameter& parameter, const Case& c) {
+  for (const Parameter& own : entry.operation->parameters) {
+    if (own.name != parameter.name || !own.fallback) continue;
+    const auto* number = std::get_if<double>(&*own.fallback);
+    const bool is_rounded = number != nullptr && c.operation->formula && c.type != ScalarType::F64;
+    return is_rounded ? Value(static_cast<double>(static_cast<float>(*number))) : own.fallback;
+  }
+  const Parameters& usual = c.operation->prepare.for_case(c).defaults;
+  return usual.has(parameter.name) ? std::optional(usual.values.at(parameter.name)) : std::nullopt;
+}
+
+std::string lack_in_types(const Entry& entry, const Case& c) {
+  Case own = c;
+  own.parameters = entry.own_types;
+  std::vector<std::string> names{contract::kResult};
+  for (const auto& source : c.sources) names.push_back(source.first);
+  for (const std::string& name : names) {
+    if (type_of(own, name) != type_of(c, name))
+      return "with " + name + " in " + std::string(name_of(type_of(c, name)));
+  }
+  return "";
+}
+
+std::string lack_in_shapes(const Entry& entry, const Case& c) {
+  if (!c.operation->formula) return "";
+  for (const auto& [name, dims] : c.operation->formula->operands) {
+    const formula::Dims* own = entry.operation->formula->operand(name);
+    // A program sees the shapes of its arrays.
+    if (entry.kernel && (own == nullptr || *own != dims))
+      return "with " + name + " of the shape " + formula::dims_text(dims);
+  }
+  return "";
 }
 
 /// What the code is not told must be as it would assume.
@@ -28,19 +58,17 @@ std::string lack_in_parameters(const Entry& entry, const Case& c) {
   const std::vector<std::string>& outputs = c.operation->further_outputs;
   const bool reports_all =
       std::all_of(outputs.begin(), outputs.end(), [&](auto& name) { return entry.receives(name); });
-  const Parameters& usual = c.operation->prepare.for_case(c).defaults;
   std::vector<Condition> conditions = entry.where;
   for (const Parameter& parameter : c.operation->parameters) {
     const std::string& name = parameter.name;
     // A program sees sizes in its arrays.
     const bool is_seen = !entry.kernel && parameter.role == Parameter::Role::Size;
-    if (!c.parameters.has(name) || knows(entry, name) || is_seen || parameter.is_incidental ||
-        parameter.role == Parameter::Role::Placement)
+    if (!c.parameters.has(name) || entry.knows(name) || is_seen || parameter.is_incidental ||
+        parameter.role == Parameter::Role::Placement || is_type_parameter(parameter))
       continue;
-    if (parameter.fallback || usual.has(name)) {
-      conditions.push_back(
-          {name, {parameter.fallback ? *parameter.fallback : usual.values.at(name)}});
-    } else if (!reports_all) {
+    if (const std::optional<Value> assumed = assumed_value(entry, parameter, c)) {
+      conditions.push_back({name, {*assumed}});
+    } else if (!reports_all || (c.operation->formula && parameter.role != Parameter::Role::Size)) {
       return "with " + name;
     }
   }
@@ -48,12 +76,14 @@ std::string lack_in_parameters(const Entry& entry, const Case& c) {
 }
 
 std::string lack_in_sizes(const Entry& entry, const Case& c, const std::vector<Slot>& slots) {
-  for (const std::string size : {"m", "k"}) {
+  for (const auto& [name, fallback] : entry.operation->size_defaults) {
+    const std::string& size = name;
     const bool is_used =
         std::any_of(slots.begin(), slots.end(), [&](auto& slot) { return uses_size(slot, size); });
     if (!is_used && entry.receives(size)) return "without " + size;
-    if (is_used && !knows(entry, size) && c.parameters.count(size) != c.parameters.count("n"))
-      return "where " + size + " differs from n";
+    if (is_used && !entry.knows(size) &&
+        c.parameters.count(size) != size_named(fallback, c.parameters))
+      return std::string("where ").append(size).append(" differs from ").append(fallback);
   }
   return "";
 }
@@ -77,7 +107,7 @@ bool can_come_in_result(const Entry& entry, const Case& c, const Signature& sign
     const auto users = std::count_if(signature.operands.begin(), signature.operands.end(),
                                      [&](const Slot& other) { return uses_size(other, size); });
     if (users > 1 || size.empty()) continue;
-    if (!knows(entry, size)) return false;
+    if (!entry.knows(size)) return false;
     has_own_size = true;
   }
   return has_own_size;
@@ -129,7 +159,9 @@ std::string lack_of(const Entry& entry, const Case& c) {
   const std::vector<std::string>& names = c.operation->operands;
   const bool names_operands = std::any_of(
       names.begin(), names.end(), [&](auto& name) { return receives_operand(entry, name); });
-  std::string lack = lack_in_parameters(entry, c);
+  std::string lack = lack_in_shapes(entry, c);
+  if (lack.empty()) lack = lack_in_types(entry, c);
+  if (lack.empty()) lack = lack_in_parameters(entry, c);
   if (lack.empty() && (entry.kernel || names_operands))
     lack = lack_in_operands(entry, c, signature);
   if (lack.empty() && entry.kernel) lack = lack_in_sizes(entry, c, signature.operands);
@@ -143,7 +175,7 @@ Route route_in(const Library& library, const std::string& backend, const Case& c
   std::vector<const Entry*> candidates;
   Route none{{std::nullopt, lacks, true}};
   for (const Entry& entry : library.entries) {
-    if (entry.backend != backend || entry.operation != c.operation) continue;
+    if (entry.backend != backend || !entry.computes(*c.operation)) continue;
     none.lack = lacks + " in " + std::string(name_of(c.type));
     if (contains(entry.types, c.type)) candidates.push_back(&entry);
   }

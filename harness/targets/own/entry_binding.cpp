@@ -19,9 +19,17 @@ class EntryBinding final : public Binding {
   [[nodiscard]] std::vector<Domain> domains(const Operation& operation) const override {
     std::vector<Domain> found;
     for (const own::Entry& entry : library_->entries) {
-      if (entry.backend == backend_ && entry.operation == &operation)
-        found.push_back({entry.types, entry.where});
+      if (entry.backend != backend_ || !entry.computes(operation)) continue;
+      Domain& domain = found.emplace_back(Domain{entry.types, entry.where});
+      for (const auto& [key, type] : entry.own_types.values)
+        domain.conditions.push_back({key, {type}});
     }
+    return found;
+  }
+
+  [[nodiscard]] std::vector<const Operation*> own_operations() const override {
+    std::vector<const Operation*> found;
+    for (const own::Entry& entry : library_->entries) found.push_back(entry.operation);
     return found;
   }
 

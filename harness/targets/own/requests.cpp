@@ -6,6 +6,7 @@
 #include "harness/formats/matrix_file.hpp"
 #include "harness/formats/numbers.hpp"
 #include "reference/algebra/complex.hpp"
+#include "reference/cases/operand_types.hpp"
 
 namespace vclcheck::own {
 namespace {
@@ -16,7 +17,7 @@ class LaunchMaker {
 
   [[nodiscard]] KernelLaunch launch_of(const Kernel& kernel, const std::string& folder) const {
     const auto text = [&](const std::string& name) {
-      if (name == "type") return std::string(kernel_type_name(case_.type));
+      if (name == "type") return type_in_source(kernel);
       const Value value = parameter(name);
       return std::holds_alternative<bool>(value) ? std::to_string(integer(name)) : text_of(value);
     };
@@ -36,6 +37,13 @@ class LaunchMaker {
   }
 
  private:
+  /// OpenCL has no bf16 and no 8-bit floats, so a kernel takes their bits.
+  [[nodiscard]] std::string type_in_source(const Kernel& kernel) const {
+    const bool is_opencl = std::filesystem::path(kernel.source_name).extension() == ".cl";
+    if (is_opencl && case_.type == ScalarType::BF16) return "ushort";
+    return std::string(is_opencl && is_fp8(case_.type) ? "uchar" : kernel_type_name(case_.type));
+  }
+
   /// One that applies only with another may be missing from the case.
   [[nodiscard]] Value parameter(const std::string& name) const {
     if (case_.parameters.has(name)) return case_.parameters.values.at(name);
@@ -91,9 +99,9 @@ class LaunchMaker {
                      [&](auto& p) { return p.name == named.name; }))
       return {KernelArgument::Kind::Buffer, named.name, seen(named.name).type,
               seen(named.name).role};
-    Array value(case_.type, Extent::vector(1));
+    Array value(type_of_scalars(case_), Extent::vector(1));
     set_element(value, 0, WideScalar::of(Parameters{{{"", parameter(named.name)}}}.scalar("")));
-    return {KernelArgument::Kind::Number, named.name, case_.type, "", value.bytes};
+    return {KernelArgument::Kind::Number, named.name, value.type, "", value.bytes};
   }
 
   const Case& case_;
@@ -120,10 +128,20 @@ std::string case_json(const Case& c) {
   return json_text(json, 1) + '\n';
 }
 
+/// A batch of one has no axis, unless the program or the formula names it.
+Leading leading_axes_of(const std::string& name, const Entry& entry, const Case& c) {
+  Leading leading{c.parameters.has("batch") ? c.parameters.count("batch") : 1};
+  for (const Slot& slot : c.operation->signature(c).operands) {
+    if (slot.name != name || !c.operation->formula) continue;
+    leading = slot.shape.leading_sizes(c.parameters);
+    if (!c.operation->formula->batch_sizes.empty()) return leading;
+  }
+  return matrices_in(leading) > 1 || entry.receives("batch") ? leading : Leading();
+}
+
 ProgramRun run_of(const Entry& entry, const std::string& folder, const Case& c,
                   const Buffers& buffers) {
   ProgramRun run{folder, entry.command, {{"case.json", case_json(c)}}};
-  const std::size_t batch = c.parameters.has("batch") ? c.parameters.count("batch") : 1;
   for (const auto& named : buffers.by_name) {
     const Seen& seen = named.second;
     const std::string file = named.first + ".npy";
@@ -134,8 +152,7 @@ ProgramRun run_of(const Entry& entry, const std::string& folder, const Case& c,
                                      [&](const Buffer& b) { return b.name == seen.role; });
     Array values(seen.type, seen.extent);
     std::copy_n(buffer->bytes.begin(), values.bytes.size(), values.bytes.begin());
-    run.inputs.push_back(
-        {file, npy_content(values, batch > 1 || entry.receives("batch") ? batch : 0)});
+    run.inputs.push_back({file, npy_content(values, leading_axes_of(named.first, entry, c))});
   }
   return run;
 }

@@ -2,6 +2,7 @@
 
 #include "harness/base/text.hpp"
 #include "harness/suite/case_id.hpp"
+#include "reference/formula/lowering.hpp"
 #include "reference/generators/generator.hpp"
 
 namespace vclcheck {
@@ -29,8 +30,14 @@ class Drawer {
     Case c = wish;
     c.type = one_of(domain.types);
     c.parameters = {};
-    for (const char* name : kSizeKeys) {
-      if (wish.parameters.has(name)) c.parameters.values[name] = wish.parameters.integer("n");
+    for (const Parameter& parameter : declared) {
+      const std::string& name = parameter.name;
+      if (!wish.parameters.has(name)) continue;
+      if (operation.formula && !parameter.fallback && operation.size_defaults.count(name) == 0 &&
+          parameter.role != Parameter::Role::Placement)
+        c.parameters.values[name] = wish.parameters.values.at(name);
+      if (!operation.formula && contains(kSizeKeys, name))
+        c.parameters.values[name] = wish.parameters.integer("n");
     }
     for (const Condition& condition : domain.conditions) {
       const auto is_its = [&](const Parameter& p) { return p.name == condition.parameter; };
@@ -73,12 +80,16 @@ class Drawer {
     draw_parameters(placements, 45, c.parameters);
     const Signature signature = one_of(signatures_of(c));
     for (const Slot& slot : signature.operands) {
+      for (const std::string& name : slot.shape.leading) {
+        if (operation.formula && formula::is_name(name))
+          c.parameters.values.emplace(name, one_of<std::int64_t>({1, 1, 2, 3}));
+      }
       for (const std::string& name : {slot.shape.rows, slot.shape.cols}) {
-        if (name.empty() || c.parameters.has(name)) continue;
+        if (!formula::is_name(name) || c.parameters.has(name)) continue;
         const bool repeats = c.parameters.has("m") && chance(25);
         c.parameters.values[name] = repeats ? c.parameters.integer("m") : size();
       }
-      c.sources[slot.name] = source_for(slot);
+      c.sources[slot.name] = source_for(slot, operation.formula ? "normal" : "uniform");
     }
     return c;
   }
@@ -110,9 +121,9 @@ class Drawer {
         c.parameters.values[name] = least_within(condition, 1);
     }
     if (!is_bound("n")) c.parameters.values["n"] = std::int64_t{1};
-    for (const char* name : {"m", "k"}) {
-      if (c.parameters.has(name) && !is_bound(name))
-        c.parameters.values[name] = c.parameters.integer("n");
+    for (const auto& [name, fallback] : c.operation->size_defaults) {
+      if (c.parameters.has(name) && !is_bound(name.c_str()))
+        c.parameters.values[name] = static_cast<std::int64_t>(size_named(fallback, c.parameters));
     }
     return c;
   }
@@ -171,19 +182,19 @@ class Drawer {
                                                    : other->fallback) == parameter.only_with_value;
       const bool picks_code =
           parameter.role == Parameter::Role::Choice && parameter.kind == Parameter::Kind::Choice;
-      if (applies && (picks_code || chance(percent)))
+      if (applies && !parameter.is_for_mixing && (picks_code || chance(percent)))
         drawn.values[parameter.name] = value_for(parameter);
     }
   }
 
-  Generated source_for(const Slot& slot) {
+  Generated source_for(const Slot& slot, const std::string& plain) {
     const bool wants_sparse = slot.sparse && chance(60);
     const bool wants_plain = !slot.sparse && slot.needs != Needs::Symmetric && chance(45);
     std::vector<const Generator*> suitable;
     for (const auto& [name, generator] : generators()) {
       const bool is_sparse =
           generator.makes == Makes::Sparse || generator.makes == Makes::SparseSquare;
-      if ((wants_sparse && !is_sparse) || (wants_plain && name != "uniform" && name != "integers"))
+      if ((wants_sparse && !is_sparse) || (wants_plain && name != plain && name != "integers"))
         continue;
       if (slot.shape.is_matrix || generator.makes == Makes::List) suitable.push_back(&generator);
     }
@@ -192,6 +203,21 @@ class Drawer {
     draw_parameters(generator.parameters, 30, source.parameters);
     if (chance(15)) draw_parameters(scaling_parameters(), 50, source.parameters);
     return source;
+  }
+
+  static double work_of_formula(const Case& c) {
+    constexpr std::size_t kPerElement = 4;
+    const contract::Formula call = formula::lowered(*c.operation->formula, c.parameters);
+    double work = 0;
+    for (const formula::Step& step : call.steps) {
+      const bool is_cubic =
+          step.function == formula::Function::Product || step.function == formula::Function::Solve;
+      const std::size_t each = is_cubic ? call.steps[step.of[0]].cols *
+                                              (step.function == formula::Function::Solve ? 8 : 1)
+                                        : 0;
+      work += static_cast<double>(step.count()) * static_cast<double>(kPerElement + each);
+    }
+    return work * static_cast<double>(call.entries);
   }
 
   /// Up to 1, a case is cheap. Square matrices are factored, or at least generated, in cubic time.
@@ -203,7 +229,9 @@ class Drawer {
       return c.parameters.has(name) ? std::max(static_cast<double>(c.parameters.count(name)), 1.0)
                                     : 1.0;
     };
-    double work = size_of("m") * size_of("n") * size_of("k") * size_of("batch");
+    double work = c.operation->formula
+                      ? work_of_formula(c)
+                      : size_of("m") * size_of("n") * size_of("k") * size_of("batch");
     double cost =
         signature.result
             ? static_cast<double>(signature.result->extent(c.parameters).count()) / kMostElements
@@ -212,11 +240,13 @@ class Drawer {
       const Extent extent = slot.shape.extent(c.parameters);
       const auto elements = static_cast<double>(extent.count());
       // Padding makes a thin matrix as costly as a wide one.
+      const Makes makes =
+          generators().at(std::get<Generated>(c.sources.at(slot.name)).generator).makes;
+      // A formula's operands are not padded, and only its steps take cubic time.
+      if (c.operation->formula && makes == Makes::List) continue;
       if (extent.is_matrix)
         cost = std::max(cost, static_cast<double>(std::max(extent.rows, extent.cols)) / 1100);
       if (!slot.sparse) cost = std::max(cost, elements / kMostElements);
-      const Makes makes =
-          generators().at(std::get<Generated>(c.sources.at(slot.name)).generator).makes;
       const bool is_thin = slot.sparse && (makes == Makes::Sparse || makes == Makes::SparseSquare);
       if (extent.is_matrix && !is_thin)
         work = std::max(work, elements * static_cast<double>(std::max(extent.rows, extent.cols)));
@@ -253,7 +283,8 @@ std::optional<Case> draw_fitting_case(const Operation& operation, const Binding&
     try {
       const Domain& domain = domains[random.below(domains.size())];
       if (std::optional<Case> c = Drawer(random).draw_within(operation, domain, binding)) return c;
-    } catch (const CaseError&) {  // The generators do not suit these sizes or this type.
+    } catch (const CaseError&) {         // The generators do not suit these sizes or this type.
+    } catch (const formula::Mistake&) {  // The least sizes are past a limit.
     }
   }
   return std::nullopt;

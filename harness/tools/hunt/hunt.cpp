@@ -1,5 +1,6 @@
 // `hunt`: random cases for a given time.
 
+#include <boost/algorithm/string.hpp>
 #include <future>
 
 #include "harness/base/console.hpp"
@@ -7,23 +8,53 @@
 #include "harness/base/progress.hpp"
 #include "harness/base/text.hpp"
 #include "harness/reports/summary.hpp"
+#include "harness/suite/operation_file.hpp"
 #include "harness/tools/commands.hpp"
 #include "harness/tools/hunt/hunter.hpp"
 
 namespace vclcheck {
 namespace {
 
-std::vector<const Operation*> operations_to_hunt(const std::vector<std::string>& names) {
-  try {
-    for (const std::string& name : names) operation_named(name);
-  } catch (const CaseError& error) {
-    throw InputError(std::string("--op: ") + error.what());
-  }
+const Operation& operation_to_hunt(const std::string& word) try {
+  if (!is_formula(word)) return operation_for(word);
+  formula::Definition definition;
+  definition.text = word;
+  return inline_operation(definition, true);
+} catch (const formula::Mistake& mistake) {
+  throw InputError("--op: " + formula::mistake_text(mistake, word));
+} catch (const CaseError& error) {
+  throw InputError(std::string("--op: ") + error.what());
+}
+
+/// Names may be joined by commas, which mean something else in a formula.
+std::vector<const Operation*> operations_in(const std::vector<std::string>& options) {
   std::vector<const Operation*> chosen;
-  for (const auto& [name, operation] : operations()) {
-    if (names.empty() || contains(names, name)) chosen.push_back(&operation);
+  for (const std::string& option : options) {
+    std::vector<std::string> words{option};
+    if (!boost::contains(option, "(")) boost::split(words, option, boost::is_any_of(","));
+    for (const std::string& word : words)
+      chosen.push_back(&operation_to_hunt(boost::trim_copy(word)));
   }
   return chosen;
+}
+
+/// Without a choice, all that are known or that a library names. They are in the order of their
+/// names.
+std::vector<const Operation*> operations_to_hunt(std::vector<const Operation*> chosen,
+                                                 const Plan& plan) {
+  if (chosen.empty()) {
+    for (const auto& entry : operations()) chosen.push_back(&entry.second);
+    for (const LocalTarget& target : plan.targets) {
+      for (const Operation* own : target.binding->own_operations()) chosen.push_back(own);
+    }
+  }
+  std::vector<const Operation*> distinct;
+  for (const Operation* operation : chosen) {
+    if (!contains(distinct, operation)) distinct.push_back(operation);
+  }
+  std::stable_sort(distinct.begin(), distinct.end(),
+                   [](auto* a, auto* b) { return a->name < b->name; });
+  return distinct;
 }
 
 /// The shifts share the time.
@@ -62,12 +93,13 @@ class Hunt final : public CaseSource {
 }  // namespace
 
 ExitCode hunt_defects(const HuntOptions& options) {
-  std::vector<const Operation*> chosen = operations_to_hunt(options.ops);
+  std::vector<const Operation*> chosen = operations_in(options.ops);
   auto [plan, started] = plan_run(options.plan, {}, options.reports);
   Campaign campaign(plan, std::move(started));
   Recorder& recorder = campaign.recorder();
   const fs::path folder = recorder.open_journal(options.out, "hunt");
-  Hunt hunt({std::move(chosen), options.most_cases, !options.keeps_all, fs::absolute(folder)},
+  Hunt hunt({operations_to_hunt(std::move(chosen), plan), options.most_cases, !options.keeps_all,
+             fs::absolute(folder)},
             Seconds(options.seconds));
   campaign.run(hunt);
   Progress::line().clear();

@@ -34,13 +34,25 @@ Operand cropped(const Operand& operand, const Extent& from, const Extent& to, st
       std::move(pattern)};
 }
 
-/// The leading blocks of the leading matrices of a batch. `rows` are those of one matrix.
-Operand cropped_batch(const Operand& operand, std::size_t old_rows, const Extent& to,
-                      std::size_t rows) {
+/// The first indices along each axis of a stack. The operand may be one matrix that stands for all.
+Operand cropped_stack(const Operand& operand, const Shape& shape, const Parameters& old_sizes,
+                      const Parameters& sizes) {
   const Array all = densified(operand);
+  std::vector<std::pair<std::size_t, std::size_t>> axes;
+  for (const std::string& name : shape.dims())
+    axes.emplace_back(size_named(name, old_sizes), size_named(name, sizes));
+  const Extent to = shape.extent(sizes);
   return {gather(all, to,
-                 [&](auto i, auto j) {
-                   return (i / rows * old_rows + i % rows) % all.extent.rows * all.extent.cols + j;
+                 [&](std::size_t row, std::size_t col) {
+                   std::size_t rest = row * to.cols + col;
+                   std::size_t source = 0;
+                   std::size_t stride = 1;
+                   for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+                     source += rest % axis->second * stride;
+                     rest /= axis->second;
+                     stride *= axis->first;
+                   }
+                   return source % all.extent.count();
                  }),
           std::nullopt};
 }
@@ -54,12 +66,9 @@ Case resized(const Case& c, const std::string& name, std::size_t size, Keep keep
     const Extent from = slot.shape.extent(c.parameters);
     const Extent to = slot.shape.extent(smaller.parameters);
     const std::size_t shift = keep == Keep::End ? 1 : 0;
-    const auto rows_of_one = [&](const Case& which) {
-      return which.parameters.count(slot.shape.rows);
-    };
-    const bool is_batch = slot.shape.batched && from.rows != rows_of_one(c);
+    const bool is_batch = matrices_in(slot.shape.leading_sizes(c.parameters)) > 1;
     smaller.sources[slot.name] = Literal::holding(
-        is_batch ? cropped_batch(*literal->load(), rows_of_one(c), to, rows_of_one(smaller))
+        is_batch ? cropped_stack(*literal->load(), slot.shape, c.parameters, smaller.parameters)
                  : cropped(*literal->load(), from, to, shift * (from.rows - to.rows),
                            shift * (from.cols - to.cols)));
   }
@@ -77,6 +86,7 @@ std::vector<Generated> stand_ins_for(const Literal& given) {
   for (const char* name :
        {"integers", "uniform", "spd", "diag_dominant", "triangular", "log_uniform", "special"})
     stand_ins.push_back({name, {}});
+  for (const double mean : {1e3, -1e3}) stand_ins.push_back({"normal", {{{"mean", mean}}}});
   for (const char* end : {"overflow", "underflow"})
     stand_ins.emplace_back(Generated{"uniform", {}}).parameters.values["near"] = std::string(end);
   return stand_ins;

@@ -13,15 +13,14 @@ double correct_digits(double rel_error, ScalarType type) {
 
 std::optional<WorstElement> worst_element_of(const Case& c, const WideMatrix& reference,
                                              const Array& actual) {
-  Shape shape = c.operation->signature(c).result.value();
-  shape.batched = false;
-  return worst_element(reference, actual, shape.extent(c.parameters));
+  const Shape shape = c.operation->signature(c).result.value();
+  return worst_element(reference, actual, shape.extent_of_one(c.parameters));
 }
 
 std::string place_text(const WorstElement& worst, const Case& c) {
-  if (!c.operation->signature(c).result.value().is_matrix)
-    return fmt::format("element {}", worst.row);
-  const bool is_stack = c.parameters.has("batch") && c.parameters.count("batch") > 1;
+  const Shape shape = c.operation->signature(c).result.value();
+  if (!shape.is_matrix) return fmt::format("element {}", worst.row);
+  const bool is_stack = matrices_in(shape.leading_sizes(c.parameters)) > 1;
   return fmt::format("element ({}, {}){}", worst.row, worst.col,
                      is_stack ? fmt::format(" of matrix {}", worst.matrix) : "");
 }

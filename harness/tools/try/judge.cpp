@@ -6,6 +6,7 @@
 #include "harness/tools/commands.hpp"
 #include "harness/tools/try/computed_type.hpp"
 #include "harness/tools/try/digits_seen.hpp"
+#include "harness/tools/try/saved_digits.hpp"
 #include "harness/tools/try/saved_result.hpp"
 #include "reference/cases/ambiguity.hpp"
 
@@ -44,12 +45,24 @@ Case with_operands_rounded_to(ScalarType type, Case c) {
   return c;
 }
 
+/// A formula's operand keeps its file's type where rounding it would change the question.
+Case with_types_of_wider_files(ScalarType type, Case c) {
+  for (const auto& [name, source] : c.sources) {
+    if (!c.operation->formula || !is_short(type)) break;
+    const std::shared_ptr<const Operand> operand = std::get<Literal>(source).load();
+    const ScalarType own = operand->values.type;
+    if (!is_complex(own) && !is_integer(own) && !may_be_of(*operand, type))
+      c.parameters.values.emplace(contract::type_key(name), std::string(name_of(own)));
+  }
+  return c;
+}
+
 /// An operation that does not know f16 or bf16 is taken to compute in f32, and to round its result.
 Judgement judged_in(ScalarType type, const FileCase& given, const Operand& result) {
   const bool by_float = is_short(type) && !contains(given.written().operation->types, type);
   const NamedCase named =
       by_float ? given.named(with_operands_rounded_to(type, given.written()), ScalarType::F32)
-               : given.named(given.written(), type);
+               : given.named(with_types_of_wider_files(type, given.written()), type);
   Judgement judgement{type, named, PosedCase(named.content)};
   std::optional<ScalarType> narrowed_to = by_float ? std::optional(type) : std::nullopt;
   const ScalarType stored = component_of(result.values.type);
@@ -98,8 +111,10 @@ void say_digits(const Judgement& judgement) {
   const Case& c = judgement.named.content;
   const Verdict& verdict = judgement.verdict;
   if (!c.operation->signature(c).result) return;
-  const auto worst =
-      worst_element_of(c, reference_of(judgement.posed.problem().checks.front()), verdict.actual);
+  const Check& check = judgement.posed.problem().checks.front();
+  const auto worst = std::holds_alternative<Bits>(check.rule)
+                         ? worst_element_of(c, reference_of(check), verdict.actual)
+                         : worst_element_of(c, check.reference, verdict.actual);
   if (!worst) return;
   say("  correct digits: {:.1f} of the largest element, and {:.1f} of the worst, {}, against {}\n",
       correct_digits(verdict.measurement.rel_error, judgement.type),

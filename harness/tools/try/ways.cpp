@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kLargestDensified = 2000;
 
 bool inverts(const Case& c) {
-  return c.operation->name == "inverse" || c.operation->name == "solve";
+  return !c.operation->formula && (c.operation->name == "inverse" || c.operation->name == "solve");
 }
 
 Case with_settings(Case c, const Parameters& settings) {
@@ -79,7 +79,8 @@ std::optional<Way> cholesky_way(const FileCase& given, ScalarType type) {
 std::vector<Way> ways_to_try(const FileCase& given, ScalarType type) {
   Case c = given.written();
   const Literal& a = given.first();
-  if (a.load()->pattern && a.extent.rows > kLargestDensified && !is_complex(type)) {
+  if (a.load()->pattern && a.extent.rows > kLargestDensified && !is_complex(type) &&
+      !c.operation->formula) {
     if (c.operation->name == "solve" && c.has(contract::kY)) return {iterative_way(given, type)};
     if (c.operation->name == "gemv" && c.parameters.values.empty())
       c.operation = &operation_named("spmv");

@@ -32,6 +32,7 @@ using Unsigned = std::uint64_t;
 #include "backends/libraries/viennacl/kernels/cholesky_batch.h"
 #include "backends/libraries/viennacl/kernels/cholesky_columns.h"
 #include "backends/libraries/viennacl/kernels/equal.h"
+#include "backends/libraries/viennacl/kernels/formula.h"
 #include "backends/libraries/viennacl/kernels/magnitude.h"
 }  // namespace vclcheck::kernels
 

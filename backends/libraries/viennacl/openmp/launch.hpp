@@ -22,10 +22,13 @@
 namespace vclcheck::kernels {
 using U32 = std::uint32_t;
 using Unsigned = std::uint64_t;
+using std::erf;
+using std::fabs;
 using std::size_t;
 using std::sqrt;
 #include "backends/libraries/viennacl/kernels/cholesky.h"
 #include "backends/libraries/viennacl/kernels/equal.h"
+#include "backends/libraries/viennacl/kernels/formula.h"
 #include "backends/libraries/viennacl/kernels/magnitude.h"
 }  // namespace vclcheck::kernels
 
