@@ -18,10 +18,11 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "tests/formulas"))
 from in_numpy import evaluated
 from served import CASES
 
-SHAPES: dict[str, dict[str, tuple[int, ...]]] = {
-    "layer_norm": {"x": (4096, 4096), "weight": (4096,), "bias": (4096,)},
-    "attention": dict.fromkeys(("query", "key", "value"), (8, 1024, 64)),
-}
+SHAPES: list[tuple[str, dict[str, tuple[int, ...]]]] = [
+    ("layer_norm", {"x": (4096, 4096), "weight": (4096,), "bias": (4096,)}),
+    ("attention", dict.fromkeys(("query", "key", "value"), (8, 1024, 64))),
+    ("attention", dict.fromkeys(("query", "key", "value"), (32, 1024, 64))),
+]
 
 
 def median_seconds(work: Callable[[], object]) -> float:
@@ -56,7 +57,7 @@ def main() -> None:
     parser.add_argument("--type", default="float32", choices=["float16", "float32", "float64"])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        for op, shapes in [*SHAPES.items(), ("attention", dict.fromkeys(SHAPES["attention"], (32, 1024, 64)))]:
+        for op, shapes in SHAPES:
             measure(options.build.resolve() / "bin/vclcheck", op, options.type, shapes, Path(scratch))
 
 

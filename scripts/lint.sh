@@ -16,9 +16,9 @@ done
 # Debian 12 has no ruff.
 [[ -x build/ruff/bin/ruff ]] || { /usr/bin/python3 -m venv build/ruff && build/ruff/bin/pip install --quiet ruff==0.17.8; }
 build/ruff/bin/ruff check --cache-dir=build/ruff/cache "${folders[@]}"
-mypy --strict --cache-dir=build/mypy benchmarks/run.py tests/faults/*.py tests/findings/direct_calls.py examples/numpy/invert.py
+mypy --strict --cache-dir=build/mypy benchmarks/*.py tests/faults/*.py tests/formulas/*.py tests/findings/direct_calls.py examples/numpy/invert.py
 
 # The workers share their operations, so those are read once, as OpenCL compiles them.
 sed -n 's/^  "file": "\(.*\.\(cpp\|cxx\)\)",\?$/\1/p' build/compile_commands.json | sort -u |
-  grep -Ev '/viennacl/openmp/(dense|iterative|sparse|spectral|vector)\.cpp$' |
+  grep -Ev '/viennacl/openmp/(dense|formula|iterative|sparse|spectral|vector)\.cpp$' |
   xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy -p build --quiet

@@ -107,12 +107,12 @@ if(TARGET vclcheck-worker-cuda)
 endif()
 
 if(TARGET vclcheck-worker-opencl AND TARGET vclcheck-worker-openmp)
-  vclcheck_add_script_tests(unit lost_precision real_devices install docs try hunt poses explain soak known_issues)
+  vclcheck_add_script_tests(unit lost_precision real_devices install docs try hunt poses explain soak known_issues formulas)
   add_test(NAME mutations/quick
     COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/faults/mutate.py" "${PROJECT_BINARY_DIR}" --quick)
   set_tests_properties(mutations/quick PROPERTIES LABELS unit)
   set_tests_properties(mutations/quick program/lost_precision program/real_devices program/install program/docs
-    program/hunt program/poses program/explain program/soak program/known_issues
+    program/hunt program/poses program/explain program/soak program/known_issues program/formulas
     PROPERTIES RESOURCE_LOCK vclcheck-cpu)
 endif()
 
@@ -124,7 +124,7 @@ target_link_libraries(fuzzers_compiled PRIVATE vclcheck_tools)
 if(VCLCHECK_SANITIZE MATCHES "fuzzer")
   add_custom_target(fuzzers)
   foreach(parser matrix_market npy npz gzip table printed octave harwell_boeing
-      case_file library_file expression protocol)
+      case_file operation_file library_file expression protocol)
     add_executable(fuzz_${parser} fuzz/fuzzers.cpp)
     target_compile_definitions(fuzz_${parser} PRIVATE VCLCHECK_FUZZ=${parser})
     target_link_libraries(fuzz_${parser} PRIVATE vclcheck_tools -fsanitize=fuzzer)

@@ -4,6 +4,7 @@
 #include "reference/algebra/conditioning.hpp"
 #include "reference/algebra/product.hpp"
 #include "reference/algebra/sparse_traits.hpp"
+#include "reference/formula/operation.hpp"
 #include "reference/problem.hpp"
 
 namespace vclcheck {
@@ -229,6 +230,9 @@ const std::map<std::string, Fact>& facts() {
        {"of a top_eigenvalue case as a whole: the least distance of two eigenvalues, over the "
         "norm"}},
       {kHostIterations, {"of an iterative case as a whole: the steps that the host needs"}},
+      {formula::kOverwritesFactor, {"for a formula: 1 if it ends like `x = a @ x`, and else 0"}},
+      {formula::kAddsElementwise,
+       {"for a formula: 1 if it ends like `x += y * z` or `x -= exp(y)`, and else 0"}},
       {kLeastDivisor, {"for `nmf`: the smallest divisor of its step"}},
       {"row_alignment",
        {"for `spgemm`: the largest power of two that divides the length of each row of the product "

@@ -12,6 +12,7 @@
 #include "harness/formats/matrix_file.hpp"
 #include "harness/suite/case_id.hpp"
 #include "harness/suite/operation_file.hpp"
+#include "reference/cases/operand_types.hpp"
 
 namespace vclcheck {
 
@@ -95,7 +96,7 @@ void write_case(const fs::path& path, const std::string& name, const Case& c, co
   for (const Parameter& parameter : declared_parameters(c)) {
     if (!c.parameters.has(parameter.name)) continue;
     const Value& value = c.parameters.values.at(parameter.name);
-    if (value != parameter.fallback)
+    if (value != default_in(c, parameter))
       text += fmt::format("{} = {}\n", parameter.name, toml_value(value));
   }
   for (const auto& [key, operand] : inputs) text += operand_line(path, key, operand);

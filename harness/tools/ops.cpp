@@ -5,9 +5,11 @@
 #include <boost/algorithm/string.hpp>
 
 #include "harness/base/console.hpp"
+#include "harness/base/text.hpp"
 #include "harness/findings/facts.hpp"
 #include "harness/tools/commands.hpp"
 #include "reference/cases/operand_types.hpp"
+#include "reference/formula/definition.hpp"
 #include "reference/generators/generator.hpp"
 
 namespace vclcheck {
@@ -69,6 +71,11 @@ class Catalogue {
     for (const Parameter& p : parameters) text_ += "  - " + parameter_text(p, "") + '\n';
   }
 
+  void quote_formula(const std::string& formula) {
+    text_ += "  formula:\n    " +
+             boost::replace_all_copy(printable(boost::trim_copy(formula)), "\n", "\n    ") + '\n';
+  }
+
   void list_facts() {
     text_ +=
         fmt::format("\n{}Facts\n\nKnown issues can ask for these, as in `a.largest`.\n\n{}",
@@ -92,12 +99,16 @@ void add_operation(Catalogue& catalogue, const Operation& op) {
   catalogue.entry(op.name, op.summary, op.parameters, {{"types", types}, {"bound", op.bound}});
 }
 
+void add_alone(Catalogue& catalogue, const Operation& op) {
+  add_operation(catalogue, op);
+  if (op.formula) catalogue.quote_formula(op.formula->text);
+  catalogue.common("operations", common_parameters());
+}
+
 void add_named(Catalogue& catalogue, const std::string& wanted) {
   std::vector<std::string> known;
   for (const auto& [name, op] : operations()) {
-    if (known.emplace_back(name) != wanted) continue;
-    add_operation(catalogue, op);
-    catalogue.common("operations", common_parameters());
+    if (known.emplace_back(name) == wanted) add_alone(catalogue, op);
   }
   for (const auto& [name, generator] : generators()) {
     if (known.emplace_back(name) != wanted) continue;

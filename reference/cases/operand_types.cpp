@@ -48,4 +48,12 @@ ScalarType type_of_scalars(const Case& c) {
   return c.type == ScalarType::F64 ? c.type : ScalarType::F32;
 }
 
+std::optional<Value> default_in(const Case& c, const Parameter& parameter) {
+  const double* number = parameter.fallback ? std::get_if<double>(&*parameter.fallback) : nullptr;
+  if (number == nullptr || parameter.kind != Parameter::Kind::Element ||
+      type_of_scalars(c) != ScalarType::F32)
+    return parameter.fallback;
+  return static_cast<double>(static_cast<float>(*number));
+}
+
 }  // namespace vclcheck

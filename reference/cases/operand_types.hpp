@@ -18,4 +18,7 @@ bool mixes_types(const Case& c);
 /// Only a plain product in f16 or bf16 has them in that type.
 ScalarType type_of_scalars(const Case& c);
 
+/// As the case holds it, which for a scalar is rounded.
+std::optional<Value> default_in(const Case& c, const Parameter& parameter);
+
 }  // namespace vclcheck

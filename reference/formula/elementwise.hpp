@@ -1,5 +1,7 @@
 #pragma once
 
+#include <boost/container/static_vector.hpp>
+
 #include "reference/formula/functions.hpp"
 #include "reference/formula/syntax.hpp"
 
@@ -112,7 +114,8 @@ class Elementwise {
   }
 
   /// The ends of what code may hold for a value.
-  [[nodiscard]] std::array<Real, 4> corners_of(const Number& x) const {
+  [[nodiscard]] boost::container::static_vector<Real, 4> corners_of(const Number& x) const {
+    if (x.error == 0 && (!isfinite(x.value) || r_.is_plain(x))) return {x.value};
     const Real far = infinite<Real>();
     if (x.is_unknown() || (!r_.is_plain(x) && isfinite(x.value) && abs(x.value) <= x.error))
       return {std::numeric_limits<Real>::quiet_NaN(), -far, 0, far};

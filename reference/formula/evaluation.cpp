@@ -7,6 +7,9 @@
 namespace vclcheck::formula {
 namespace {
 
+/// Some bounds can be reached, such as that of a comparison, so their own rounding must not count.
+constexpr double kMargin = 1 + 0x1p-30;
+
 /// How many terms of one step are looked at for its limits.
 struct Effort {
   std::size_t sums = std::size_t{1} << 19U;
@@ -269,7 +272,8 @@ Evaluation evaluated_in(const Computation& computation) {
       const std::size_t start = entry * result.count() + first * (result.count() / schedule.length);
       for (std::size_t i = 0; i < values.count(); ++i) {
         all.value.data()[start + i] = values.value[i];
-        all.error[start + i] = static_cast<double>(std::min<Real>(values.error[i], DBL_MAX));
+        all.error[start + i] =
+            static_cast<double>(std::min<Real>(values.error[i] * kMargin, DBL_MAX));
         if (values[i].is_unknown()) all.error[start + i] = HUGE_VAL;
       }
     });
@@ -294,7 +298,7 @@ PerComponent own_errors_in(std::shared_ptr<const Computation> computation, bool 
                                : evaluator->lines(inside - inside % span, span))
                   .error;
     }
-    return known[element - first];
+    return known[element - first] * kMargin;
   };
 }
 

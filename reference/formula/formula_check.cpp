@@ -29,7 +29,7 @@ Extremes with_storing(Evaluation& result, double share) {
       const double size = std::abs(static_cast<double>(result.value.data()[i]));
       double& error = result.error[i];
       if (std::isfinite(size) && std::isfinite(error)) {
-        error += share * (size + error);
+        error += share * size + share * error;
         part.value = std::max(part.value, size);
       }
       part.error = std::max(part.error, error);

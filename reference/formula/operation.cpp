@@ -78,12 +78,42 @@ void refine_formula(Case& c) {
   }
 }
 
+void note_facts(const Checked& formula, Problem& problem) {
+  const Syntax& syntax = formula.syntax;
+  const Node& last = syntax.nodes[syntax.result];
+  const Node& assigned = syntax.accumulates ? syntax.nodes[last.of[1]] : last;
+  const auto is_overwritten = [&](std::size_t node) {
+    return syntax.nodes[node].name == syntax.overwritten;
+  };
+  const bool is_in_place = !syntax.overwritten.empty();
+  const bool has_it_as_factor = assigned.kind == Node::Kind::Product &&
+                                std::any_of(assigned.of.begin(), assigned.of.end(), is_overwritten);
+  const bool is_elementwise = assigned.kind == Node::Kind::Elementwise &&
+                              assigned.function != Function::Add &&
+                              assigned.function != Function::Subtract &&
+                              syntax.nodes[assigned.of.back()].kind != Node::Kind::Number;
+  problem.facts[kOverwritesFactor] = is_in_place && has_it_as_factor ? 1 : 0;
+  problem.facts[kAddsElementwise] = is_in_place && syntax.accumulates && is_elementwise ? 1 : 0;
+}
+
+/// A failure is named by the axes that the user's files have, where they were taken for one batch.
+Leading axes_for_people(const Case& c, const Leading& of_result) {
+  for (const auto& source : c.sources) {
+    const auto* literal = std::get_if<Literal>(&source.second);
+    if (literal != nullptr && of_result.size() == 1 && literal->leading.size() > 1 &&
+        matrices_in(literal->leading) == of_result[0])
+      return literal->leading;
+  }
+  return of_result;
+}
+
 void prepare_formula(Setup& setup, const contract::Formula& /*as the case has it*/) {
   const Case& c = setup.checked_case();
   const Checked& formula = *c.operation->formula;
   const ScalarType result = type_of(c, contract::kResult);
   Computation computation{lowered(formula, setup.parameters())};
   setup.amend(computation.call);
+  note_facts(formula, setup.problem());
   for (const auto& entry : formula.operands) {
     const std::string& name = entry.first;
     const bool is_overwritten = name == formula.syntax.overwritten;
@@ -105,7 +135,7 @@ void prepare_formula(Setup& setup, const contract::Formula& /*as the case has it
 
   const Shape shape = signature_for(formula, c).result.value();
   Check check = formula_check(std::make_shared<const Computation>(std::move(computation)), result);
-  check.leading = shape.leading_sizes(c.parameters);
+  check.leading = axes_for_people(c, shape.leading_sizes(c.parameters));
   if (formula.syntax.overwritten.empty())
     return setup.result(shape.extent(c.parameters), std::move(check));
   setup.update(contract::kResult, setup.input(formula.syntax.overwritten), std::move(check));

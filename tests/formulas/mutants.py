@@ -21,7 +21,7 @@ def mutants_of(definition: dict[str, Any]) -> Iterator[str]:
     formula = definition["formula"]
     variables = [*definition["operands"], *definition.get("scalars", {}), *re.findall(r"^(\w+) =", formula, re.MULTILINE)]
     for token in re.finditer(r"\.T\b|[\d.]*\d|\w+|\*\*|\S", formula):
-        group = next((group for group in [*ALIKE, variables] if token[0] in group), [])
+        group = [word for words in [*ALIKE, variables] if token[0] in words for word in words]
         yield from (formula[: token.start()] + other + formula[token.end() :] for other in group if other != token[0])
         if token[0] == "-" and formula[token.end()] != " ":
             yield formula[: token.start()] + formula[token.end() :]

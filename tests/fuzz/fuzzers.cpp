@@ -4,10 +4,11 @@
 #include "harness/findings/known_issues.hpp"
 #include "harness/formats/matrix_file.hpp"
 #include "harness/formats/packed.hpp"
+#include "harness/suite/operation_file.hpp"
 #include "harness/suite/own_library.hpp"
 #include "harness/suite/suite.hpp"
 #include "protocol/wire.hpp"
-#include "reference/layout.hpp"
+#include "reference/problem.hpp"
 
 namespace vclcheck::fuzz {
 
@@ -81,9 +82,32 @@ void library_file(std::string_view content) {
     own::parse_library(content, "fuzz.library.toml");
 }
 
+/// A text that is no file is taken for a formula. What is accepted must also be computable.
+void operation_file(std::string_view content) try {
+  formula::Definition definition;
+  definition.text = content;
+  Case c;
+  c.operation = content.find("formula") != std::string_view::npos
+                    ? &parse_operation(content, "fuzz.op.toml")
+                    : &inline_operation(definition, true);
+  c.type = content.size() % 2 == 0 ? ScalarType::F32 : ScalarType::BF16;
+  for (const auto& [name, dims] : c.operation->formula->operands) {
+    c.sources[name] = Generated{content.size() % 3 == 0 ? "special" : "normal", {}};
+    for (const std::string& size : dims) {
+      if (formula::is_fixed(size) && size.size() > 1) return;
+      if (!formula::is_fixed(size))
+        c.parameters.values[size] = static_cast<std::int64_t>(1 + (size[0] + content.size()) % 4);
+    }
+  }
+  prepare(resolved(c), 1);
+} catch (const formula::Mistake&) {  // Refusals.
+} catch (const CaseError&) {
+}
+
 void case_file(std::string_view content) {
   // A generated path could name any file of this machine.
   if (content.find("file") != std::string_view::npos ||
+      content.find(".op.") != std::string_view::npos ||
       content.find('\\') != std::string_view::npos)
     return;
   if (content.find("[[issue]]") != std::string_view::npos) {

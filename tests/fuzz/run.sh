@@ -7,7 +7,7 @@ cmake --build --preset fuzz
 source_dir=$PWD
 cd build/fuzz
 
-parsers=(matrix_market npy npz gzip table printed octave harwell_boeing case_file library_file expression protocol)
+parsers=(matrix_market npy npz gzip table printed octave harwell_boeing case_file operation_file library_file expression protocol)
 mkdir -p "${parsers[@]/#/corpus/}"
 cp --backup=numbered "$source_dir"/cases/*.toml "$source_dir"/cases/*/*.toml corpus/case_file
 printf '%%%%MatrixMarket matrix coordinate complex hermitian\n2 2 2\n1 1 1 0\n2 1 3 4\n' >corpus/matrix_market/sparse
@@ -25,6 +25,8 @@ gzip <corpus/table/sheet >corpus/gzip/sheet
 /usr/bin/python3 -c "import scipy.sparse as s
 for f in 'csr', 'coo', 'dia', 'bsr': s.save_npz(f'corpus/npz/{f}', s.eye(2, format=f), compressed=False)"
 printf '(n + 3) / 4 * a.ld %% 7 - 1' >corpus/expression/size
+cp "$source_dir"/cases/formulas/*.op.toml corpus/operation_file
+sed -n 's/^formula = "\(.*\)"$/\1/p' "$source_dir"/cases/formulas/inline.toml | split -l 1 - corpus/operation_file/inline
 cp "$source_dir"/examples/*/*.library.toml corpus/library_file
 cp "$source_dir"/examples/*/*.{cl,cu} .
 

@@ -1,6 +1,7 @@
 #include "harness/tools/hunt/drawing.hpp"
 
 #include "harness/suite/case_id.hpp"
+#include "harness/suite/operation_file.hpp"
 #include "tests/unit/support.hpp"
 
 namespace vclcheck::drawing_test {
@@ -20,7 +21,9 @@ TEST(Drawing, GivesEveryOperationCasesThatDependOnTheSeedAlone) {
     for (const Case& c : cases) joined += parameter_id(c) + " ";
     return joined;
   };
+  load_shipped_operations();
   for (const auto& [name, operation] : operations()) {
+    if (name == formula::kInline) continue;
     const std::vector<Case> cases = drawn(operation, 1, 5);
     EXPECT_EQ(cases.size(), 5U) << name;
     EXPECT_EQ(ids(cases), ids(drawn(operation, 1, 5)));

@@ -113,7 +113,7 @@ TEST(Npy, RefusesWhatItCannotRead) {
       parse_npy, "",
       {{npy("<f8", "False", "2,", {0}), "0: holds 1 bytes of data, but its header announces 16"},
        {npy("|O", "False", "1,", {0}), "0: .*astype"},
-       {npy("<f8", "False", "1, 1, 1, 1", {}), "0: has 4 dimensions"},
+       {npy("<f8", "False", "1, 1, 1, 1, 1, 1, 1", {}), "0: has 7 dimensions"},
        {npy("<f8", "False", "100000, 100000", {}), "0: .*the limit is"},
        {"PK\3\4", "0: .*numpy.save"}});
 }

@@ -147,7 +147,10 @@ TEST(Operations, EachPassesTheRightAnswerAndFailsAnyWrongValueInAnyOutput) {
       covered.insert(named.content.operation->name);
     }
   }
-  for (const auto& entry : operations()) EXPECT_EQ(covered.count(entry.first), 1U) << entry.first;
+  for (const auto& [name, operation] : operations()) {
+    // Formulas have tests of their own.
+    EXPECT_EQ(covered.count(name), operation.prepare.may_call("formula") ? 0U : 1U) << name;
+  }
 }
 
 }  // namespace vclcheck::operations_test

@@ -21,10 +21,7 @@ bool uses_size(const Slot& slot, const std::string& size) {
 /// The entry's own default. An equal formula may have another.
 std::optional<Value> assumed_value(const Entry& entry, const Parameter& parameter, const Case& c) {
   for (const Parameter& own : entry.operation->parameters) {
-    if (own.name != parameter.name || !own.fallback) continue;
-    const auto* number = std::get_if<double>(&*own.fallback);
-    const bool is_rounded = number != nullptr && c.operation->formula && c.type != ScalarType::F64;
-    return is_rounded ? Value(static_cast<double>(static_cast<float>(*number))) : own.fallback;
+    if (own.name == parameter.name && own.fallback) return default_in(c, own);
   }
   const Parameters& usual = c.operation->prepare.for_case(c).defaults;
   return usual.has(parameter.name) ? std::optional(usual.values.at(parameter.name)) : std::nullopt;

@@ -1,6 +1,7 @@
 #include "harness/tools/hunt/cause.hpp"
 
 #include "harness/suite/case_id.hpp"
+#include "reference/cases/operand_types.hpp"
 
 namespace vclcheck {
 namespace {
@@ -22,8 +23,8 @@ Cause::Cause(const Case& smallest, SameDefect& defect, const std::function<bool(
     const Value& value = smallest.parameters.values.at(parameter.name);
     if (parameter.role != Parameter::Role::Choice) {
       // Shrinking has tried the default.
-      if (parameter.fallback && text_of(value) != text_of(*parameter.fallback))
-        essentials_[parameter.name] = {*parameter.fallback, false};
+      const std::optional<Value> usual = default_in(smallest, parameter);
+      if (usual && text_of(value) != text_of(*usual)) essentials_[parameter.name] = {*usual, false};
     } else if (parameter.choices.size() > 1) {
       const Value other = parameter.choices[text_of(value) == parameter.choices[0] ? 1 : 0];
       if (!has_time() || !shows_with(defect, smallest, parameter.name, other))

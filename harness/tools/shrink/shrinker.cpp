@@ -2,7 +2,7 @@
 
 #include <set>
 #include "harness/suite/case_id.hpp"
-#include "reference/cases/operation.hpp"
+#include "reference/cases/operand_types.hpp"
 #include "reference/generators/generator.hpp"
 
 namespace vclcheck {
@@ -195,7 +195,7 @@ class Shrinker {
       const bool may_go = parameter.role == Parameter::Role::Setting ||
                           parameter.role == Parameter::Role::Placement;
       if (!may_go || !best_.parameters.has(name) ||
-          best_.parameters.values.at(name) == parameter.fallback)
+          best_.parameters.values.at(name) == default_in(best_, parameter))
         continue;
       try_edit([&](Case& c) {
         // A transposed operand that is given has to turn with its flag.
