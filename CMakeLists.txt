@@ -5,6 +5,7 @@ project(vclcheck VERSION 0.2.0 LANGUAGES CXX
 set(VCLCHECK_BACKENDS "opencl;cuda;openmp" CACHE STRING "Backends to build, where their SDK is found")
 option(VCLCHECK_ONLY_VIENNACL "Leave out the workers for other libraries, own code and explain" OFF)
 option(VCLCHECK_BUILD_TESTS "Build the harness's own tests" ${PROJECT_IS_TOP_LEVEL})
+option(VCLCHECK_BUILD_PYTHON "Build the Python module" OFF)
 option(VCLCHECK_BUILD_BENCHMARKS "Build the programs behind docs/performance.md" OFF)
 option(VCLCHECK_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 option(VCLCHECK_SOFTWARE_WIDE "Compute references in software, as where long double is double" OFF)
@@ -18,11 +19,18 @@ find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(fmt REQUIRED)
 
 add_subdirectory(protocol)
-add_subdirectory(reference)
 if(VCLCHECK_BACKENDS)
   add_subdirectory(backends)
 endif()
+# The judge also becomes a shared library and a Python module, which show nothing of their insides.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+add_subdirectory(reference)
 add_subdirectory(harness)
+if(NOT VCLCHECK_SANITIZE)
+  add_subdirectory(api)
+endif()
+unset(CMAKE_CXX_VISIBILITY_PRESET)
 
 # The build tree is laid out like an install, with links so that new case files count at once.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/vclcheck")

@@ -21,7 +21,9 @@ if(VCLCHECK_SANITIZE)
   target_link_options(vclcheck_options INTERFACE -fsanitize=${VCLCHECK_SANITIZE})
 else()
   # The programs run on nodes with an older C++ runtime, and beside drivers that bring their own.
-  target_link_options(vclcheck_options INTERFACE -static-libstdc++ -static-libgcc)
+  # A library that users link shares their runtime, so that its exceptions reach them.
+  target_link_options(vclcheck_options INTERFACE
+    "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:VCLCHECK_SHARES_RUNTIME>>>:-static-libstdc++;-static-libgcc>")
 endif()
 
 # All code has the build type's level of optimisation, except that a run spends little of its time in

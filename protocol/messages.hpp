@@ -62,7 +62,7 @@ struct Request {
   Call call;
   std::vector<Buffer> buffers;
   std::uint64_t timed_runs = 0;
-  std::optional<KernelLaunch> kernel{};
+  std::optional<KernelRun> kernel{};
   std::optional<ProgramRun> program{};
 };
 

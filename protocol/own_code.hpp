@@ -13,26 +13,46 @@ namespace vclcheck {
 
 using Bytes = std::vector<std::byte>;
 
-struct KernelArgument {
-  enum class Kind : std::uint8_t { Buffer, Number, Local };
+/// One argument of a kernel, or one field of a struct that is passed by value.
+struct KernelValue {
+  enum class Kind : std::uint8_t { Buffer, Number, Local, Null, Struct };
 
   Kind kind = Kind::Buffer;
-  std::string name;  ///< As the user wrote it.
-  ScalarType type = ScalarType::I32;
-  std::string role{};  ///< Of a buffer.
-  Bytes value{};       ///< Of a number.
+  std::string name;                   ///< As the user wrote it.
+  ScalarType type = ScalarType::I32;  ///< Of a buffer's elements.
+  std::string role{};                 ///< Of a buffer.
+  Value number{};
+  /// Such as "u64". Unless it is forced, it holds only where the kernel's declaration is unknown.
+  std::string number_type{};
+  bool is_forced = false;
   std::uint64_t local_bytes = 0;
 };
 
+struct KernelArgument : KernelValue {
+  std::vector<KernelValue> fields{};
+};
+
 struct KernelLaunch {
-  std::string folder;  ///< Paths in the options and in `source_name` are relative to it.
-  std::string source_name;
-  std::string source;
   std::string entry;
-  std::string options;
   std::vector<KernelArgument> arguments{};
   std::vector<std::uint64_t> global{};  ///< A multiple of `local`.
   std::vector<std::uint64_t> local{};   ///< Without it, the driver chooses.
+};
+
+/// So many bytes of zeros go before a buffer on the device, and do not come back.
+struct LeadingZeros {
+  std::string role;
+  std::uint64_t bytes = 0;
+};
+
+struct KernelRun {
+  std::string folder;  ///< Paths in the options and in `source_name` are relative to it.
+  std::string source_name;
+  std::string source;
+  std::string options;
+  std::vector<KernelLaunch> launches{};
+  std::vector<std::string> scratch{};  ///< The buffers that are neither inputs nor outputs.
+  std::vector<LeadingZeros> leads{};
 };
 
 struct File {
@@ -54,6 +74,7 @@ struct ProgramRun {
   std::vector<std::string> command;
   std::vector<File> inputs{};
   std::vector<ProgramOutput> outputs{};
+  bool stays_alive = false;  ///< It takes one case after another on its standard input.
 };
 
 /// The name of a type in OpenCL C and in CUDA.

@@ -11,7 +11,7 @@ namespace {
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
 
 /// A message starts with "VCLCHK" and these two digits, and then its length.
-constexpr unsigned kVersion = 4;
+constexpr unsigned kVersion = 5;
 constexpr std::uint64_t kFamily = 0x4b48'434c'4356;
 constexpr std::uint64_t kMagic =
     kFamily | std::uint64_t{'0' + kVersion / 10} << 48U | std::uint64_t{'0' + kVersion % 10} << 56U;
@@ -37,6 +37,29 @@ void step_fields(Archive& io, Record& r) {
   } else {
     static_assert(std::is_same_v<T, Ruling>);
     io(r.end);
+  }
+}
+
+template <typename Archive, typename Record>
+void own_code_fields(Archive& io, Record& r) {
+  using T = std::remove_const_t<Record>;
+  if constexpr (std::is_same_v<T, KernelRun>) {
+    io(r.folder, r.source_name, r.source, r.options, r.launches, r.scratch, r.leads);
+  } else if constexpr (std::is_same_v<T, KernelLaunch>) {
+    io(r.entry, r.arguments, r.global, r.local);
+  } else if constexpr (std::is_base_of_v<KernelValue, T>) {
+    io(r.kind, r.name, r.type, r.role, r.number, r.number_type, r.is_forced, r.local_bytes);
+    if constexpr (std::is_same_v<T, KernelArgument>) io(r.fields);
+  } else if constexpr (std::is_same_v<T, LeadingZeros>) {
+    io(r.role, r.bytes);
+  } else if constexpr (std::is_same_v<T, ProgramRun>) {
+    io(r.folder, r.command, r.inputs, r.outputs, r.stays_alive);
+  } else if constexpr (std::is_same_v<T, ProgramOutput>) {
+    io(r.name, r.role, r.type, r.rows, r.cols);
+  } else if constexpr (std::is_same_v<T, File>) {
+    io(r.name, r.content);
+  } else {
+    step_fields(io, r);
   }
 }
 
@@ -73,16 +96,6 @@ void fields(Archive& io, Record& r) {
     io(r.name, r.type, r.placement, r.bytes);
   } else if constexpr (std::is_same_v<T, Request>) {
     io(r.call.op, r.call.type, r.call.parameters, r.buffers, r.timed_runs, r.kernel, r.program);
-  } else if constexpr (std::is_same_v<T, KernelLaunch>) {
-    io(r.folder, r.source_name, r.source, r.entry, r.options, r.arguments, r.global, r.local);
-  } else if constexpr (std::is_same_v<T, KernelArgument>) {
-    io(r.kind, r.name, r.type, r.role, r.value, r.local_bytes);
-  } else if constexpr (std::is_same_v<T, ProgramRun>) {
-    io(r.folder, r.command, r.inputs, r.outputs);
-  } else if constexpr (std::is_same_v<T, ProgramOutput>) {
-    io(r.name, r.role, r.type, r.rows, r.cols);
-  } else if constexpr (std::is_same_v<T, File>) {
-    io(r.name, r.content);
   } else if constexpr (std::is_same_v<T, Snapshot>) {
     io(r.name, r.before, r.after);
   } else if constexpr (std::is_same_v<T, Timing>) {
@@ -90,7 +103,7 @@ void fields(Archive& io, Record& r) {
   } else if constexpr (std::is_same_v<T, Response>) {
     io(r.outcome, r.message, r.buffers, r.snapshots, r.timing, r.files, r.signal);
   } else {
-    step_fields(io, r);
+    own_code_fields(io, r);
   }
 }
 
@@ -232,7 +245,7 @@ class Decoder {
   void get(View& value) { choice(value, View::Corner); }
   void get(Outcome& value) { choice(value, Outcome::Refused); }
   void get(Trouble::Kind& value) { choice(value, Trouble::Kind::NoHardwareForMesa); }
-  void get(KernelArgument::Kind& value) { choice(value, KernelArgument::Kind::Local); }
+  void get(KernelValue::Kind& value) { choice(value, KernelValue::Kind::Struct); }
   void get(StepArgument::Kind& value) { choice(value, StepArgument::Kind::Local); }
   void get(Step::Kind& value) { choice(value, Step::Kind::Copy); }
 

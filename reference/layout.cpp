@@ -135,6 +135,9 @@ Placement place(Extent extent, const Wish& wish, const LayoutRules& rules) {
   if (wish.packed) return p;
   if (!p.is_matrix && wish.gap > 0)
     p.rows = {p.rows.size, 0, 1 + wish.gap, p.rows.size * (1 + wish.gap), 0};
+  Axis& lines = p.row_major ? p.rows : p.cols;
+  lines.start += wish.skipped;
+  lines.parent += wish.skipped;
   const auto pad = [&](Axis& axis) {
     axis.padded = (axis.parent + rules.padding - 1) / rules.padding * rules.padding;
   };
@@ -168,14 +171,22 @@ Buffer embed(const std::string& name, const Array& values, const Placement& p,
   return {name, values.type, p, std::move(stored.bytes)};
 }
 
-void surround_with_nan(Buffer& buffer) {
-  if (is_integer(buffer.type)) return;
-  Bytes all_bits_set(buffer.bytes.size(), std::byte{0xFF});
+void surround(Buffer& buffer, Surround with) {
+  if (is_integer(buffer.type) && with == Surround::NotANumber) return;
+  Bytes guarded(buffer.bytes.size(), std::byte{0xFF});
+  if (with != Surround::NotANumber) {
+    const Format format = format_of(buffer.type);
+    const Wide end = with == Surround::Highest ? format.highest : format.lowest;
+    Array one(component_of(buffer.type), Extent::vector(1));
+    one.set(0, is_integer(one.type) || one.type == ScalarType::E4M3 ? end : end * HUGE_VAL);
+    for (std::size_t i = 0; i < guarded.size(); i += one.bytes.size())
+      std::copy(one.bytes.begin(), one.bytes.end(), &guarded[i]);
+  }
   for_each_run(buffer.placement, buffer.type,
                [&](std::size_t at, std::size_t /*in_array*/, std::size_t length) {
-                 std::memcpy(&all_bits_set[at], &buffer.bytes[at], length);
+                 std::memcpy(&guarded[at], &buffer.bytes[at], length);
                });
-  buffer.bytes = std::move(all_bits_set);
+  buffer.bytes = std::move(guarded);
 }
 
 Array extract(const Buffer& buffer) {

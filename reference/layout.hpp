@@ -21,6 +21,7 @@ struct Wish {
   std::size_t gap = 0;  ///< Guards between the lines of a full matrix, or the elements of a vector.
   bool scattered =
       false;  ///< A slice that shares none of its numbers with another operand or axis.
+  std::size_t skipped = 0;  ///< Lines of guards before a full matrix, or guards before a vector.
 };
 
 /// The nearest that the rules allow.
@@ -30,9 +31,11 @@ Placement place(Extent extent, const Wish& wish = {}, const LayoutRules& rules =
 Buffer embed(const std::string& name, const Array& values, const Placement& placement,
              const LayoutRules& rules = {});
 
-/// Makes all but the operand's own elements NaN, so that a stray read shows even if it is
-/// multiplied by zero.
-void surround_with_nan(Buffer& buffer);
+/// What a stray read finds. NaN shows even if it is multiplied by zero, but `fmax` and `fmin` drop it.
+enum class Surround { NotANumber, Highest, Lowest };
+
+/// Replaces all but the operand's own elements. The ends of the range are infinite where they can be.
+void surround(Buffer& buffer, Surround with);
 
 Array extract(const Buffer& buffer);
 Array extract(Buffer&& buffer);

@@ -50,6 +50,41 @@ std::size_t largest_size(const Case& c) {
   return largest;
 }
 
+std::vector<Slot> slots_with_result(const Case& c) {
+  Signature signature = c.operation->signature(c);
+  if (signature.result) {
+    signature.operands.push_back(
+        {contract::kResult, *signature.result, Needs::Nothing, false, signature.result_type});
+  }
+  return signature.operands;
+}
+
+std::vector<std::string> size_names(const Case& c) {
+  std::vector<std::string> names;
+  for (const Slot& slot : slots_with_result(c)) {
+    for (const std::string& name : slot.shape.dims()) {
+      if (c.parameters.has(name) && std::count(names.begin(), names.end(), name) == 0)
+        names.push_back(name);
+    }
+  }
+  return names;
+}
+
+double work_of(const Case& c) {
+  constexpr double kPerSparseRow = 8;
+  double work = 1;
+  for (const std::string& name : size_names(c)) work *= static_cast<double>(c.parameters.count(name));
+  for (const Slot& slot : slots_with_result(c)) {
+    const Extent extent = slot.shape.extent(c.parameters);
+    const auto rows = static_cast<double>(extent.rows);
+    const auto cols = static_cast<double>(extent.cols);
+    if (slot.sparse) return kPerSparseRow * std::max(rows, cols);
+    if (slot.shape.is_matrix && slot.shape.rows == slot.shape.cols)
+      work = std::max(work, rows * cols * cols);
+  }
+  return work;
+}
+
 std::vector<std::uint64_t> planned_buffer_bytes(const Case& c, const LayoutRules& rules) {
   const Signature signature = c.operation->signature(c);
   std::vector<std::uint64_t> sizes;

@@ -21,6 +21,12 @@ Fit fit(const Library& library, const Case& c);
 bool involves(const Case& c, ScalarType type);
 
 std::size_t largest_size(const Case& c);
+/// The names of its sizes, `batch` among them.
+std::vector<std::string> size_names(const Case& c);
+/// Roughly how many terms it has: the product of its sizes, or more for a square matrix.
+double work_of(const Case& c);
+/// Its operands and its result.
+std::vector<Slot> slots_with_result(const Case& c);
 
 /// The sizes of a case's dense operands and result on a device, known before any is made.
 std::vector<std::uint64_t> planned_buffer_bytes(const Case& c, const LayoutRules& rules);

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 source scripts/packages.sh
 
 install_missing "${LINT_PACKAGES[@]}"
-folders=(.ci backends benchmarks ctest_scripts examples harness protocol reference scripts tests)
+folders=(.ci api backends benchmarks ctest_scripts examples harness protocol reference scripts tests)
 find "${folders[@]}" \( -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -o -name '*.cu' -o -name '*.cl' \) -exec clang-format --dry-run --Werror {} +
 find "${folders[@]}" \( -name '*.sh' -o -path .ci/run \) -exec shellcheck {} +
 # Debian 12's fmt would not notice, but from fmt 11 on, only this header has `join`.
@@ -16,6 +16,7 @@ done
 # Debian 12 has no ruff.
 [[ -x build/ruff/bin/ruff ]] || { /usr/bin/python3 -m venv build/ruff && build/ruff/bin/pip install --quiet ruff==0.17.8; }
 build/ruff/bin/ruff check --cache-dir=build/ruff/cache "${folders[@]}"
+mypy --strict --cache-dir=build/mypy api/python/vclcheck
 mypy --strict --cache-dir=build/mypy benchmarks/*.py tests/faults/*.py tests/formulas/*.py tests/findings/direct_calls.py examples/numpy/invert.py
 
 # The workers share their operations, so those are read once, as OpenCL compiles them.

@@ -87,14 +87,14 @@ void serve(Stream& channel, const std::string& device_id, const Words& settings)
   }
 }
 
-void take_kernel(const Words& words, KernelLaunch& launch) {
+void take_kernel(const Words& words, KernelRun& run) {
   const std::filesystem::path path = std::filesystem::absolute(words.front());
   std::ifstream file(path);
   if (!file) throw std::system_error(errno, std::generic_category(), words.front());
-  launch.folder = path.parent_path();
-  launch.source_name = path.filename();
-  launch.source.assign(std::istreambuf_iterator<char>(file), {});
-  launch.options = boost::join(Words(words.begin() + 1, words.end()), " ");
+  run.folder = path.parent_path();
+  run.source_name = path.filename();
+  run.source.assign(std::istreambuf_iterator<char>(file), {});
+  run.options = boost::join(Words(words.begin() + 1, words.end()), " ");
 }
 
 /// Anyone may have sent the request, so only the command line says which code runs.

@@ -11,8 +11,11 @@ inline std::filesystem::path program() {
   return std::filesystem::read_symlink("/proc/self/exe");
 }
 
+/// Above the folder of the program, or of the shared library that holds this code.
+std::filesystem::path root();
+
 inline std::filesystem::path data() {
-  return program().parent_path().parent_path() / "share/vclcheck";
+  return root() / "share/vclcheck";
 }
 
 inline std::filesystem::path cases() {
@@ -24,7 +27,7 @@ inline std::filesystem::path known_issues() {
 }
 
 inline std::filesystem::path helpers() {
-  return program().parent_path().parent_path() / "libexec/vclcheck";
+  return root() / "libexec/vclcheck";
 }
 
 inline std::filesystem::path worker(const std::string& name) {

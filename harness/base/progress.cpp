@@ -10,7 +10,7 @@ Progress::Activity::Activity(const std::string& text) {
   Progress& progress = line();
   const std::lock_guard lock(progress.mutex_);
   entry_ = progress.activities_.insert(progress.activities_.end(), text);
-  if (!progress.on_terminal_) complain("still " + text);
+  if (!progress.on_terminal_ && !progress.is_muted_) complain("still " + text);
   progress.draw();
 }
 
@@ -48,7 +48,7 @@ void Progress::erase() {
 }
 
 void Progress::draw() {
-  if (!on_terminal_) return;
+  if (!on_terminal_ || is_muted_) return;
   erase();
   const std::string text = counts_ + (activities_.empty() ? latest_ : activities_.front());
   std::cerr << text.substr(0, 79);

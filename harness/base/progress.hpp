@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <list>
 #include <mutex>
@@ -27,6 +28,8 @@ class Progress {
   [[nodiscard]] bool on_terminal() const { return on_terminal_; }
   /// `latest` follows `counts`, unless there is an activity to name.
   void show(std::string counts, std::string latest);
+  /// Inside a user's program, which has the terminal to itself.
+  void mute() { is_muted_ = true; }
   void clear() { show("", ""); }
   /// Keeps the line out of the way while `print` runs.
   void print_above(const std::function<void()>& print);
@@ -39,6 +42,7 @@ class Progress {
   std::mutex mutex_;
   bool on_terminal_;
   bool is_drawn_ = false;
+  std::atomic<bool> is_muted_ = false;
   std::string counts_;
   std::string latest_;
   std::list<std::string> activities_;

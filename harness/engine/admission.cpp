@@ -6,8 +6,12 @@
 
 namespace vclcheck {
 
+Presence presence_of(const NamedCase& named, const LocalTarget& target) {
+  return target.binding->presence(named, is_ours(*named.table));
+}
+
 bool is_left_out(const NamedCase& named, const LocalTarget& target) {
-  return !target.binding->reports(named.content, named.table->if_offered);
+  return presence_of(named, target) != Presence::Reported;
 }
 
 Route admission(const NamedCase& named, const LocalTarget& target, const Excuses& excuses) {
@@ -20,6 +24,8 @@ Route admission(const NamedCase& named, const LocalTarget& target, const Excuses
   if (involves(c, ScalarType::I64) && !device.int64)
     return refusal("the device has no 64-bit integers");
   if (!fitted.layout) return fitted;
+  if (named.is_fitted && device.is_cpu && work_of(c) > kMostWorkOfProcessor)
+    return refusal(kTooMuchWork);
   if (const KnownIssue* issue = Expectation(excuses.of(named), named.id, c, target).forbidding())
     return refusal("not run, as a known issue: " + issue->reason);
   if (const auto lack = lack_of_memory(planned_buffer_bytes(c, *fitted.layout), device))

@@ -7,6 +7,11 @@
 /// Whether a case is sent to a target at all.
 namespace vclcheck {
 
+/// For the cases that are made for a user's code.
+inline constexpr double kMostWorkOfProcessor = std::uint64_t{1} << 33U;
+inline constexpr const char* kTooMuchWork = "too much work for a processor";
+
+Presence presence_of(const NamedCase& named, const LocalTarget& target);
 /// Whether it gives no result there, not even a skip.
 bool is_left_out(const NamedCase& named, const LocalTarget& target);
 

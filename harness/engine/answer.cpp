@@ -22,7 +22,9 @@ Attempt attempt_from(const LocalTarget& target, const Trial& trial, Response res
   attempt.needs_no_rerun = response.outcome == Outcome::Unbuildable ||
                            (sent.program && response.outcome != Outcome::Done);
   if (response.outcome != Outcome::Done) return attempt;
-  if (trial.keeps_outputs) attempt.outputs = response.buffers;
+  for (const Buffer& buffer : response.buffers) {
+    if (trial.keeps_outputs && !is_scratch(sent, buffer)) attempt.outputs.push_back(buffer);
+  }
   const bool is_small = bytes_of(response.buffers) <= kSmallAnswerBytes;
   auto judging = [trial, answer = std::move(response), device = target.device]() mutable {
     return judge(*trial.problem, *trial.request, std::move(answer), device, trial.flushed.get());

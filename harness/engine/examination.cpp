@@ -4,7 +4,9 @@
 
 #include "harness/engine/admission.hpp"
 #include "harness/engine/reruns.hpp"
+#include "harness/engine/sanitizers.hpp"
 #include "harness/results/baseline.hpp"
+#include "harness/targets/host_memory.hpp"
 #include "reference/cases/operation.hpp"
 
 namespace vclcheck {
@@ -63,6 +65,53 @@ void excuse_trap(Result& result, const Problem& problem, ScalarType type) {
   result.reason = fmt::format("{}, and {}", doubt, result.reason);
 }
 
+/// Code that is merely slow is not wrong.
+void excuse_slowness(Result& result, const NamedCase& named, Session& session) {
+  if (result.status != Status::Timeout || named.table->labels.count(kHugeLabel) == 0) return;
+  result.status = Status::Inconclusive;
+  result.reason = "this huge case needs a longer --timeout";
+  session.excuse_timeout();
+}
+
+void hold_against_sanitizer(Examination& examination, const Case& c, const LocalTarget& target) {
+  constexpr const char* kUnchecked = "nothing looked for races and stray reads, as ";
+  Attempt& attempt = examination.attempt;
+  const Trial& trial = examination.trial;
+  if (!trial.request->kernel || !attempt.verdict || is_red(attempt.status)) return;
+  Result& result = examination.result;
+  if (!trial.route->wants_sanitizer) {
+    result.unchecked = kUnchecked + trial.route->title + " has sanitize = false";
+    return;
+  }
+  const Sanitized seen = sanitized(trial, target, work_of(c));
+  if (seen.finding.empty() && !seen.obstacle.empty()) {
+    result.unchecked = fmt::format("{}{} {}", kUnchecked, seen.tool, seen.obstacle);
+    return;
+  }
+  result.sanitizer = seen.tool;
+  if (seen.finding.empty()) return;
+  attempt.status = attempt.symptom = Status::Fail;
+  attempt.reason = fmt::format("the result is right here, but {} finds: {}", seen.tool, seen.finding);
+  attempt.output = seen.output;
+  attempt.keeps_worker = true;
+  attempt.verdict->flaw = Flaw::Hazard;
+  attempt.verdict->expected = attempt.verdict->actual;
+}
+
+/// The sizes on the device, where zeros may go before a buffer.
+std::optional<std::string> lack_of_memory_for(const Trial& trial, const Case& c, DeviceInfo device) {
+  std::vector<std::uint64_t> buffers = trial.problem->converted_bytes;
+  for (const Buffer& buffer : trial.request->buffers) buffers.push_back(buffer.size());
+  if (!trial.request->kernel || trial.request->kernel->leads.empty()) return lack_of_memory(buffers, device);
+  const double growth = static_cast<double>(c.parameters.count(kPastBytes)) /
+                        static_cast<double>(*std::max_element(buffers.begin(), buffers.end()));
+  if (device.is_cpu && growth * work_of(c) > kMostWorkOfProcessor) return kTooMuchWork;
+  for (const LeadingZeros& lead : trial.request->kernel->leads) buffers.push_back(lead.bytes + (1U << 24U));
+  if (device.is_cpu || device.integrated)
+    device.memory_bytes = std::min(device.memory_bytes, spare_host_memory());
+  return lack_of_memory(buffers, device);
+}
+
 std::string input_hash_of(const Problem& problem) {
   return fmt::format("{:016x}", problem.input_hash);
 }
@@ -94,9 +143,7 @@ std::optional<std::string> set_up(Examination& examination, const PreparedCase& 
   examination.result.input_hash = input_hash_of(*trial.problem);
   if (rules.timed_runs > 0) trial.request = with_timed_runs(trial.request, rules.timed_runs);
   trial.keeps_outputs = rules.repeat > 1 && (rules.same_bits || !admitted.order_varies);
-  std::vector<std::uint64_t> buffers = trial.problem->converted_bytes;
-  for (const Buffer& buffer : trial.request->buffers) buffers.push_back(buffer.size());
-  return lack_of_memory(buffers, target.device);
+  return lack_of_memory_for(trial, prepared.named().content, target.device);
 }
 
 }  // namespace
@@ -139,7 +186,11 @@ Examination examine(Briefing briefing, Session& session, const Rules& rules) {
   const auto start = std::chrono::steady_clock::now();
   if (briefing.needs_quarantine) session.enter_quarantine();
   examination.attempt = attempt_repeatedly(examination.trial, session, rules, expectation);
+  if (const auto chosen = rules.sanitized.find(session.target().name());
+      chosen != rules.sanitized.end() && chosen->second.count(result.case_id) != 0)
+    hold_against_sanitizer(examination, briefing.named.content, session.target());
   record(examination.attempt, result);
+  excuse_slowness(result, briefing.named, session);
   if (result.status == Status::Crash)
     excuse_trap(result, *examination.trial.problem, briefing.named.content.type);
   if (const std::string& title = examination.trial.route->title;

@@ -13,6 +13,8 @@ struct Rules {
   std::uint64_t timed_runs = 0;
   bool makes_all_runs = false;  ///< Also after a wrong result, to count them.
   bool same_bits = false;  ///< All runs must give the same, also where the order of a sum varies.
+  /// The ids of the cases that also run under a sanitizer, by the target's name.
+  std::map<std::string, std::set<std::string>> sanitized{};
 };
 
 /// What became of one case on one target.

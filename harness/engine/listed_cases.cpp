@@ -103,7 +103,7 @@ class ListedCases final : public CaseSource {
     std::uint64_t bytes = 0;
     for (const std::size_t index : shift_) {
       const Route route = admission(named, plan_.targets[index], plan_.rules.excuses);
-      if (!route.layout || given_up_[index]) continue;
+      if (!route.layout || given_up_[index] || is_left_out(named, plan_.targets[index])) continue;
       const std::vector<std::uint64_t> sizes = planned_buffer_bytes(named.content, *route.layout);
       bytes = std::max(bytes, std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0}));
       order.takers.push_back(index);

@@ -65,7 +65,7 @@ std::string replay_words(const fs::path& folder, const Request& request,
                          const LibraryChoice& carried) {
   if (request.program) return " COMMAND...";
   std::vector<std::string> words = carried.words;
-  if (const std::optional<KernelLaunch>& launch = request.kernel) {
+  if (const std::optional<KernelRun>& launch = request.kernel) {
     words = {without_paths((fs::path(launch->folder) / launch->source_name).string(), {folder})};
     if (!launch->options.empty()) words.push_back(without_paths(launch->options, {folder}));
   }
@@ -76,7 +76,7 @@ std::string replay_words(const fs::path& folder, const Request& request,
 
 /// Whoever replays it names the code, so the request neither holds any nor says where it lies.
 Request without_code(Request request) {
-  if (std::optional<KernelLaunch>& launch = request.kernel)
+  if (std::optional<KernelRun>& launch = request.kernel)
     launch->folder = launch->source_name = launch->source = launch->options = "";
   if (std::optional<ProgramRun>& program = request.program) {
     program->folder.clear();
@@ -110,6 +110,7 @@ void write_outputs(const fs::path& folder, const Examination& examination) {
 /// The words that select the case again. A shipped one needs no path, on any machine.
 std::string case_arguments(const NamedCase& named) {
   const CaseFile& file = named.table->file;
+  if (is_library_file(file.path)) return "--filter " + shell_quoted(named.id);
   const fs::path path = fs::weakly_canonical(fs::absolute(file.path));
   // A file's id can depend on the other files of a run.
   const std::string in_file = named.id.substr(file.id.size());

@@ -21,11 +21,11 @@ bool is_large_for(const DeviceInfo& device, const Request& request) {
   return bytes_of(request.buffers) > kLarge || needs_all_of(device, request);
 }
 
-std::string build_of(const KernelLaunch& launch) {
-  return launch.source_name + '\n' + launch.entry + '\n' + launch.options;
+std::string build_of(const KernelRun& launch) {
+  return launch.source_name + '\n' + launch.launches.at(0).entry + '\n' + launch.options;
 }
 
-std::string not_built(const KernelLaunch& launch) {
+std::string not_built(const KernelRun& launch) {
   return "not run: " + launch.source_name + " does not compile";
 }
 
@@ -132,7 +132,7 @@ bool Session::can_start() {
   }
 }
 
-void Session::note_broken_build(const KernelLaunch& launch, Attempt& attempt) {
+void Session::note_broken_build(const KernelRun& launch, Attempt& attempt) {
   broken_builds_.insert(build_of(launch));
   if (broken_sources_.insert(launch.source_name).second) {
     attempt.status = Status::Error;
@@ -171,7 +171,7 @@ void Session::send_ahead(const std::vector<Trial>& trials) {
     return Answer(target_, trial, worker.exchange(*trial.request, timeout_), std::launch::async);
   };
   for (const Trial& trial : trials) {
-    const std::optional<KernelLaunch>& launch = trial.request->kernel;
+    const std::optional<KernelRun>& launch = trial.request->kernel;
     if (launch && broken_builds_.count(build_of(*launch)) != 0) return;
     if (is_large_for(target_.device, *trial.request)) return;
     if (std::any_of(posts.begin(), posts.end(), [&](Post* p) { return p->is_busy_with(trial); }))

@@ -80,7 +80,7 @@ class Session {
   void send_ahead(const std::vector<Trial>& trials);
   Response exchange(const Request& request);
   void check_canaries();
-  void note_broken_build(const KernelLaunch& launch, Attempt& attempt);
+  void note_broken_build(const KernelRun& launch, Attempt& attempt);
   void note_trouble();
 
   LocalTarget target_;

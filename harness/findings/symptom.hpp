@@ -11,9 +11,9 @@ namespace vclcheck {
 
 using Flaw = Verdict::Flaw;
 
-inline constexpr std::array<std::string_view, 9> kFlawNames{
+inline constexpr std::array<std::string_view, 10> kFlawNames{
     "",          "inaccurate", "wrong_value", "not_finite", "unexpected",
-    "malformed", "damage",     "unwritten",   "other_bits"};
+    "malformed", "damage",     "unwritten",   "other_bits", "hazard"};
 
 constexpr std::string_view name_of(Flaw flaw) {
   return kFlawNames.at(static_cast<std::size_t>(flaw));

@@ -67,6 +67,10 @@ std::vector<std::string> unchecked_parts(const Report& report) {
     if (const std::string& more = report.targets[result.target].device.unchecked; !more.empty())
       parts[result.target] += "; " + more;
   }
+  for (const Result& result : report.results) {
+    std::string& part = parts[result.target];
+    if (part.find(result.unchecked) == std::string::npos) part += (part.empty() ? "" : "; ") + result.unchecked;
+  }
   return parts;
 }
 
@@ -86,9 +90,9 @@ std::vector<Caveat> caveats_of(const Report& report) {
   std::vector<Caveat> caveats;
   add_entries(report.unusable, Caveat::Kind::Unusable, report, caveats);
   const std::vector<std::string> parts = unchecked_parts(report);
-  std::set<std::string> named_devices;
+  std::set<std::pair<std::string, std::string>> named;
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (parts[i].empty() || !named_devices.insert(report.device_label(i)).second) continue;
+    if (parts[i].empty() || !named.emplace(report.device_label(i), parts[i]).second) continue;
     caveats.push_back({Caveat::Kind::Unchecked, unchecked_text(report.device_label(i), parts[i])});
   }
   add_entries(report.absent_libraries, Caveat::Kind::AbsentLibrary, report, caveats);

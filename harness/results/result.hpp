@@ -43,6 +43,8 @@ struct Result {
   Status status = Status::Skip;
   std::string reason;
   bool not_offered = false;  ///< A skip, because the library has nothing of the kind.
+  std::string sanitizer;     ///< The tool under which it also ran.
+  std::string unchecked;     ///< What was to be checked beside the result, and why it was not.
   Parameters traits;         ///< Those of a Subject; only where the case ran.
   double seconds = 0;
   std::optional<double> median_seconds;  ///< Of the operation alone, as `bench` times it.

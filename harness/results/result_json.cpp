@@ -280,6 +280,8 @@ Json json_of(const Result& result, const Report& report) {
   if (result.accuracy.rel_error && !std::isfinite(*result.accuracy.rel_error))
     json["not_finite"] = true;
   if (result.not_offered) json["not_offered"] = true;
+  if (!result.sanitizer.empty()) json["sanitizer"] = result.sanitizer;
+  if (!result.unchecked.empty()) json["unchecked"] = result.unchecked;
   if (result.median_seconds) json["median_seconds"] = *result.median_seconds;
   if (result.runs > 0) json.update({{"runs", result.runs}, {"wrong_runs", result.wrong_runs}});
   if (result.times) json["timing"] = json_of_times(*result.times);
@@ -357,6 +359,8 @@ Result result_from(const Json& json, const Report& report) {
   read("digits", result.accuracy.digits);
   if (json.value("exact", false)) result.accuracy.digits = HUGE_VAL;
   read("not_offered", result.not_offered);
+  read("sanitizer", result.sanitizer);
+  read("unchecked", result.unchecked);
   read("median_seconds", result.median_seconds);
   read("runs", result.runs);
   read("wrong_runs", result.wrong_runs);

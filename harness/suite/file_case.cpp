@@ -51,6 +51,25 @@ FileCase::FileCase(std::string command, const FileCaseOptions& options)
   }
 }
 
+FileCase::FileCase(std::string command, const std::string& op,
+                   const std::map<std::string, Literal>& operands, Parameters settings)
+    : command_(std::move(command)) {
+  if (operands.empty()) throw InputError(op + ": no operand is given");
+  written_.parameters = std::move(settings);
+  for (const auto& [name, literal] : operands) written_.sources[name] = literals_.emplace_back(literal);
+  try {
+    formula::Definition definition;
+    definition.text = op;
+    if (is_formula(op)) declare_scalars(definition);
+    written_.operation =
+        is_formula(op) ? &inline_operation(definition, written_.sources, false) : &operation_for(op);
+  } catch (const formula::Mistake& mistake) {
+    throw InputError("formula: " + formula::mistake_text(mistake, op));
+  } catch (const CaseError& error) {
+    throw InputError(fmt::format("{}: {}", error.key, error.what()));
+  }
+}
+
 void FileCase::read_settings(const std::vector<std::string>& settings) {
   for (const std::string& setting : settings) {
     const std::size_t equals = setting.find('=');
@@ -99,11 +118,9 @@ void FileCase::take_formula_operands(const std::vector<std::string>& names,
   }
 }
 
-void FileCase::take_inline_formula(const std::string& text, const std::vector<std::string>& files) {
-  formula::Definition definition;
-  definition.text = text;
+std::vector<std::string> FileCase::declare_scalars(formula::Definition& definition) const {
   std::vector<std::string> names;
-  for (const std::string& name : formula::parse(text).names) {
+  for (const std::string& name : formula::parse(definition.text).names) {
     const auto set = written_.parameters.values.find(name);
     if (set == written_.parameters.values.end()) {
       names.push_back(name);
@@ -112,6 +129,13 @@ void FileCase::take_inline_formula(const std::string& text, const std::vector<st
       definition.scalars.emplace_back(name, is_flag ? std::optional<Value>(false) : std::nullopt);
     }
   }
+  return names;
+}
+
+void FileCase::take_inline_formula(const std::string& text, const std::vector<std::string>& files) {
+  formula::Definition definition;
+  definition.text = text;
+  std::vector<std::string> names = declare_scalars(definition);
   for (const char* size : kSizeKeys) {
     if (names.size() > files.size())
       names.erase(std::remove(names.begin(), names.end(), size), names.end());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/suite/suite.hpp"
+#include "reference/formula/definition.hpp"
 
 /// A case that the command line gives: an operation, its operands' files, and `--set` options.
 namespace vclcheck {
@@ -15,6 +16,9 @@ class FileCase {
  public:
   /// Reads the files, and picks among the readings of ambiguous ones. Throws InputError.
   FileCase(std::string command, const FileCaseOptions& options);
+  /// From operands that are in memory, by their names. Throws InputError.
+  FileCase(std::string command, const std::string& op, const std::map<std::string, Literal>& operands,
+           Parameters settings);
 
   /// As written, with no type and no defaults.
   [[nodiscard]] const Case& written() const { return written_; }
@@ -32,6 +36,8 @@ class FileCase {
   void assign_operands();
   void take_formula_operands(const std::vector<std::string>& names,
                              const std::vector<std::string>& files);
+  /// Gives the names that are left for operands.
+  std::vector<std::string> declare_scalars(formula::Definition& definition) const;
   void take_inline_formula(const std::string& text, const std::vector<std::string>& files);
 
   std::string command_;

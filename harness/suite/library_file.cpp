@@ -1,14 +1,15 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string.hpp>
+#include <sstream>
 
 #include "harness/base/disk.hpp"
 #include "harness/base/errors.hpp"
 #include "harness/base/text.hpp"
 #include "harness/formats/lines.hpp"
+#include "harness/suite/entry_keys.hpp"
 #include "harness/suite/operation_file.hpp"
-#include "harness/suite/own_library.hpp"
-#include "harness/suite/vocabulary.hpp"
+#include "protocol/device_id.hpp"
 #include "reference/cases/operand_types.hpp"
 #include "reference/generators/random.hpp"
 
@@ -33,9 +34,8 @@ class EntryReader {
         joined({"op", "type", "types", "args", "where", "pivots", "accumulator", "accumulator_bits",
                 "accumulator_terms", "tensor_cores", "order_varies"},
                table_.contains("formula") ? kDefinitionKeys : Strings{"formula"});
-    file_.allow_only(table_, joined(shared, is_kernel ? Strings{"source", "entry", "global",
-                                                                "local", "options", "layout"}
-                                                      : Strings{"command"}));
+    file_.allow_only(table_, joined(shared, is_kernel ? kKernelKeys
+                                                      : Strings{"command", "stays_alive", "device"}));
     entry_.line = table_.source().begin.line;
     entry_.operation = &operation(is_kernel);
     words_.emplace(*entry_.operation);
@@ -43,7 +43,8 @@ class EntryReader {
     read_own_types();
     read_habits();
     read_where();
-    is_kernel ? read_kernel() : read_program();
+    const EntryKeys keys{file_, table_, *words_, entry_};
+    is_kernel ? read_kernel(keys, library_) : read_program(keys);
     return std::move(entry_);
   } catch (const formula::Mistake& mistake) {
     refuse_formula(file_, table_, mistake);
@@ -53,24 +54,13 @@ class EntryReader {
   }
 
  private:
-  [[nodiscard]] std::vector<const toml::node*> list(const std::string& key) const {
-    const toml::node* node = table_.get(key);
-    if (node == nullptr) throw CaseError(key, "is missing");
-    std::vector<const toml::node*> elements = one_or_many(*node);
-    if (elements.empty()) throw CaseError(key, "is an empty list");
-    return elements;
-  }
-
   /// Whether any key of the entry has m as a word.
   [[nodiscard]] bool speaks_of_rows() const {
-    std::string text;
-    for (const char* key : {"args", "global", "local", "options"}) {
-      if (!table_.contains(key)) continue;
-      for (const toml::node* node : one_or_many(*table_.get(key)))
-        text += text_of(value_in(*node)) + " ";
-    }
+    std::ostringstream text;
+    for (const char* key : {"args", "global", "local", "options", "launch", "scratch"})
+      text << table_[key] << ' ';
     Strings words;
-    boost::split(words, text, !boost::is_alnum());
+    boost::split(words, text.str(), !boost::is_alnum() && !boost::is_any_of("_"));
     return contains(words, "m") || table_["where"]["m"].node() != nullptr;
   }
 
@@ -81,6 +71,7 @@ class EntryReader {
       return inline_operation(definition_in(file_, table_), !is_kernel || speaks_of_rows());
     }
     const std::string op = file_.text(table_, "op");
+    if (op == kLeftOpen) throw CaseError("op", "this ? is still to be filled in");
     const Operation& found = operation_for(op, file_.path().parent_path());
     if (is_operation_file(op)) library_.files.emplace_back(found.formula->origin);
     return found;
@@ -101,16 +92,8 @@ class EntryReader {
     entry_.own_types = complete(entry_.own_types, declared, "");
   }
 
-  [[nodiscard]] std::uint32_t count_in(const std::string& key, double lowest,
-                                       double highest) const {
-    if (!table_.contains(key)) return 0;
-    const Parameter declared = Parameter::integer(key, "", std::nullopt, lowest, highest);
-    return static_cast<std::uint32_t>(
-        std::get<std::int64_t>(declared.checked(value_in(*table_.get(key)))));
-  }
-
   void read_types() {
-    for (const toml::node* name : list("type")) {
+    for (const toml::node* name : list_in(table_, "type")) {
       entry_.types.push_back(type_named(text_of(value_in(*name))));
       require_type(*entry_.operation, entry_.types.back());
     }
@@ -120,8 +103,8 @@ class EntryReader {
     entry_.order_varies = file_.flag(table_, "order_varies", false);
     entry_.habits.pivots = file_.flag(table_, "pivots", true);
     entry_.habits.accumulator_truncates = file_.flag(table_, "tensor_cores", false);
-    entry_.habits.fp8_accumulator_bits = count_in("accumulator_bits", 8, 24);
-    entry_.habits.fp8_accumulator_terms = count_in("accumulator_terms", 1, 1e9);
+    entry_.habits.fp8_accumulator_bits = count_in(table_, "accumulator_bits", 8, 24);
+    entry_.habits.fp8_accumulator_terms = count_in(table_, "accumulator_terms", 1, 1e9);
     if (const toml::node* node = table_.get("accumulator")) {
       const Parameter declared = Parameter::choice("accumulator", "", {"f32", "f16", "bf16"});
       entry_.habits.accumulates_in_f32 = text_of(declared.checked(value_in(*node))) == "f32";
@@ -174,120 +157,21 @@ class EntryReader {
     }
   }
 
-  void receive(const std::string& name, const Strings& known, const std::string& key,
-               const toml::node& node) {
-    if (!contains(known, name)) {
-      file_.refuse(node, key,
-                   fmt::format("{} has no {} to give here{}", entry_.operation->name, excerpt(name),
-                               suggestion(name, known)));
-    }
-    entry_.received.insert(name);
+  void read_device() {
+    entry_.backend = "openmp";
+    if (!table_.contains("device")) return;
+    const std::string device = file_.text(table_, "device");
+    entry_.backend = device.substr(0, device.find_first_of("-*"));
+    if (!contains(kBackends, entry_.backend))
+      throw CaseError("device", R"(must be opencl, cuda or openmp, or a device's id such as "opencl-nvidia*")");
+    if (device != entry_.backend) entry_.device = device;
   }
 
-  Expression expression(const std::string& text, const std::string& key,
-                        const toml::node& node) try {
-    Expression parsed(text);
-    for (const std::string& name : parsed.names()) receive(name, words_->integers, key, node);
-    return parsed;
-  } catch (const std::invalid_argument& error) {
-    file_.refuse(node, key, error.what());
-  }
-
-  Argument argument(const toml::node& node) {
-    const std::string text = boost::trim_copy(text_of(value_in(node)));
-    constexpr std::string_view kLocal = "local[";
-    if (boost::starts_with(text, kLocal) && text.back() == ']')
-      return LocalMemory{
-          expression(text.substr(kLocal.size(), text.size() - kLocal.size() - 1), "args", node)};
-    const Strings named = joined(words_->buffers, words_->scalars);
-    if (!text.empty() && boost::is_alpha()(text[0]) &&
-        boost::all(text, boost::is_alnum() || boost::is_any_of("_.")))
-      receive(text, joined(named, words_->integers), "args", node);
-    if (contains(named, text)) return Named{text};
-    return expression(text, "args", node);
-  }
-
-  std::vector<Expression> sizes(const std::string& key) {
-    std::vector<Expression> all;
-    for (const toml::node* node : list(key)) {
-      all.push_back(expression(text_of(value_in(*node)), key, *node));
-      if (node->is_integer() && node->as_integer()->get() < 1)
-        throw CaseError(key, "must be at least 1");
-    }
-    if (all.size() > 3) throw CaseError(key, "has more than three dimensions");
-    return all;
-  }
-
-  std::string pattern(const std::string& key) {
-    std::string text = file_.text(table_, key);
-    filled_in(text, [&](const std::string& name) {
-      receive(name, joined(words_->parameter_names(), {"type"}), key, *table_.get(key));
-      return "";
-    });
-    return text;
-  }
-
-  void read_layout() {
-    const auto is_col = [](const std::string& key, const toml::node& node) {
-      return text_of(Parameter::choice(key, "", {"row", "col"}).checked(value_in(node))) == "col";
-    };
-    const toml::node* node = table_.get("layout");
-    if (node == nullptr) return;
-    if (const toml::table* each = node->as_table()) {
-      file_.allow_only(*each, words_->buffers, "layout.");
-      for (const auto& [name, layout] : *each) {
-        if (is_col("layout." + std::string(name.str()), layout))
-          entry_.column_major.emplace(name.str());
-      }
-    } else if (is_col("layout", *node)) {
-      entry_.column_major.insert(words_->buffers.begin(), words_->buffers.end());
-    }
-  }
-
-  std::string source_of(const std::string& name) {
-    const std::map<fs::path, std::string> backends{{".cl", "opencl"}, {".cu", "cuda"}};
-    const auto backend = backends.find(fs::path(name).extension());
-    if (backend == backends.end())
-      throw CaseError("source", "must end in .cl for OpenCL, or .cu for CUDA");
-    entry_.backend = backend->second;
-    try {
-      return read_file(library_.files.emplace_back(file_.path().parent_path() / name),
-                       TomlFile::kMaxBytes);
-    } catch (const InputError& error) {
-      throw CaseError("source", error.what());
-    }
-  }
-
-  void read_kernel() {
-    Kernel& kernel = entry_.kernel.emplace();
-    kernel.source_name = file_.text(table_, "source");
-    kernel.entry = pattern("entry");
-    if (table_.contains("options") && table_["options"] != "") kernel.options = pattern("options");
-    for (const toml::node* node : list("args")) kernel.arguments.push_back(argument(*node));
-    kernel.global = sizes("global");
-    if (table_.contains("local")) kernel.local = sizes("local");
-    if (!kernel.local.empty() && kernel.local.size() != kernel.global.size())
-      throw CaseError("local", "must have as many dimensions as global");
-    read_layout();
-    kernel.source = source_of(kernel.source_name);
-    if (entry_.backend == "cuda" && kernel.local.empty())
-      throw CaseError("local", "is missing; a CUDA kernel needs the size of its blocks");
-    const Operation& operation = *entry_.operation;
-    for (const std::string& size :
-         operation.formula ? operation.formula->size_names : Strings{"n"}) {
-      if (entry_.knows(size) || operation.size_defaults.count(size) != 0) continue;
-      throw CaseError("args", fmt::format("the kernel is never told {0}; pass it, or name its "
-                                          "size, as in where = {{ {0} = 5 }}",
-                                          size));
-    }
-    entry_.title = fmt::format("kernel {} in {}", kernel.entry, kernel.source_name);
-  }
-
-  void read_program() {
+  void read_program(const EntryKeys& keys) {
     if (!table_["command"].is_array())
       throw CaseError("command",
                       R"(must be a list like ["python3", "invert.py"]; no shell is involved)");
-    static_cast<void>(list("command"));
+    static_cast<void>(list_in(table_, "command"));
     entry_.command = file_.texts(table_, "command");
     for (const std::string& word : entry_.command) {
       std::error_code no_such_name;
@@ -295,9 +179,10 @@ class EntryReader {
       if (fs::is_regular_file(file, no_such_name)) library_.files.push_back(file);
     }
     for (const std::string& name : file_.texts(table_, "args"))
-      receive(name, joined(words_->buffers, words_->parameter_names()), "args",
+      keys.receive(name, joined(words_->buffers, words_->parameter_names()), "args",
               *table_.get("args"));
-    entry_.backend = "openmp";
+    entry_.stays_alive = file_.flag(table_, "stays_alive", false);
+    read_device();
     entry_.title = "program " + boost::join(entry_.command, " ");
   }
 
@@ -319,6 +204,32 @@ std::string name_of_library(const TomlFile& file, const Strings& taken) {
 }
 
 }  // namespace
+
+void EntryKeys::receive(const std::string& name, const Strings& known, const std::string& key,
+                        const toml::node& node) const {
+  if (!contains(known, name)) {
+    file.refuse(node, key,
+                fmt::format("{} has no {} to give here{}", entry.operation->name, excerpt(name),
+                            suggestion(name, known)));
+  }
+  entry.received.insert(name);
+}
+
+std::vector<const toml::node*> list_in(const toml::table& table, const std::string& key) {
+  const toml::node* node = table.get(key);
+  if (node == nullptr) throw CaseError(key, "is missing");
+  std::vector<const toml::node*> elements = one_or_many(*node);
+  if (elements.empty()) throw CaseError(key, "is an empty list");
+  return elements;
+}
+
+std::uint32_t count_in(const toml::table& table, const std::string& key, double lowest,
+                       double highest) {
+  if (!table.contains(key)) return 0;
+  const Parameter declared = Parameter::integer(key, "", std::nullopt, lowest, highest);
+  return static_cast<std::uint32_t>(
+      std::get<std::int64_t>(declared.checked(value_in(*table.get(key)))));
+}
 
 std::string filled_in(std::string text,
                       const std::function<std::string(const std::string&)>& value_of) {

@@ -9,24 +9,40 @@
 /// A user's own kernels and programs, as a *.library.toml file describes them.
 namespace vclcheck::own {
 
-/// A buffer, or a scalar of the case's type.
-struct Named {
+/// An operand, an output or a scratch buffer.
+struct Pointer {
   std::string name;
 };
-/// Local memory for so many values of the case's type.
-struct LocalMemory {
+struct Null {};
+/// Memory for so many values. Without a type of their own, they have the case's.
+struct Room {
   Expression count;
+  std::optional<ScalarType> type{};
 };
-using Argument = std::variant<Named, Expression, LocalMemory>;
+using Field = std::variant<Pointer, Null, Expression>;
+/// Passed by value.
+struct Struct {
+  std::vector<Field> fields;
+};
+/// A `Room` is local memory.
+using Argument = std::variant<Pointer, Null, Expression, Room, Struct>;
+
+struct Launch {
+  std::string entry;  ///< With {names} to fill in, as in the kernel's `options`.
+  std::vector<Argument> arguments{};
+  std::vector<Expression> global{};
+  std::vector<Expression> local{};
+};
 
 struct Kernel {
   std::string source_name;
   std::string source;
-  std::string entry;  ///< With {names} to fill in, as in `options`.
   std::string options;
-  std::vector<Argument> arguments{};
-  std::vector<Expression> global{};
-  std::vector<Expression> local{};
+  std::vector<Launch> launches{};
+  std::map<std::string, Room> scratch{};
+  std::vector<std::string> zeroed{};
+  std::size_t align = 1;  ///< Leading dimensions and offsets are multiples of it.
+  bool wants_sanitizer = true;
 };
 
 /// Unless its entry says otherwise.
@@ -49,7 +65,10 @@ struct Entry {
   Habits habits = usual_habits();
   bool order_varies = false;  ///< As in Offer.
   std::optional<Kernel> kernel{};
-  std::vector<std::string> command{};  ///< If it is no kernel.
+  // If it is no kernel:
+  std::vector<std::string> command{};
+  bool stays_alive = false;
+  std::string device{};  ///< A glob for the ids of those that it computes on; empty for all.
 
   [[nodiscard]] bool receives(const std::string& name) const { return received.count(name) != 0; }
   /// It is told the value, or says which ones it takes.

@@ -168,7 +168,8 @@ std::vector<CaseFile> find_case_files(const std::vector<fs::path>& paths) {
   return files;
 }
 
-Suite select_cases(CaseSelection selection) {
+Suite select_cases(CaseSelection selection,
+ const std::function<void(std::vector<NamedCase>&)>& extend) {
   if (selection.paths.empty()) {
     selection.paths = {installation::cases()};
     if (!contains(selection.labels, "large")) selection.excluded_labels.emplace_back("large");
@@ -180,6 +181,7 @@ Suite select_cases(CaseSelection selection) {
     std::move(more.begin(), more.end(), std::back_inserter(cases));
   }
   std::vector<fs::path> files = files_read_for(cases);
+  if (extend) extend(cases);
   apply_labels_and_filters(cases, selection);
   std::string hash = hash_of_ids(cases);
   // By id, so that a case keeps its shard whatever else is selected, and on every machine.

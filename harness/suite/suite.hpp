@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -11,6 +12,9 @@ namespace vclcheck {
 
 /// The most cases that one file may expand to.
 inline constexpr std::size_t kMaxCasesPerFile = 100'000;
+
+/// Of the cases that look for an index that overflows.
+inline constexpr const char* kHugeLabel = "huge";
 
 struct CaseFile {
   std::filesystem::path path;
@@ -34,6 +38,7 @@ struct NamedCase {
   std::string id;
   Case content;
   std::shared_ptr<const CaseTable> table;
+  bool is_fitted = false;  ///< It was made to fit a user's code, and is only for code that it fits.
 };
 
 struct Shard {
@@ -69,6 +74,8 @@ bool is_library_file(const std::string& path);
 std::vector<CaseFile> find_case_files(const std::vector<std::filesystem::path>& paths);
 std::vector<NamedCase> parse_cases(std::string_view content, const CaseFile& file);
 std::vector<NamedCase> read_cases(const CaseFile& file);
-Suite select_cases(CaseSelection selection);
+/// `extend` may add to the cases of the files, before the labels and filters apply.
+Suite select_cases(CaseSelection selection,
+                   const std::function<void(std::vector<NamedCase>&)>& extend = {});
 
 }  // namespace vclcheck

@@ -12,9 +12,12 @@ Vocabulary::Vocabulary(const Operation& operation) {
   const auto add_dense = [&](const std::string& name, bool is_matrix) {
     add(buffers, name);
     add(integers, name + (is_matrix ? ".ld" : ".inc"));
+    add(integers, name + ".offset");
+    if (is_matrix && declares(operation, "batch")) add(integers, name + ".stride");
   };
   const auto add_sparse = [&](const std::string& name) {
     for (const char* part : {".starts", ".columns", ".values"}) add(buffers, name + part);
+    add(integers, name + ".nonzeros");
   };
   Case blank;
   blank.operation = &operation;

@@ -10,7 +10,7 @@ struct Vocabulary {
 
   std::vector<std::string> buffers;
   std::vector<std::string> scalars;
-  /// Sizes, flags, leading dimensions and increments.
+  /// Sizes, flags, and how the operands lie in memory.
   std::vector<std::string> integers;
   /// The sizes, and the parameters that decide what is computed.
   std::vector<Parameter> parameters;

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "harness/suite/suite.hpp"
 #include "reference/packing.hpp"
 
 namespace vclcheck {
@@ -18,6 +19,9 @@ struct Route : Fit {
   std::optional<Case> general{};
   /// What a failure is blamed on, if one kernel or program does all of the work.
   std::string title{};
+  bool is_kernel = false;
+  bool wants_sanitizer = false;
+  bool is_ruled_out = false;  ///< Only by what the library says of its sizes and parameters.
   const own::Entry* entry = nullptr;  ///< Only its binding looks inside.
 
   /// Whether both make the same request of one problem.
@@ -37,6 +41,13 @@ struct Domain {
   std::vector<Condition> conditions;
 };
 
+/// Whether a case gives a result on a target, if only a skip.
+enum class Presence {
+  Reported,
+  NotOffered,  ///< It is only for libraries that offer it.
+  Irrelevant   ///< It is about other code, or another case stands for it.
+};
+
 /// Stands between the cases and one library on one backend, be it built in or a user's.
 class Binding {
  public:
@@ -46,6 +57,8 @@ class Binding {
   [[nodiscard]] virtual Route route(const Case& c) const = 0;
   /// Which sizes would fit?
   [[nodiscard]] virtual std::vector<Domain> domains(const Operation& operation) const = 0;
+  /// For a case that does not fit: one like it that does, with the nearest sizes.
+  [[nodiscard]] virtual std::optional<Case> fitted(const Case& /*c*/) const { return std::nullopt; }
   /// Those that it names itself, which need not be among `operations()`.
   [[nodiscard]] virtual std::vector<const Operation*> own_operations() const { return {}; }
   /// What is sent? Throws Misfit.
@@ -55,10 +68,11 @@ class Binding {
   virtual void receive(const Route& /*route*/, const Request& /*sent*/,
                        Response& /*response*/) const {}
 
-  /// Whether a case is reported at all. `is_optional`: it is only for those that offer it.
-  [[nodiscard]] virtual bool reports(const Case& c, bool is_optional) const = 0;
+  [[nodiscard]] virtual Presence presence(const NamedCase& named, bool is_shipped) const = 0;
   /// Whether a shipped case is a reason for its file to become a test.
   [[nodiscard]] virtual bool is_meant_for(const Case& c) const = 0;
+  /// Whether it has any code for its device.
+  [[nodiscard]] virtual bool has_code() const { return true; }
 };
 
 /// By the offers that its worker has declared.

@@ -82,12 +82,16 @@ LibraryChoice own_choice(const std::string& option) {
   for (const BuiltIn& each : built_in_libraries()) taken.push_back(each.name);
   own::Library library = own::parse_library(read_file(option, kMaxBytes), option, taken);
   LibraryChoice choice{library.name, {}, option, fs::absolute(option).lexically_normal()};
-  for (const WorkerProgram& worker : {WorkerProgram{"opencl", "own-opencl"},
-                                      {"cuda", "own-cuda"},
-                                      {"openmp", "own-program", true}}) {
-    if (std::any_of(library.entries.begin(), library.entries.end(),
-                    [&](const own::Entry& entry) { return entry.backend == worker.backend; }))
-      choice.workers.push_back(worker);
+  for (WorkerProgram worker : {WorkerProgram{"opencl", "own-opencl"},
+                               {"cuda", "own-cuda"},
+                               {"openmp", "own-program"}}) {
+    bool has_code = false;
+    for (const own::Entry& entry : library.entries) {
+      if (entry.backend != worker.backend) continue;
+      has_code = true;
+      worker.needs_scratch = worker.needs_scratch || !entry.kernel;
+    }
+    if (has_code) choice.workers.push_back(worker);
   }
   choice.inputs = library.files;
   choice.option = choice.setting;

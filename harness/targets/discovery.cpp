@@ -45,13 +45,17 @@ void add_targets(const LibraryChoice& choice, const WorkerProgram& worker,
   }
   if (inventory.devices.empty())
     found.absences.push_back({choice, worker.backend, missing.empty() ? inventory.note : missing});
+  const std::size_t earlier = found.targets.size();
   inventory.library.name = choice.name;
   inventory.library.setting = choice.setting;
   if (!choice.version.empty()) inventory.library.version = choice.version;
   for (const DeviceInfo& device : inventory.devices) {
     const Target target{inventory.library, device};
-    found.targets.push_back({target, choice, worker, choice.bind(target), selection.launcher});
+    if (auto binding = choice.bind(target); binding->has_code())
+      found.targets.push_back({target, choice, worker, std::move(binding), selection.launcher});
   }
+  if (!inventory.devices.empty() && found.targets.size() == earlier)
+    found.absences.push_back({choice, worker.backend, "none matches the `device` of an entry"});
   // Every library's worker hears the same from the drivers.
   if (missing.empty() && selection.launcher->has(worker.name))
     found.troubles.emplace(worker.backend, inventory.troubles);

@@ -25,8 +25,10 @@ class OfferBinding final : public Binding {
     return pack(problem, route.layout.value());
   }
 
-  [[nodiscard]] bool reports(const Case& c, bool is_optional) const override {
-    return !is_optional || !fit(library_, c).is_absent;
+  [[nodiscard]] Presence presence(const NamedCase& named, bool /*is_shipped*/) const override {
+    if (named.is_fitted) return Presence::Irrelevant;
+    return named.table->if_offered && fit(library_, named.content).is_absent ? Presence::NotOffered
+                                                                             : Presence::Reported;
   }
 
   [[nodiscard]] bool is_meant_for(const Case& /*c*/) const override { return true; }

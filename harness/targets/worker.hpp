@@ -43,6 +43,9 @@ class Worker : private Stream {
   /// What it printed since the last call; of a flood, the start and the end.
   std::string take_output();
 
+  /// Lets it end, for a tool around it that reports only then. Gives what `take_output` does.
+  std::string last_words(Seconds timeout);
+
   /// Whether an earlier run has used it.
   [[nodiscard]] bool is_inherited() const { return !process_->greeting.empty(); }
   /// Offers it to a later run, if its launcher keeps workers. It is then spent.

@@ -7,6 +7,7 @@
 #include "harness/reports/bench_table.hpp"
 #include "harness/reports/summary.hpp"
 #include "harness/tools/commands.hpp"
+#include "harness/tools/fitting/own_cases.hpp"
 
 namespace vclcheck {
 namespace {
@@ -67,7 +68,9 @@ void sort_by_case(const Plan& plan, Report& report) {
 }  // namespace
 
 ExitCode bench_cases(const BenchOptions& options) {
-  auto [plan, started] = plan_run(options.plan, select_cases(options.cases), options.reports);
+  CaseSelection timed = options.cases;
+  if (timed.labels.empty()) timed.excluded_labels.emplace_back(kHugeLabel);
+  auto [plan, started] = plan_run(options.plan, select_cases_for(timed, options.plan.targets), options.reports);
   Rules timed_rules = plan.rules;
   timed_rules.timed_runs = kWarmUpRuns + options.timed_runs;
   Campaign campaign(plan, std::move(started));

@@ -26,6 +26,13 @@ struct ListOptions {
 };
 ExitCode list_cases(const ListOptions& options);
 
+struct InitOptions {
+  std::string source;
+  std::string entry;
+  std::string op;
+};
+ExitCode init_library(const InitOptions& options);
+
 struct RunOptions {
   CaseSelection cases;
   PlanOptions plan;

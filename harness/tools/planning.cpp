@@ -2,7 +2,9 @@
 
 #include "harness/base/console.hpp"
 #include "harness/base/disk.hpp"
+#include "harness/engine/admission.hpp"
 #include "harness/engine/reproducer_origin.hpp"
+#include "harness/engine/sanitizers.hpp"
 
 namespace vclcheck {
 namespace {
@@ -68,8 +70,16 @@ std::pair<Plan, Report> plan_run(const PlanOptions& options, Suite suite,
   run.suite = suite.hash;
   run.had_devices = !found.targets.empty();
   run.libraries = libraries_of_run(found);
-  run.left_out = plan.cases.size() * plan.targets.size() - plan.result_count();
+  for (const NamedCase& named : plan.cases) {
+    for (const LocalTarget& target : plan.targets)
+      run.left_out += presence_of(named, target) == Presence::NotOffered ? 1 : 0;
+  }
   return {std::move(plan), std::move(report)};
+}
+
+void sanitize_some_cases(Plan& plan) {
+  for (const LocalTarget& target : plan.targets)
+    plan.rules.sanitized[target.name()] = cases_to_sanitize(plan.cases, target);
 }
 
 ExitCode conclude(Campaign& campaign, const fs::path& folder, const ReportFiles& reports) {

@@ -26,6 +26,9 @@ Report report_of(const Discovery& found);
 std::pair<Plan, Report> plan_run(const PlanOptions& options, Suite suite,
                                  const ReportFiles& reports);
 
+/// Lets a few small cases of each user's kernel also run under a sanitizer.
+void sanitize_some_cases(Plan& plan);
+
 /// Names the journal's folder, writes the reports, and gives the exit code. Throws InputError.
 ExitCode conclude(Campaign& campaign, const fs::path& folder, const ReportFiles& reports);
 

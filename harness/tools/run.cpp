@@ -6,12 +6,15 @@
 #include "harness/base/console.hpp"
 #include "harness/base/interruption.hpp"
 #include "harness/base/progress.hpp"
+#include "harness/base/text.hpp"
 #include "harness/engine/listed_cases.hpp"
 #include "harness/engine/reproducer.hpp"
 #include "harness/engine/reproducer_store.hpp"
 #include "harness/reports/summary.hpp"
 #include "harness/targets/keeper/borrowing_launcher.hpp"
 #include "harness/tools/commands.hpp"
+#include "harness/tools/fitting/coverage.hpp"
+#include "harness/tools/fitting/own_cases.hpp"
 
 namespace vclcheck {
 namespace {
@@ -100,7 +103,8 @@ ExitCode run_cases(const RunOptions& options) {
     wanted.targets.launcher = &borrowing;
     interrupt_when_parent_ends();
   }
-  auto [plan, started] = plan_run(wanted, select_cases(options.cases), options.reports);
+  auto [plan, started] = plan_run(wanted, select_cases_for(options.cases, wanted.targets), options.reports);
+  sanitize_some_cases(plan);
   plan.rules.makes_all_runs = true;
   plan.rules.same_bits = options.same_bits;
   started.is_one_test = options.is_one_test;
@@ -108,7 +112,9 @@ ExitCode run_cases(const RunOptions& options) {
   const fs::path folder = campaign.recorder().open_journal(options.out, "run");
 
   RunLog log(campaign, folder, options.max_reproducers);
+  Coverage coverage;
   examine_cases(campaign, [&](const PreparedCase& prepared, Examination examination) {
+    coverage.add(prepared.named(), plan.targets[examination.result.target], examination.result);
     log.add(prepared, std::move(examination));
     return log.red_results() < (options.fail_fast ? 1 : options.max_failures);
   });
@@ -117,7 +123,7 @@ ExitCode run_cases(const RunOptions& options) {
   const Report& report = campaign.recorder().report();
   if (!report.complete && log.red_results() >= options.max_failures)
     say("Stopped by --max-failures {}.\n", options.max_failures);
-  say("{}{}", log.reproducer_shortfall(), summary_text(report, options.details));
+  say("{}{}{}", log.reproducer_shortfall(), options.is_one_test ? "" : printable(coverage.text()), summary_text(report, options.details));
   if (options.measurements) std::cout << ctest_measurements(report);
   return conclude(campaign, folder, options.reports);
 }

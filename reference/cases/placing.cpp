@@ -65,6 +65,11 @@ const std::vector<Parameter>& common_parameters() {
           "direction", "backward gives vectors a negative increment, and mixed every other one")
           .as(kPlacement),
       Parameter::flag("fence", "on the host, each operand ends at a page that cannot be read")
+          .as(kPlacement),
+      Parameter::integer(kPastBytes,
+                         "for a user's kernel: rows of zeros go before the operands, so that the "
+                         "largest lies past so many bytes of its buffer",
+                         std::nullopt, 1, 1e12)
           .as(kPlacement)};
   return parameters;
 }
@@ -101,6 +106,7 @@ std::string lack_in_layout(const Parameters& parameters, const LayoutRules& rule
     return "a chosen leading dimension";
   if (settings.direction != placing::Direction::Forward && !rules.backward_vectors)
     return "negative increments";
+  if (parameters.has(kPastBytes)) return "zeros before the operands";
   return settings.fence && !rules.fences ? "operands that end at a protected page" : "";
 }
 

@@ -6,6 +6,8 @@
 /// The parameters that every operation takes: its sizes, and where its operands lie.
 namespace vclcheck {
 
+inline constexpr const char* kPastBytes = "past_bytes";
+
 inline constexpr std::array<const char*, 3> kSizeKeys{"m", "n", "k"};
 
 const std::vector<Parameter>& common_parameters();

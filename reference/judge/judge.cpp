@@ -49,8 +49,9 @@ bool writes(const Problem& problem, const std::string& role) {
 }
 
 /// Takes the outputs out of the response, and says what else in it is not as it was sent.
-std::string unpack(const Problem& problem, const std::vector<Buffer>& sent, Response& response,
+std::string unpack(const Problem& problem, const Request& request, Response& response,
                    Outputs& outputs) {
+  const std::vector<Buffer>& sent = request.buffers;
   if (response.buffers.size() < sent.size()) throw MalformedOutput("operands are missing");
   std::vector<std::string> damages(sent.size());
   // Inputs go first, which frees their memory.
@@ -60,7 +61,7 @@ std::string unpack(const Problem& problem, const std::vector<Buffer>& sent, Resp
       Buffer returned{sent[i].name, sent[i].type, sent[i].placement,
                       std::move(response.buffers[i].bytes)};
       if (returned.size() != sent[i].size()) throw MalformedOutput("a buffer changed its size");
-      damages[i] = find_damage(sent[i], returned.bytes, takes_outputs);
+      damages[i] = find_damage(sent[i], returned.bytes, takes_outputs || is_scratch(request, sent[i]));
       if (takes_outputs) outputs.emplace(sent[i].name, extract(std::move(returned)));
     }
   }
@@ -321,6 +322,12 @@ Verdict verdict_on(const Problem& problem, Outputs outputs, const DeviceInfo& de
 
 }  // namespace
 
+bool is_scratch(const Request& request, const Buffer& buffer) {
+  if (!request.kernel) return false;
+  const std::vector<std::string>& names = request.kernel->scratch;
+  return std::find(names.begin(), names.end(), buffer.name) != names.end();
+}
+
 DeviceInfo any_device() {
   DeviceInfo device;
   device.fp64 = true;
@@ -340,7 +347,7 @@ Verdict judge(const Problem& problem, const Request& sent, Response response,
   std::string damage;
   try {
     Outputs outputs;
-    damage = unpack(problem, sent.buffers, response, outputs);
+    damage = unpack(problem, sent, response, outputs);
     verdict = verdict_on(problem, std::move(outputs), device, flushed, &sent);
   } catch (const MalformedOutput& error) {
     verdict = malformed(error);

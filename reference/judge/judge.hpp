@@ -20,7 +20,8 @@ struct Verdict {
     Malformed,
     Damage,
     Unwritten,  ///< An output holds what it held before.
-    OtherBits   ///< Within the bound, but unlike an earlier run.
+    OtherBits,  ///< Within the bound, but unlike an earlier run.
+    Hazard      ///< Right here, but a sanitizer found a race or a stray access.
   };
 
   Kind kind = Kind::Pass;
@@ -34,6 +35,9 @@ struct Verdict {
   Array actual;    ///< The quantity that failed, or else the first.
   Array expected;  ///< Only for a failure.
 };
+
+/// Whether a kernel may leave in it whatever it likes.
+bool is_scratch(const Request& request, const Buffer& buffer);
 
 /// One of which nothing is known, so that it may do whatever a specification allows.
 DeviceInfo any_device();

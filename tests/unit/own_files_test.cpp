@@ -7,7 +7,8 @@
 namespace vclcheck::own_files_test {
 
 std::int64_t value_with_n(const std::string& text, std::int64_t n) {
-  return Expression(text).value([&](const std::string&) { return n; });
+  const Value value = Expression(text).value([&](const std::string&) { return n; });
+  return std::holds_alternative<double>(value) ? -1 : std::get<std::int64_t>(value);
 }
 
 TEST(Expression, FollowsC) {
@@ -15,7 +16,7 @@ TEST(Expression, FollowsC) {
   EXPECT_EQ(value_with_n("n - 2 - 3 * 2 % 4", 9), 5);
   EXPECT_THROW(value_with_n("1 / (n - 9)", 9), std::domain_error);
   EXPECT_THROW(value_with_n("n * n * n", INT32_MAX), std::domain_error);
-  for (const char* text : {"", "n +", "(n", "n)", "n n", "1.5", "2n", "n ^ 2"})
+  for (const char* text : {"", "n +", "(n", "n)", "n n", "1.5.", "f33(n)", "min(n)", "2n", "n ^ 2"})
     EXPECT_THROW(Expression{text}, std::invalid_argument) << text;
 }
 

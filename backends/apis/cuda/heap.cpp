@@ -39,8 +39,7 @@ class HeapDevice final : public Device {
  public:
   using Device::Device;
 
-  std::unique_ptr<Memory> allocate(std::size_t bytes, bool fenced) override {
-    if (fenced) throw std::logic_error("CUDA memory cannot end at a protected page");
+  std::unique_ptr<Memory> allocate(std::size_t bytes, bool /*fenced*/) override {
     return std::make_unique<HeapMemory>(bytes);
   }
   void synchronize() override { cuda::synchronize(); }

@@ -48,8 +48,7 @@ Context::Context(const Selected& selected)
       queue_(created("clCreateCommandQueue", clReleaseCommandQueue, clCreateCommandQueue, context(),
                      device_, cl_command_queue_properties{})) {}
 
-std::unique_ptr<Memory> Context::allocate(std::size_t bytes, bool fenced) {
-  if (fenced) throw std::logic_error("OpenCL has no fenced memory");
+std::unique_ptr<Memory> Context::allocate(std::size_t bytes, bool /*fenced*/) {
   return std::make_unique<BufferMemory>(*this, bytes);
 }
 

@@ -1,9 +1,15 @@
+add_library(vclcheck_own_code OBJECT arguments.cpp programs.cpp user_process.cpp)
+vclcheck_group_by_folder(vclcheck_own_code)
+vclcheck_offer_headers(vclcheck_own_code PRIVATE backends/libraries/own)
+target_link_libraries(vclcheck_own_code PRIVATE vclcheck_worker)
+set(shared $<TARGET_OBJECTS:vclcheck_own_code>)
+
 if(TARGET vclcheck_api_opencl)
-  vclcheck_add_worker(own-opencl opencl opencl.cpp)
+  vclcheck_add_worker(own-opencl opencl opencl.cpp ${shared})
 endif()
 
 if(TARGET vclcheck_api_host)
-  vclcheck_add_worker(own-program host program.cpp)
+  vclcheck_add_worker(own-program host host.cpp ${shared})
 endif()
 
 if(TARGET vclcheck_api_cuda)
@@ -11,7 +17,7 @@ if(TARGET vclcheck_api_cuda)
   mark_as_advanced(VCLCHECK_nvrtc_DIR)
   # From that release on, the runtime can load compiled code.
   if(VCLCHECK_nvrtc_DIR AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
-    vclcheck_add_worker(own-cuda cuda cuda.cpp)
+    vclcheck_add_worker(own-cuda cuda cuda.cpp ${shared})
     target_include_directories(vclcheck-worker-own-cuda SYSTEM PRIVATE "${VCLCHECK_nvrtc_DIR}")
   else()
     message(STATUS "vclcheck: leaving out users' CUDA kernels, which need CUDA 12.8 and nvrtc.h")

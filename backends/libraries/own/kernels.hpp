@@ -7,22 +7,28 @@
 #include <filesystem>
 #include <iostream>
 
-#include "backends/libraries/own/offer.hpp"
+#include "backends/libraries/own/arguments.hpp"
+#include "backends/worker/job.hpp"
 
-/// What OpenCL and CUDA kernels share: their source, and the check of their arguments.
+/// What OpenCL and CUDA kernels share: their source, their buffers and their limits.
 namespace vclcheck::own {
 
-/// Enters the launch's folder, and gives the source.
-inline std::string source_to_compile(const KernelLaunch& launch) {
-  std::filesystem::current_path(launch.folder);
-  std::string_view text = launch.source;
+/// Enters the library's folder, and gives the source.
+inline std::string source_to_compile(const KernelRun& run) {
+  std::filesystem::current_path(run.folder);
+  std::string_view text = run.source;
   if (boost::starts_with(text, "\uFEFF")) text.remove_prefix(3);
   return std::string(text) + '\n';
 }
 
+/// A worker may serve several libraries in turn, whose sources have the same name.
+inline std::string build_key(const KernelRun& run) {
+  return run.folder + '\n' + run.source_name + '\n' + run.options;
+}
+
 /// Where a source finds the headers beside it.
-inline std::string include_folder(const KernelLaunch& launch) {
-  return (std::filesystem::path(".") / launch.source_name).parent_path();
+inline std::string include_folder(const KernelRun& run) {
+  return (std::filesystem::path(".") / run.source_name).parent_path();
 }
 
 [[noreturn]] inline void refuse_to_build(const std::string& log) {
@@ -30,71 +36,41 @@ inline std::string include_folder(const KernelLaunch& launch) {
   throw Mishap(Outcome::Unbuildable, "it does not compile");
 }
 
-/// A parameter of a compiled kernel.
-struct Declared {
-  std::optional<KernelArgument::Kind> kind;  ///< Nothing, if the driver does not tell.
-  std::string type;                          ///< Without a star and without qualifiers.
-  std::string text;
-};
-
-/// Names that the user has defined, and vector types that load several values, always agree.
-inline bool agrees(const std::string& declared, ScalarType type) {
-  using T = ScalarType;
-  static const std::map<std::string, std::vector<T>> meanings{{"float", {T::F32}},
-                                                              {"double", {T::F64}},
-                                                              {"int", {T::I32, T::U32}},
-                                                              {"uint", {T::I32, T::U32}},
-                                                              {"unsigned int", {T::I32, T::U32}},
-                                                              {"long", {T::I64}},
-                                                              {"ulong", {T::I64}},
-                                                              {"unsigned long", {T::I64}},
-                                                              {"long long", {T::I64}},
-                                                              {"unsigned long long", {T::I64}},
-                                                              {"half", {T::F16}},
-                                                              {"__half", {T::F16}}};
-  const auto found = meanings.find(declared);
-  return found == meanings.end() || std::find(found->second.begin(), found->second.end(),
-                                              component_of(type)) != found->second.end();
-}
-
-[[noreturn]] inline void refuse_arguments(const KernelLaunch& launch,
-                                          const std::vector<KernelArgument>& given,
-                                          const std::vector<Declared>& declared,
-                                          const std::string& difference) {
-  std::vector<std::string> ours;
-  ours.reserve(given.size());
-  for (const KernelArgument& argument : given) {
-    const bool is_number = argument.kind == KernelArgument::Kind::Number;
-    ours.push_back(fmt::format("{}{} {}", kernel_type_name(argument.type), is_number ? "" : "*",
-                               argument.name));
-  }
-  std::vector<std::string> theirs;
-  theirs.reserve(declared.size());
-  for (const Declared& parameter : declared) theirs.push_back(parameter.text);
-  throw Mishap(
-      Outcome::Refused,
-      fmt::format("args: {}\n  args gives:       ({})\n  the kernel takes: {}({})", difference,
-                  fmt::join(ours, ", "), launch.entry, fmt::join(theirs, ", ")));
-}
-
-inline void check_arguments(const KernelLaunch& launch, const std::vector<KernelArgument>& given,
-                            const std::vector<Declared>& declared) {
-  if (given.size() != declared.size()) {
-    refuse_arguments(
-        launch, given, declared,
-        fmt::format("has {} arguments, but the kernel takes {}", given.size(), declared.size()));
-  }
-  for (std::size_t i = 0; i < given.size(); ++i) {
-    if (!declared[i].kind) continue;
-    const bool is_scratch = given[i].kind == KernelArgument::Kind::Local;
-    if (declared[i].kind != given[i].kind ||
-        (!is_scratch && !agrees(declared[i].type, given[i].type))) {
-      refuse_arguments(
-          launch, given, declared,
-          fmt::format("argument {}, {}, does not match the kernel's", i + 1, given[i].name));
+/// The buffers that the launches get: the job's own, or longer ones that end in them.
+class KernelBuffers {
+ public:
+  explicit KernelBuffers(Job& job) : job_(job) {
+    for (const LeadingZeros& lead : job.request().kernel.value().leads) {
+      const std::size_t size = bytes_of(lead.role);
+      auto memory = job.device().allocate(lead.bytes + size, false);
+      const Bytes zeros(std::min<std::size_t>(lead.bytes, 1U << 20U));
+      memory->write(0, zeros.size(), zeros.data());
+      for (std::size_t done = zeros.size(); done < lead.bytes; done *= 2)
+        memory->copy(done, std::min<std::size_t>(done, lead.bytes - done), *memory, 0);
+      memory->copy(lead.bytes, size, job.memory(lead.role), 0);
+      longer_[lead.role] = std::move(memory);
     }
   }
-}
+
+  [[nodiscard]] Memory& operator[](const std::string& role) const {
+    return longer_.count(role) != 0 ? *longer_.at(role) : job_.memory(role);
+  }
+
+  /// After the launches.
+  void hand_back() const {
+    for (const LeadingZeros& lead : job_.request().kernel.value().leads)
+      job_.memory(lead.role).copy(0, bytes_of(lead.role), (*this)[lead.role], lead.bytes);
+    job_.device().synchronize();
+  }
+
+ private:
+  [[nodiscard]] std::size_t bytes_of(const std::string& role) const {
+    return job_.placement(role).stored_count() * size_of(job_.buffer(role).type);
+  }
+
+  Job& job_;
+  std::map<std::string, std::unique_ptr<Memory>> longer_;
+};
 
 /// A launch beyond a declared limit is a skip.
 inline void require_at_most(std::uint64_t needed, std::uint64_t allowed, const char* what) {

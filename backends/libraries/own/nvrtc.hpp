@@ -36,7 +36,7 @@ inline std::vector<Declared> parameters_in(const std::string& name) {
     if (depth == 0 && (c == ',' || c == ')')) {
       boost::trim(text);
       const auto kind =
-          boost::contains(text, "*") ? KernelArgument::Kind::Buffer : KernelArgument::Kind::Number;
+          boost::contains(text, "*") ? KernelValue::Kind::Buffer : KernelValue::Kind::Number;
       const std::string type = boost::erase_all_copy(text.substr(0, text.find('*')), " const");
       if (!text.empty()) parameters.push_back({kind, type, std::exchange(text, "")});
       if (c == ')') break;
@@ -54,22 +54,22 @@ inline std::filesystem::path toolkit_headers() {
 }
 
 /// `architecture` is like 90.
-inline Compiled compiled(const KernelLaunch& launch, int architecture) {
+inline Compiled compiled(const KernelRun& run, const std::string& entry, int architecture) {
   // The kernel's type becomes part of this template's name, and so tells its parameters.
   const std::string source =
-      source_to_compile(launch) + "template <typename> __global__ void vclcheck_signature() {}\n";
-  const std::string signature = fmt::format("vclcheck_signature<decltype(&{})>", launch.entry);
+      source_to_compile(run) + "template <typename> __global__ void vclcheck_signature() {}\n";
+  const std::string signature = fmt::format("vclcheck_signature<decltype(&{})>", entry);
   nvrtcProgram program = nullptr;
   NVRTC(nvrtcCreateProgram)
-  (&program, source.c_str(), launch.source_name.c_str(), 0, nullptr, nullptr);
+  (&program, source.c_str(), run.source_name.c_str(), 0, nullptr, nullptr);
   const std::unique_ptr<nvrtcProgram, nvrtcResult (*)(nvrtcProgram*)> guard(
       &program, NVRTC(nvrtcDestroyProgram));
-  for (const std::string& name : {launch.entry, signature})
+  for (const std::string& name : {entry, signature})
     NVRTC(nvrtcAddNameExpression)(program, name.c_str());
 
-  std::vector<std::string> words{fmt::format("-arch=sm_{}", architecture),
-                                 "-I" + include_folder(launch), "-I" + toolkit_headers().string()};
-  std::istringstream given(launch.options);
+  std::vector<std::string> words{fmt::format("-arch=sm_{}", architecture), "-lineinfo",
+                                 "-I" + include_folder(run), "-I" + toolkit_headers().string()};
+  std::istringstream given(run.options);
   for (std::string word; given >> word;) words.push_back(word);
   std::vector<const char*> options;
   options.reserve(words.size());
@@ -87,11 +87,11 @@ inline Compiled compiled(const KernelLaunch& launch, int architecture) {
     const char* symbol = nullptr;
     if (NVRTC(nvrtcGetLoweredName)(program, name.c_str(), &symbol) != NVRTC_SUCCESS)
       throw Mishap(Outcome::Refused,
-                   fmt::format("entry: {} has no kernel '{}'", launch.source_name, launch.entry));
+                   fmt::format("entry: {} has no kernel '{}'", run.source_name, entry));
     return std::string(symbol);
   };
   NVRTC(nvrtcGetCUBINSize)(program, &size);
-  Compiled result{std::string(size, '\0'), lowered(launch.entry),
+  Compiled result{std::string(size, '\0'), lowered(entry),
                   parameters_in(boost::core::demangle(lowered(signature).c_str()))};
   NVRTC(nvrtcGetCUBIN)(program, result.cubin.data());
   return result;

@@ -12,4 +12,9 @@ inline Offering<contract::OwnCode> whatever_is_sent() {
   return {all, {}};
 }
 
+/// Every worker for own code runs programs, so that a program can stand under any device.
+void run_program(Job& job);
+/// `settings` ends with the harness's scratch folder, if there is one.
+Library load_own(const std::vector<std::string>& settings);
+
 }  // namespace vclcheck::own

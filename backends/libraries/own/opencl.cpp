@@ -3,50 +3,62 @@
 #include "backends/apis/opencl/context.hpp"
 #include "backends/apis/opencl/query.hpp"
 #include "backends/libraries/own/kernels.hpp"
+#include "backends/libraries/own/offer.hpp"
 
 namespace vclcheck::own {
 namespace {
 
-using Kind = KernelArgument::Kind;
+using Kind = KernelValue::Kind;
 using opencl::text_from;
 
-cl_program built(const KernelLaunch& launch, const opencl::Context& context) {
-  static std::map<std::pair<std::string, std::string>, cl_program> programs;
-  const std::pair key(launch.source_name, launch.options);
-  if (const auto found = programs.find(key); found != programs.end()) return found->second;
-  const std::string source = source_to_compile(launch);
+/// Without a program, `log` says why.
+struct Build {
+  opencl::Owned<cl_program> program;
+  std::string log{};
+};
+
+Build build_of(const KernelRun& run, const std::string& addition, const opencl::Context& context) {
+  const std::string source = source_to_compile(run) + addition;
   const char* text = source.c_str();
   cl_int status = CL_SUCCESS;
-  opencl::Owned<cl_program> program(
-      clCreateProgramWithSource(context.context(), 1, &text, nullptr, &status), clReleaseProgram);
+  Build build{{clCreateProgramWithSource(context.context(), 1, &text, nullptr, &status),
+               clReleaseProgram}};
   opencl::check("clCreateProgramWithSource", status);
   cl_device_id device = context.device();
-  std::string options = launch.options;
+  std::string options = run.options;
   // Drivers disagree on quotes in options, and only from 1.2 on do they describe arguments.
-  if (!boost::contains(include_folder(launch), " ")) options += " -I" + include_folder(launch);
+  if (!boost::contains(include_folder(run), " ")) options += " -I" + include_folder(run);
   if (opencl::device_text(device, CL_DEVICE_VERSION) >= "OpenCL 1.2")
     options += " -cl-kernel-arg-info";
-  status = clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
-  if (status != CL_SUCCESS) {
-    refuse_to_build(text_from([&](auto... rest) {
-                      return clGetProgramBuildInfo(program.get(), device, CL_PROGRAM_BUILD_LOG,
-                                                   rest...);
-                    }) +
-                    "clBuildProgram gave " + opencl::status_text(status));
-  }
-  return programs[key] = program.release();
+  status = clBuildProgram(build.program.get(), 1, &device, options.c_str(), nullptr, nullptr);
+  if (status == CL_SUCCESS) return build;
+  build.log = text_from([&](auto... rest) {
+    return clGetProgramBuildInfo(build.program.get(), device, CL_PROGRAM_BUILD_LOG, rest...);
+  });
+  build.log += "clBuildProgram gave " + opencl::status_text(status);
+  build.program.reset();
+  return build;
 }
 
-opencl::Owned<cl_kernel> kernel_of(const KernelLaunch& launch, cl_program program) {
+cl_program built(const KernelRun& run, const opencl::Context& context) {
+  static std::map<std::string, cl_program> programs;
+  const std::string key = build_key(run);
+  if (const auto found = programs.find(key); found != programs.end()) return found->second;
+  Build build = build_of(run, "", context);
+  if (!build.program) refuse_to_build(build.log);
+  return programs[key] = build.program.release();
+}
+
+opencl::Owned<cl_kernel> kernel_of(const KernelRun& run, const std::string& entry, cl_program program) {
   cl_int status = CL_SUCCESS;
-  opencl::Owned<cl_kernel> kernel(clCreateKernel(program, launch.entry.c_str(), &status),
+  opencl::Owned<cl_kernel> kernel(clCreateKernel(program, entry.c_str(), &status),
                                   clReleaseKernel);
   if (status == CL_INVALID_KERNEL_NAME) {
     const std::string names = text_from(
         [&](auto... rest) { return clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, rest...); });
     throw Mishap(
         Outcome::Refused,
-        fmt::format("entry: {} has no kernel '{}'; it has {}", launch.source_name, launch.entry,
+        fmt::format("entry: {} has no kernel '{}'; it has {}", run.source_name, entry,
                     names.empty() ? "none" : boost::replace_all_copy(names, ";", ", ")));
   }
   opencl::check("clCreateKernel", status);
@@ -78,13 +90,53 @@ std::vector<Declared> parameters_of(cl_kernel kernel) {
   return parameters;
 }
 
-cl_int set_argument(const Job& job, cl_kernel kernel, cl_uint index,
-                    const KernelArgument& argument) {
-  if (argument.kind == Kind::Number)
-    return clSetKernelArg(kernel, index, argument.value.size(), argument.value.data());
+/// A driver gives a typedef by its name, so a kernel is asked what it stands for. The first number
+/// is its size, and a scalar's second and third say if it is a float and if it is signed.
+std::array<cl_int, 3> probe(const KernelRun& run, const std::string& type, bool is_scalar,
+                            opencl::Context& context) {
+  const std::string traits =
+      is_scalar ? fmt::format("out[1] = ({0})0.5f != 0; out[2] = ({0})-1 < 0;", type) : "";
+  const Build build = build_of(
+      run,
+      fmt::format("__kernel void vclcheck_probe(__global int* out) {{ out[0] = sizeof({}); {} }}\n",
+                  type, traits),
+      context);
+  std::array<cl_int, 3> found{};
+  if (!build.program) return is_scalar ? probe(run, type, false, context) : found;
+  const opencl::Owned<cl_kernel> kernel = kernel_of(run, "vclcheck_probe", build.program.get());
+  const std::unique_ptr<Memory> memory = context.allocate(sizeof found, false);
+  found.fill(-1);
+  memory->write(0, sizeof found, found.data());
+  cl_mem buffer = opencl::buffer_of(*memory);
+  const std::size_t one = 1;
+  opencl::check("clSetKernelArg", clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), &buffer));
+  opencl::check("clEnqueueNDRangeKernel",
+                clEnqueueNDRangeKernel(context.queue(), kernel.get(), 1, nullptr, &one, &one, 0,
+                                       nullptr, nullptr));
+  memory->read(0, sizeof found, found.data());
+  return found;
+}
+
+void resolve_typedef(const KernelRun& run, const KernelArgument& given, Declared& declared,
+                     opencl::Context& context) {
+  static std::map<std::pair<std::string, std::string>, std::array<cl_int, 3>> known;
+  if (declared.kind != Kind::Number || number_type_in_c(declared.type) != nullptr) return;
+  const std::pair key(build_key(run), declared.type);
+  const bool is_scalar = given.kind == Kind::Number && given.number_type.rfind('c', 0) != 0;
+  if (known.count(key) == 0) known[key] = probe(run, declared.type, is_scalar, context);
+  const auto [size, is_float, is_signed] = known.at(key);
+  declared.size = static_cast<std::size_t>(std::max(size, 0));
+  const char* family = is_float == 1 ? "f" : (is_signed == 1 ? "i" : "u");
+  const NumberType* type = number_type_named(family + std::to_string(8 * size));
+  if (type != nullptr && is_float >= 0) declared.type = type->in_c;
+}
+
+cl_int set_argument(const KernelBuffers& buffers, cl_kernel kernel, cl_uint index,
+                    const KernelArgument& argument, const Bytes& bytes) {
+  if (!bytes.empty()) return clSetKernelArg(kernel, index, bytes.size(), bytes.data());
   if (argument.kind == Kind::Local)
     return clSetKernelArg(kernel, index, std::max<std::size_t>(argument.local_bytes, 1), nullptr);
-  cl_mem buffer = opencl::buffer_of(job.memory(argument.role));
+  cl_mem buffer = argument.kind == Kind::Null ? nullptr : opencl::buffer_of(buffers[argument.role]);
   return clSetKernelArg(kernel, index, sizeof(cl_mem), &buffer);
 }
 
@@ -101,41 +153,60 @@ void check_limits(const KernelLaunch& launch, cl_kernel kernel, cl_device_id dev
                   "bytes of local memory");
 }
 
-void run(Job& job, const contract::OwnCode& /*call*/) {
-  const KernelLaunch& launch = job.request().kernel.value();
-  const auto& context = dynamic_cast<const opencl::Context&>(job.device());
-  const opencl::Owned<cl_kernel> kernel = kernel_of(launch, built(launch, context));
-  const std::vector<Declared> declared = parameters_of(kernel.get());
-  check_arguments(launch, launch.arguments, declared);
+opencl::Owned<cl_kernel> with_arguments(const KernelRun& run, const KernelLaunch& launch,
+                                        const KernelBuffers& buffers, opencl::Context& context) {
+  opencl::Owned<cl_kernel> kernel = kernel_of(run, launch.entry, built(run, context));
+  std::vector<Declared> declared = parameters_of(kernel.get());
+  for (std::size_t i = 0; i < std::min(declared.size(), launch.arguments.size()); ++i)
+    resolve_typedef(run, launch.arguments[i], declared[i], context);
+  const std::vector<Bytes> bytes = argument_bytes(launch, declared);
   for (cl_uint i = 0; i < declared.size(); ++i) {
-    const cl_int status = set_argument(job, kernel.get(), i, launch.arguments[i]);
+    const cl_int status = set_argument(buffers, kernel.get(), i, launch.arguments[i], bytes[i]);
     if (status == CL_SUCCESS) continue;
-    refuse_arguments(launch, launch.arguments, declared,
+    refuse_arguments(launch, declared,
                      fmt::format("the driver refuses argument {}, {}, with {}", i + 1,
                                  launch.arguments[i].name, opencl::status_text(status)));
   }
   check_limits(launch, kernel.get(), context.device());
-  const std::vector<std::size_t> global(launch.global.begin(), launch.global.end());
-  const std::vector<std::size_t> local(launch.local.begin(), launch.local.end());
-  job.timed([&] {
-    opencl::check("clEnqueueNDRangeKernel",
-                  clEnqueueNDRangeKernel(
-                      context.queue(), kernel.get(), static_cast<cl_uint>(global.size()), nullptr,
-                      global.data(), local.empty() ? nullptr : local.data(), 0, nullptr, nullptr));
-  });
+  return kernel;
 }
 
-const Implementation kOffer(whatever_is_sent, run);
+void enqueue(const KernelLaunch& launch, cl_kernel kernel, const opencl::Context& context) {
+  const std::vector<std::size_t> global(launch.global.begin(), launch.global.end());
+  const std::vector<std::size_t> local(launch.local.begin(), launch.local.end());
+  opencl::check("clEnqueueNDRangeKernel",
+                clEnqueueNDRangeKernel(context.queue(), kernel, static_cast<cl_uint>(global.size()),
+                                       nullptr, global.data(),
+                                       local.empty() ? nullptr : local.data(), 0, nullptr, nullptr));
+}
+
+void run_own(Job& job, const contract::OwnCode& /*call*/) {
+  if (job.request().program) return run_program(job);
+  const KernelRun& run = job.request().kernel.value();
+  auto& context = dynamic_cast<opencl::Context&>(job.device());
+  const KernelBuffers buffers(job);
+  std::vector<opencl::Owned<cl_kernel>> kernels;
+  kernels.reserve(run.launches.size());
+  for (const KernelLaunch& launch : run.launches)
+    kernels.push_back(with_arguments(run, launch, buffers, context));
+  job.timed([&] {
+    for (std::size_t i = 0; i < kernels.size(); ++i)
+      enqueue(run.launches[i], kernels[i].get(), context);
+  });
+  buffers.hand_back();
+}
+
+const Implementation kOffer(whatever_is_sent, run_own);
 
 }  // namespace
 }  // namespace vclcheck::own
 
 namespace vclcheck::adapter {
 
-Library load(const std::vector<std::string>& /*settings*/) {
+Library load(const std::vector<std::string>& settings) {
   // NVIDIA's cache does not notice a changed header.
   ::setenv("CUDA_CACHE_DISABLE", "1", 0);
-  return {contract::OwnCode::kName};
+  return own::load_own(settings);
 }
 
 Inventory discover() {

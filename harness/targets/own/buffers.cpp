@@ -1,5 +1,7 @@
 #include "harness/targets/own/buffers.hpp"
 
+#include <numeric>
+
 #include "harness/base/text.hpp"
 
 namespace vclcheck::own {
@@ -103,16 +105,29 @@ class Packer {
     return input;
   }
 
-  /// Views become gaps between rows, columns or elements, for code that is told their width.
-  [[nodiscard]] Wish wish_for(const std::string& name, const Wish& wanted) const {
+  /// Views become gaps between rows, columns or elements, for code that is told their width. So do
+  /// half of the other cases, since few have views.
+  [[nodiscard]] Wish wish_for(const std::string& name, const Parcel& parcel, bool is_reshaped) const {
+    const Wish& wanted = parcel.wish;
     if (wanted.packed) return wanted;
     Wish wish;
     wish.row_major = entry_.column_major.count(name) == 0;
     wish.batch = wanted.batch;
+    if (!entry_.kernel || case_.parameters.has(kPastBytes)) return wish;
+    const std::size_t variety = 1 + buffers_.packed.size();
+    const std::size_t align = entry_.kernel->align;
+    const Extent& extent = parcel.extent;
     if (entry_.receives(name + ".ld") || entry_.receives(name + ".inc")) {
-      wish.odd_lead = wanted.odd_lead;
-      wish.gap = wanted.view == View::Full ? 0 : 1 + buffers_.packed.size();
+      const bool has_gaps =
+          wanted.view != View::Full || (!is_reshaped && problem_.input_hash / 3 % 2 == 1);
+      wish.odd_lead = wanted.odd_lead && align == 1;
+      wish.gap = has_gaps ? variety : 0;
+      const std::size_t line = wish.row_major ? extent.cols : extent.rows / wish.batch;
+      if (extent.is_matrix) wish.gap += (align - (line + wish.gap) % align) % align;
     }
+    const bool may_skip = !is_reshaped && (wish.batch == 1 || entry_.receives(name + ".stride"));
+    if (may_skip && (entry_.receives(name + ".offset")))
+      wish.skipped = variety * (extent.is_matrix ? 1 : std::lcm<std::size_t>(align, 16));
     return wish;
   }
 
@@ -135,18 +150,26 @@ class Packer {
     return is_same ? std::pair(type, extent) : std::pair(parcel.type, parcel.extent);
   }
 
+  [[nodiscard]] std::shared_ptr<const Array> initial_values(const std::string& name,
+                                                            const Parcel& parcel) const {
+    const bool is_zeroed = entry_.kernel && contains(entry_.kernel->zeroed, name);
+    if (is_zeroed && parcel.values) throw Misfit("with old values in " + name);
+    if (parcel.values) return parcel.values;
+    return std::make_shared<const Array>(is_zeroed ? Array(parcel.type, parcel.extent)
+                                                   : poisoned(parcel.type, parcel.extent, parcel.poison));
+  }
+
   void add(const std::string& name, const Parcel& parcel) {
-    const Wish wish = wish_for(name, parcel.wish);
-    const Placement placement = place(parcel.extent, wish);
     const auto [type, extent] = as_in_the_case(name, parcel);
     const bool is_reshaped = extent.text() != parcel.extent.text();
+    const Wish wish = wish_for(name, parcel, is_reshaped);
+    const Placement placement = place(parcel.extent, wish);
     if (is_reshaped && !wish.packed && (wish.gap > 0 || wish.odd_lead || !wish.row_major))
       throw Misfit("with views or columns");
-    buffers_.packed.push_back(
-        embed(parcel.role,
-              parcel.values ? *parcel.values : poisoned(parcel.type, parcel.extent, parcel.poison),
-              placement));
-    if (!parcel.writable) surround_with_nan(buffers_.packed.back());
+    buffers_.packed.push_back(embed(parcel.role, *initial_values(name, parcel), placement));
+    // A stray index that is followed would end a GPU's context, and tell less.
+    if (!parcel.writable && (!is_integer(parcel.type) || parcel.type == case_.type))
+      surround(buffers_.packed.back(), static_cast<Surround>(problem_.input_hash % 3));
     const std::size_t step =
         placement.is_matrix ? placement.leading_dimension() : placement.rows.stride;
     buffers_.by_name[name] = {parcel.role,
@@ -154,7 +177,8 @@ class Packer {
                               extent,
                               parcel.writable,
                               parcel.values != nullptr,
-                              static_cast<std::int64_t>(is_reshaped ? extent.cols : step)};
+                              static_cast<std::int64_t>(is_reshaped ? extent.cols : step),
+    static_cast<std::int64_t>(placement.first()), static_cast<std::int64_t>(placement.padded_count())};
   }
 
   const Entry& entry_;

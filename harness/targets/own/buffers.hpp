@@ -13,6 +13,8 @@ struct Seen {
   bool is_written = false;
   bool has_values = false;
   std::int64_t step = 1;  ///< The leading dimension of a matrix, or the increment of a vector.
+  std::int64_t offset = 0;
+  std::int64_t stride = 0;  ///< From one matrix of a batch to the next.
 };
 
 /// A problem's buffers, packed as one entry takes them and under the names that it uses.

@@ -139,7 +139,9 @@ std::string lack_in_placement(const Entry& entry, const Case& c) {
     return boost::ends_with(name, ".ld") || boost::ends_with(name, ".inc");
   });
   if ((wish.view != View::Full || wish.odd_lead) && !takes_gaps) return "with views";
-  const std::string lack = lack_in_layout(c.parameters, {});
+  Parameters rest = c.parameters;
+  if (entry.kernel) rest.values.erase(kPastBytes);
+  const std::string lack = lack_in_layout(rest, {});
   return lack.empty() ? "" : "with " + lack;
 }
 
@@ -148,6 +150,9 @@ Route route_to(const Entry& entry, std::optional<Case> general) {
           entry.habits,
           std::move(general),
           entry.title,
+          entry.kernel.has_value(),
+          entry.kernel && entry.kernel->wants_sanitizer,
+          false,
           &entry};
 }
 
@@ -167,14 +172,14 @@ std::string lack_of(const Entry& entry, const Case& c) {
 
 }  // namespace
 
-Route route_in(const Library& library, const std::string& backend, const Case& c) {
-  const std::string lacks = library.name + " has no " + c.operation->name;
+Route route_in(const std::string& library, const std::vector<const Entry*>& entries, const Case& c) {
+  const std::string lacks = library + " has no " + c.operation->name;
   std::vector<const Entry*> candidates;
   Route none{{std::nullopt, lacks, true}};
-  for (const Entry& entry : library.entries) {
-    if (entry.backend != backend || !entry.computes(*c.operation)) continue;
+  for (const Entry* entry : entries) {
+    if (!entry->computes(*c.operation)) continue;
     none.lack = lacks + " in " + std::string(name_of(c.type));
-    if (contains(entry.types, c.type)) candidates.push_back(&entry);
+    if (contains(entry->types, c.type)) candidates.push_back(entry);
   }
   if (candidates.empty()) return none;
   for (const Entry* entry : candidates) {
@@ -184,7 +189,9 @@ Route route_in(const Library& library, const std::string& backend, const Case& c
   for (const Entry* entry : candidates) {
     if (general && lack_of(*entry, *general).empty()) return route_to(*entry, std::move(general));
   }
-  none.lack = lacks + " " + lack_of(*candidates.front(), c);
+  const std::string lack = lack_of(*candidates.front(), c);
+  none.lack = lacks + " " + lack;
+  none.is_ruled_out = lack == breach_of(candidates.front()->where, c.parameters);
   return none;
 }
 

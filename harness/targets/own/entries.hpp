@@ -5,7 +5,7 @@
 
 namespace vclcheck::own {
 
-/// To the first entry for this backend that fits.
-Route route_in(const Library& library, const std::string& backend, const Case& c);
+/// To the first of the entries that fits.
+Route route_in(const std::string& library, const std::vector<const Entry*>& entries, const Case& c);
 
 }  // namespace vclcheck::own

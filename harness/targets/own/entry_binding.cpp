@@ -1,4 +1,6 @@
 #include "harness/base/errors.hpp"
+#include "harness/base/text.hpp"
+#include "harness/targets/nearest_case.hpp"
 #include "harness/targets/own/entries.hpp"
 #include "harness/targets/own/requests.hpp"
 
@@ -9,22 +11,36 @@ class EntryBinding final : public Binding {
  public:
   EntryBinding(std::shared_ptr<const own::Library> library, const Target& target)
       : library_(std::move(library)),
-        backend_(target.device.backend),
-        folder_(std::filesystem::path(target.library.setting).parent_path()) {}
+        folder_(std::filesystem::path(target.library.setting).parent_path()) {
+    const DeviceInfo& device = target.device;
+    for (const own::Entry& entry : library_->entries) {
+      const bool is_its = entry.device.empty() || device.id.empty() || glob_matches(entry.device, device.id);
+      if (entry.backend == device.backend && is_its) entries_.push_back(&entry);
+    }
+  }
 
   [[nodiscard]] Route route(const Case& c) const override {
-    return own::route_in(*library_, backend_, c);
+    return own::route_in(library_->name, entries_, c);
   }
 
   [[nodiscard]] std::vector<Domain> domains(const Operation& operation) const override {
     std::vector<Domain> found;
-    for (const own::Entry& entry : library_->entries) {
-      if (entry.backend != backend_ || !entry.computes(operation)) continue;
-      Domain& domain = found.emplace_back(Domain{entry.types, entry.where});
-      for (const auto& [key, type] : entry.own_types.values)
+    for (const own::Entry* entry : entries_) {
+      if (!entry->computes(operation)) continue;
+      Domain& domain = found.emplace_back(Domain{entry->types, entry->where});
+      for (const auto& [key, type] : entry->own_types.values)
         domain.conditions.push_back({key, {type}});
     }
     return found;
+  }
+
+  [[nodiscard]] std::optional<Case> fitted(const Case& c) const override {
+    if (!has_entry_for(c) || route(c).layout) return std::nullopt;
+    for (const Domain& domain : domains(*c.operation)) {
+      std::optional<Case> nearest = nearest_within(domain, c);
+      if (nearest && route(*nearest).layout) return nearest;
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] std::vector<const Operation*> own_operations() const override {
@@ -44,16 +60,27 @@ class EntryBinding final : public Binding {
     if (sent.program) own::take_outputs(*sent.program, response);
   }
 
-  // Whoever writes a kernel is told of every case that does not fit it.
-  [[nodiscard]] bool reports(const Case& /*c*/, bool /*is_optional*/) const override {
-    return true;
+  // Whoever writes a case is told that it does not fit.
+  [[nodiscard]] Presence presence(const NamedCase& named, bool is_shipped) const override {
+    const Case& c = named.content;
+    const bool matters =
+        named.is_fitted ? route(c).layout.has_value() : !is_shipped || (has_entry_for(c) && !fitted(c));
+    return matters ? Presence::Reported : Presence::Irrelevant;
   }
+
+  [[nodiscard]] bool has_code() const override { return !entries_.empty(); }
 
   [[nodiscard]] bool is_meant_for(const Case& c) const override { return !route(c).is_absent; }
 
  private:
+  [[nodiscard]] bool has_entry_for(const Case& c) const {
+    return std::any_of(entries_.begin(), entries_.end(), [&](const own::Entry* entry) {
+      return entry->computes(*c.operation) && contains(entry->types, c.type);
+    });
+  }
+
   std::shared_ptr<const own::Library> library_;
-  std::string backend_;
+  std::vector<const own::Entry*> entries_;  ///< Those for the device.
   std::filesystem::path folder_;
 };
 

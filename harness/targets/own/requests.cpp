@@ -5,108 +5,12 @@
 #include "harness/base/json.hpp"
 #include "harness/formats/matrix_file.hpp"
 #include "harness/formats/numbers.hpp"
+#include "harness/targets/own/kernel_run.hpp"
 #include "reference/algebra/complex.hpp"
 #include "reference/cases/operand_types.hpp"
 
 namespace vclcheck::own {
 namespace {
-
-class LaunchMaker {
- public:
-  LaunchMaker(const Case& c, const Buffers& buffers) : case_(c), buffers_(buffers) {}
-
-  [[nodiscard]] KernelLaunch launch_of(const Kernel& kernel, const std::string& folder) const {
-    const auto text = [&](const std::string& name) {
-      if (name == "type") return type_in_source(kernel);
-      const Value value = parameter(name);
-      return std::holds_alternative<bool>(value) ? std::to_string(integer(name)) : text_of(value);
-    };
-    KernelLaunch launch{folder, kernel.source_name, kernel.source, filled_in(kernel.entry, text),
-                        filled_in(kernel.options, text)};
-    for (const Argument& argument : kernel.arguments)
-      launch.arguments.push_back(
-          std::visit([&](const auto& each) { return passed(each); }, argument));
-    for (std::size_t i = 0; i < kernel.global.size(); ++i) {
-      const auto items = static_cast<std::uint64_t>(evaluated(kernel.global[i], 1));
-      const auto group =
-          static_cast<std::uint64_t>(kernel.local.empty() ? 1 : evaluated(kernel.local[i], 1));
-      launch.global.push_back((items + group - 1) / group * group);
-      if (!kernel.local.empty()) launch.local.push_back(group);
-    }
-    return launch;
-  }
-
- private:
-  /// OpenCL has no bf16 and no 8-bit floats, so a kernel takes their bits.
-  [[nodiscard]] std::string type_in_source(const Kernel& kernel) const {
-    const bool is_opencl = std::filesystem::path(kernel.source_name).extension() == ".cl";
-    if (is_opencl && case_.type == ScalarType::BF16) return "ushort";
-    return std::string(is_opencl && is_fp8(case_.type) ? "uchar" : kernel_type_name(case_.type));
-  }
-
-  /// One that applies only with another may be missing from the case.
-  [[nodiscard]] Value parameter(const std::string& name) const {
-    if (case_.parameters.has(name)) return case_.parameters.values.at(name);
-    for (const Parameter& declared : case_.operation->parameters) {
-      if (declared.name == name && declared.fallback) return *declared.fallback;
-    }
-    throw Misfit("without " + name);
-  }
-
-  [[nodiscard]] const Seen& seen(const std::string& name) const {
-    const auto found = buffers_.by_name.find(name);
-    if (found == buffers_.by_name.end()) throw Misfit("without " + name);
-    return found->second;
-  }
-
-  [[nodiscard]] std::int64_t integer(const std::string& name) const {
-    if (const std::size_t dot = name.rfind('.'); dot != std::string::npos)
-      return seen(name.substr(0, dot)).step;
-    const Value value = parameter(name);
-    const auto* flag = std::get_if<bool>(&value);
-    return flag != nullptr ? static_cast<std::int64_t>(*flag) : std::get<std::int64_t>(value);
-  }
-
-  [[nodiscard]] std::int64_t evaluated(const Expression& expression, std::int64_t lowest) const
-      try {
-    const std::int64_t value =
-        expression.value([&](const std::string& name) { return integer(name); });
-    if (value < lowest) throw std::domain_error(value == 0 ? "is 0" : "is negative");
-    if (value > INT32_MAX) throw std::domain_error("needs over 32 bits");
-    return value;
-  } catch (const std::domain_error& error) {
-    throw Misfit(fmt::format("where {} {}", expression.text(), error.what()));
-  }
-
-  [[nodiscard]] KernelArgument passed(const Expression& expression) const {
-    const auto value = static_cast<std::int32_t>(evaluated(expression, INT32_MIN));
-    return {KernelArgument::Kind::Number, expression.text(), ScalarType::I32, "",
-            array_of<std::int32_t>(ScalarType::I32, Extent::vector(1), {value}).bytes};
-  }
-
-  [[nodiscard]] KernelArgument passed(const LocalMemory& local) const {
-    return {KernelArgument::Kind::Local,
-            "local[" + local.count.text() + "]",
-            case_.type,
-            "",
-            {},
-            static_cast<std::uint64_t>(evaluated(local.count, 0)) * size_of(case_.type)};
-  }
-
-  [[nodiscard]] KernelArgument passed(const Named& named) const {
-    const std::vector<Parameter>& declared = case_.operation->parameters;
-    if (std::none_of(declared.begin(), declared.end(),
-                     [&](auto& p) { return p.name == named.name; }))
-      return {KernelArgument::Kind::Buffer, named.name, seen(named.name).type,
-              seen(named.name).role};
-    Array value(type_of_scalars(case_), Extent::vector(1));
-    set_element(value, 0, WideScalar::of(Parameters{{{"", parameter(named.name)}}}.scalar("")));
-    return {KernelArgument::Kind::Number, named.name, value.type, "", value.bytes};
-  }
-
-  const Case& case_;
-  const Buffers& buffers_;
-};
 
 std::string case_json(const Case& c) {
   Json json{{"op", c.operation->name}, {"type", name_of(c.type)}};
@@ -141,7 +45,7 @@ Leading leading_axes_of(const std::string& name, const Entry& entry, const Case&
 
 ProgramRun run_of(const Entry& entry, const std::string& folder, const Case& c,
                   const Buffers& buffers) {
-  ProgramRun run{folder, entry.command, {{"case.json", case_json(c)}}};
+  ProgramRun run{folder, entry.command, {{"case.json", case_json(c)}}, {}, entry.stays_alive};
   for (const auto& named : buffers.by_name) {
     const Seen& seen = named.second;
     const std::string file = named.first + ".npy";
@@ -164,7 +68,7 @@ Request request_for(const Entry& entry, const std::filesystem::path& folder, con
   Buffers buffers(entry, c, problem);
   Request request{{contract::OwnCode::kName, c.type, {}}, {}};
   if (entry.kernel) {
-    request.kernel = LaunchMaker(c, buffers).launch_of(*entry.kernel, folder);
+    request.kernel = kernel_run_of(entry, folder, c, buffers);
   } else {
     request.program = run_of(entry, folder, c, buffers);
   }

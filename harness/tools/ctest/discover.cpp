@@ -12,6 +12,7 @@
 #include "harness/results/result_json.hpp"
 #include "harness/targets/pci_cards.hpp"
 #include "harness/tools/commands.hpp"
+#include "harness/tools/fitting/made_cases.hpp"
 #include "protocol/device_id.hpp"
 #include "reference/fast/parallel.hpp"
 
@@ -48,14 +49,16 @@ class TestList {
                const LocalTarget& target) {
     const PlanOptions& plan = options_.plan;
     const DeviceInfo& device = target.device;
-    Strings arguments{"run",       fs::absolute(file.path),
-                      "--file-id", file.id,
+    Strings arguments{"run",
                       "--device",  device.id,
                       "--out",     options_.out,
                       "--seed",    std::to_string(plan.seed),
                       "--timeout", fmt::format("{}", plan.targets.timeout_seconds),
                       "--repeat",  std::to_string(plan.repeat),
                       "--workers", std::to_string(plan.workers)};
+    const Strings cases = file.path.empty() ? Strings{"--label", kMadeCases}
+                                            : Strings{fs::absolute(file.path), "--file-id", file.id};
+    arguments.insert(arguments.begin() + 1, cases.begin(), cases.end());
     arguments.emplace_back("--one-test");
     if (!options_.large) arguments.insert(arguments.end(), {"--exclude-label", kLarge});
     for (const fs::path& path : plan.known_issues.files) {
@@ -191,9 +194,10 @@ class TestList {
 
 /// A shipped file that has nothing for a user's own code would only add a skipped test.
 void add_file(TestList& tests, const CaseFile& file, const std::vector<LocalTarget>& targets,
-              bool large, bool is_shipped) {
+              const Bindings& own, bool large, bool is_shipped) {
   try {
-    const std::vector<NamedCase> cases = read_cases(file);
+    std::vector<NamedCase> cases = read_cases(file);
+    add_fitted_cases(own, cases);
     const std::string folder = fs::canonical(fs::absolute(file.path).parent_path()).filename();
     for (const LocalTarget& target : targets) {
       std::set<std::string> labels;
@@ -208,6 +212,18 @@ void add_file(TestList& tests, const CaseFile& file, const std::vector<LocalTarg
     }
   } catch (const InputError& error) {
     tests.add_failure("", "bad file " + file.id, error.what());
+  }
+}
+
+void add_made(TestList& tests, const std::vector<LocalTarget>& targets) {
+  for (const LocalTarget& target : targets) {
+    if (target.binding->own_operations().empty()) continue;
+    const std::vector<NamedCase> cases = select_cases_for({}, {{target.choice.option}, {}, {}, {}, {}}).cases;
+    const auto is_made_for_it = [&](const NamedCase& named) {
+      return named.table->file.id == kMadeCases && !is_left_out(named, target);
+    };
+    if (std::any_of(cases.begin(), cases.end(), is_made_for_it))
+      tests.add_run({"", kMadeCases}, {kMadeCases}, target);
   }
 }
 
@@ -234,10 +250,12 @@ ExitCode ctest_discover(const CtestDiscoverOptions& options) {
                       problem.message);
   }
   const std::vector<fs::path>& paths = options.paths;
+  const Bindings own = own_bindings(libraries);
   for (const CaseFile& file :
        find_case_files(paths.empty() ? std::vector{installation::cases()} : paths)) {
-    add_file(tests, file, found.targets, options.large, paths.empty());
+    add_file(tests, file, found.targets, own, options.large, paths.empty());
   }
+  if (paths.empty()) add_made(tests, found.targets);
   tests.add_spare_labels();
   tests.add_closing_test(contains(options.plan.targets.required, "gpu"));
   std::cout << tests.code();

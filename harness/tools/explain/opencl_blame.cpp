@@ -194,7 +194,7 @@ class OpenclInquest {
     found_.note(culprit.shows_alone ? "The launch goes wrong without the library too."
                                     : "Without the library, that launch was right.");
     const Effect simulated = has_oclgrind_ ? oclgrind_.replay(step) : Effect{Status::Skip};
-    const std::optional<Complaint> complaint = oclgrind_complaint(simulated);
+    const std::optional<Complaint> complaint = oclgrind_complaint(simulated.printed);
     if (complaint) return weigh_complaint(culprit, *complaint, simulated);
     const bool is_disputed = simulated.is_orderly() && !keep_undisputed(culprit, simulated);
     if (!culprit.shows_alone && blame_any_kernel_fault(culprit.recorded)) return;
@@ -320,7 +320,7 @@ class OpenclInquest {
       if (races[step.kernel] == kMostRacesOfAKernel) continue;
       const Effect simulated = oclgrind_.replay(step);
       if (simulated.status == Status::Timeout) break;
-      const std::optional<Complaint> complaint = oclgrind_complaint(simulated);
+      const std::optional<Complaint> complaint = oclgrind_complaint(simulated.printed);
       if (!complaint) continue;
       if (!complaint->is_race() || race_fails_case(step)) {
         note_complaint(found_.kernel = step.kernel, *complaint);

@@ -83,7 +83,7 @@ bool differ(const Step& step, const Effect& one, const Effect& other, ScalarType
 std::optional<RaceVerdict> verdict_without_race(const Culprit& culprit, const RaceBench& bench) {
   for (RaceCure& cure : cures_for(culprit.recorded->step)) {
     Effect simulated = bench.oclgrind.replay(cure.step);
-    if (!simulated.is_orderly() || oclgrind_complaint(simulated)) continue;
+    if (!simulated.is_orderly() || oclgrind_complaint(simulated.printed)) continue;
     const Effect seen = bench.suspect.replay(cure.step);
     if (std::optional<Discrepancy> fault = fault_left(culprit, seen, simulated)) {
       return RaceVerdict{

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/targets/oclgrind.hpp"
 #include "harness/targets/worker.hpp"
 #include "harness/tools/explain/discrepancy.hpp"
 
@@ -39,19 +40,5 @@ class Replayer {
   Seconds timeout_;
   std::unique_ptr<Worker> worker_;
 };
-
-/// What Oclgrind objects to in a launch.
-struct Complaint {
-  /// The gravest first.
-  enum class Kind { Invalid, InvalidGlobalRead, RacingWrites, RacingRead };
-
-  Kind kind;
-  std::string text;
-
-  [[nodiscard]] bool is_race() const { return kind >= Kind::RacingWrites; }
-};
-
-/// Oclgrind's gravest report of an invalid access, a divergent barrier or a race.
-std::optional<Complaint> oclgrind_complaint(const Effect& effect);
 
 }  // namespace vclcheck

@@ -75,7 +75,7 @@ class Drawer {
     std::vector<Parameter> placements = common_parameters();
     placements.erase(
         std::remove_if(placements.begin(), placements.end(),
-                       [](const Parameter& p) { return p.role == Parameter::Role::Size; }),
+                       [](const Parameter& p) { return !p.fallback; }),
         placements.end());
     draw_parameters(placements, 45, c.parameters);
     const Signature signature = one_of(signatures_of(c));

@@ -72,9 +72,10 @@ Failure SameDefect::smallest(const std::function<void(const Failure&)>& on_step,
 Examination SameDefect::examined(const PreparedCase& prepared, Bench& bench) {
   if (!bench.examiner) bench.examiner = std::make_unique<Examiner>(bench.target, plan_.timeout);
   Examination examination;
-  bench.examiner->on_lane([&](Lane& lane) {
-    examination = lane.examine(prepared, {{}, plan_.rules.repeat});
-  });
+  Rules rules{{}, plan_.rules.repeat};
+  if (original_.examination.result.diagnosis.flaw == Flaw::Hazard)
+    rules.sanitized[bench.target.name()] = {prepared.named().id};
+  bench.examiner->on_lane([&](Lane& lane) { examination = lane.examine(prepared, rules); });
   if (is_red(examination.result.status)) bench.examiner.reset();
   return examination;
 }

@@ -4,6 +4,7 @@
 #include "harness/engine/reproducer.hpp"
 #include "harness/suite/case_id.hpp"
 #include "harness/tools/commands.hpp"
+#include "harness/tools/fitting/own_cases.hpp"
 #include "harness/tools/shrink/same_defect.hpp"
 
 namespace vclcheck {
@@ -29,7 +30,8 @@ void shrink_and_save(const Plan& plan, const KnownIssues& avoided, const Failure
 }  // namespace
 
 ExitCode shrink_case(const ShrinkOptions& options) {
-  auto [plan, report] = plan_run(options.plan, select_cases(options.cases), {});
+  auto [plan, report] = plan_run(options.plan, select_cases_for(options.cases, options.plan.targets), {});
+  sanitize_some_cases(plan);
   const Excuses excuses = std::exchange(plan.rules.excuses, {});
   KnownIssues avoided = excuses.all();
   avoided.add(excuses.findings());

@@ -9,7 +9,7 @@
 
 #include "harness/base/errors.hpp"
 #include "harness/base/text.hpp"
-#include "harness/tools/soak/host_memory.hpp"
+#include "harness/targets/host_memory.hpp"
 #include "harness/tools/soak/loads.hpp"
 
 namespace vclcheck {

@@ -4,21 +4,13 @@
 #include "harness/formats/matrix_file.hpp"
 #include "harness/reports/summary.hpp"
 #include "harness/tools/commands.hpp"
-#include "harness/tools/try/computed_type.hpp"
+#include "harness/judging/computed_type.hpp"
 #include "harness/tools/try/digits_seen.hpp"
-#include "harness/tools/try/saved_digits.hpp"
-#include "harness/tools/try/saved_result.hpp"
+#include "harness/judging/typed_verdict.hpp"
 #include "reference/cases/ambiguity.hpp"
 
 namespace vclcheck {
 namespace {
-
-struct Judgement {
-  ScalarType type;  ///< It may be narrower than the case's.
-  NamedCase named;
-  PosedCase posed;
-  Verdict verdict{};
-};
 
 /// Of an ambiguous file, the reading with the result's size. A factor has that of its matrix.
 std::shared_ptr<const Operand> result_in(const Literal& file, const FileCase& given) {
@@ -33,46 +25,6 @@ std::shared_ptr<const Operand> result_in(const Literal& file, const FileCase& gi
   }
 }
 
-Case with_operands_rounded_to(ScalarType type, Case c) {
-  for (auto& source : c.sources) {
-    auto& literal = std::get<Literal>(source.second);
-    Operand operand = *literal.load();
-    if (is_complex(operand.values.type))
-      throw CaseError(source.first, fmt::format("is complex, and does not fit {}", name_of(type)));
-    literal.load =
-        Literal::holding({in_type(operand.values, type), std::move(operand.pattern)}).load;
-  }
-  return c;
-}
-
-/// A formula's operand keeps its file's type where rounding it would change the question.
-Case with_types_of_wider_files(ScalarType type, Case c) {
-  for (const auto& [name, source] : c.sources) {
-    if (!c.operation->formula || !is_short(type)) break;
-    const std::shared_ptr<const Operand> operand = std::get<Literal>(source).load();
-    const ScalarType own = operand->values.type;
-    if (!is_complex(own) && !is_integer(own) && !may_be_of(*operand, type))
-      c.parameters.values.emplace(contract::type_key(name), std::string(name_of(own)));
-  }
-  return c;
-}
-
-/// An operation that does not know f16 or bf16 is taken to compute in f32, and to round its result.
-Judgement judged_in(ScalarType type, const FileCase& given, const Operand& result) {
-  const bool by_float = is_short(type) && !contains(given.written().operation->types, type);
-  const NamedCase named =
-      by_float ? given.named(with_operands_rounded_to(type, given.written()), ScalarType::F32)
-               : given.named(with_types_of_wider_files(type, given.written()), type);
-  Judgement judgement{type, named, PosedCase(named.content)};
-  std::optional<ScalarType> narrowed_to = by_float ? std::optional(type) : std::nullopt;
-  const ScalarType stored = component_of(result.values.type);
-  if (!is_integer(stored) &&
-      traits_of(stored).digits < traits_of(narrowed_to.value_or(judgement.posed.type())).digits)
-    narrowed_to = stored;
-  judgement.verdict = verdict_on_saved(named.content, judgement.posed, result, narrowed_to);
-  return judgement;
-}
-
 bool fails_in(ScalarType type, const FileCase& given, const Operand& result) try {
   return judged_in(type, given, result).verdict.kind == Verdict::Kind::Fail;
 } catch (const CaseError&) {  // The operands do not fit the type.
@@ -80,9 +32,9 @@ bool fails_in(ScalarType type, const FileCase& given, const Operand& result) try
 }
 
 /// A result is called wrong only if it is so in every type that it may have been computed in.
-Judgement judged_without_type(const FileCase& given, const Operand& result) {
+TypedVerdict judged_without_type(const FileCase& given, const Operand& result) {
   const std::vector<ScalarType> types = possible_types(given, result);
-  Judgement judgement = judged_in(types.front(), given, result);
+  TypedVerdict judgement = judged_in(types.front(), given, result);
   for (std::size_t i = 1; i < types.size() && judgement.verdict.kind == Verdict::Kind::Fail; ++i) {
     if (fails_in(types[i], given, result)) continue;
     throw std::invalid_argument(
@@ -93,7 +45,7 @@ Judgement judged_without_type(const FileCase& given, const Operand& result) {
   return judgement;
 }
 
-Judgement judged(const JudgeOptions& options, const FileCase& given, const Literal& file) try {
+TypedVerdict judged(const JudgeOptions& options, const FileCase& given, const Literal& file) try {
   const std::shared_ptr<const Operand> result = result_in(file, given);
   return options.type.empty() ? judged_without_type(given, *result)
                               : judged_in(type_named(options.type), given, *result);
@@ -107,7 +59,7 @@ Judgement judged(const JudgeOptions& options, const FileCase& given, const Liter
                   options.given.op, misfit.what()));
 }
 
-void say_digits(const Judgement& judgement) {
+void say_digits(const TypedVerdict& judgement) {
   const Case& c = judgement.named.content;
   const Verdict& verdict = judgement.verdict;
   if (!c.operation->signature(c).result) return;
@@ -144,7 +96,7 @@ ExitCode judge_result(const JudgeOptions& options) {
   report.runs.push_back(Run::begin(1));
   report.runs[0].shard = "1/1";
   report.targets.push_back(file_as_target(file.origin));
-  const Judgement judgement = judged(options, given, file);
+  const TypedVerdict judgement = judged(options, given, file);
   const Verdict& verdict = judgement.verdict;
   Result& result = report.results.emplace_back(
       result_of(PreparedCase(judgement.named, 1), judgement.posed.problem(), verdict));

@@ -1,4 +1,4 @@
-#include "harness/tools/try/saved_digits.hpp"
+#include "harness/judging/saved_digits.hpp"
 
 namespace vclcheck {
 namespace {

@@ -1,7 +1,7 @@
-#include "harness/tools/try/computed_type.hpp"
+#include "harness/judging/computed_type.hpp"
 
 #include "harness/base/text.hpp"
-#include "harness/tools/try/saved_digits.hpp"
+#include "harness/judging/saved_digits.hpp"
 #include "reference/cases/operation.hpp"
 
 namespace vclcheck {

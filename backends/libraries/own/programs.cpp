@@ -1,17 +1,12 @@
 // A user's program, which gets its operands in a folder and leaves its results there.
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 
-#include <csignal>
 #include <fstream>
 
-#include "backends/apis/host/devices.hpp"
-#include "backends/apis/host/heap.hpp"
 #include "backends/libraries/own/offer.hpp"
-#include "protocol/descriptor.hpp"
+#include "backends/libraries/own/user_process.hpp"
 #include "protocol/scratch_folder.hpp"
 #include "protocol/signal_ending.hpp"
 
@@ -22,35 +17,6 @@ namespace fs = std::filesystem;
 
 /// The harness's, which removes what a killed worker leaves behind.
 std::optional<fs::path> scratch_parent;
-
-/// Starts it without a shell, and gives its wait status.
-int run_to_the_end(std::vector<std::string> command, const std::string& folder) {
-  std::vector<char*> argv(command.size() + 1);
-  std::transform(command.begin(), command.end(), argv.begin(),
-                 [](std::string& word) { return word.data(); });
-  std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0)
-    throw std::system_error(errno, std::generic_category(), "pipe");
-  const Descriptor complaints(ends[0]);
-  Descriptor to_parent(ends[1]);
-  const pid_t child = ::fork();
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "fork");
-  if (child == 0) {
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (::chdir(folder.c_str()) == 0) ::execvp(argv[0], argv.data());
-    const int error = errno;
-    std::_Exit(::write(to_parent.get(), &error, sizeof error) < 0 ? 126 : 127);
-  }
-  to_parent = Descriptor();
-  int status = 0;
-  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  if (int error = 0; ::read(complaints.get(), &error, sizeof error) > 0) {
-    throw Mishap(Outcome::Refused, fmt::format("command: cannot start '{}': {}", command[0],
-                                               std::generic_category().message(error)));
-  }
-  return status;
-}
 
 void check_ending(int status) {
   constexpr int kSkipped = 77;
@@ -84,7 +50,26 @@ fs::path file_in(const ScratchFolder& folder, const std::string& name) {
   return folder.path() / name;
 }
 
-void run(Job& job, const contract::OwnCode& /*call*/) {
+/// A program that has ended is started again for the next case.
+void ask_living(const ProgramRun& program, const fs::path& folder) {
+  static const std::vector<std::string> answers{"vclcheck: done", "vclcheck: skip",
+                                                "vclcheck: error"};
+  static std::map<std::pair<std::string, std::vector<std::string>>, std::optional<UserProcess>> living;
+  std::optional<UserProcess>& process = living[{program.folder, program.command}];
+  if (!process) process.emplace(program.command, program.folder, true);
+  const std::optional<std::string> answer = process->ask(folder, answers);
+  if (answer == answers[0]) return;
+  if (answer == answers[1]) throw Unsupported("the program declined the case");
+  if (answer) throw Mishap(Outcome::Error, "it reported an error");
+  const int status = process->wait();
+  process.reset();
+  check_ending(status);
+  throw Mishap(Outcome::Error, "it ended, and did not print " + answers[0]);
+}
+
+}  // namespace
+
+void run_program(Job& job) {
   const ProgramRun& program = job.request().program.value();
   const ScratchFolder folder(scratch_parent.value_or(fs::temp_directory_path()));
   for (const File& input : program.inputs) {
@@ -92,35 +77,21 @@ void run(Job& job, const contract::OwnCode& /*call*/) {
           << input.content << std::flush))
       throw std::system_error(errno, std::generic_category(), folder.path() / input.name);
   }
+  ::setenv("VCLCHECK_DEVICE_ID", job.device().info().id.c_str(), 1);
+  ::setenv("VCLCHECK_DEVICE_NAME", job.device().info().name.c_str(), 1);
   std::vector<std::string> command = program.command;
   command.push_back(folder.path());
-  job.timed([&] { check_ending(run_to_the_end(command, program.folder)); });
+  job.timed([&] {
+    if (program.stays_alive) return ask_living(program, folder.path());
+    check_ending(UserProcess(command, program.folder, false).wait());
+  });
   for (const ProgramOutput& output : program.outputs)
     job.emit({output.name, content_of(file_in(folder, output.name), output)});
 }
 
-const Implementation kOffer(whatever_is_sent, run);
-
-}  // namespace
-}  // namespace vclcheck::own
-
-namespace vclcheck::adapter {
-
-Library load(const std::vector<std::string>& settings) {
-  if (!settings.empty()) own::scratch_parent = settings.front();
+Library load_own(const std::vector<std::string>& settings) {
+  if (!settings.empty()) scratch_parent = settings.back();
   return {contract::OwnCode::kName};
 }
 
-Inventory discover() {
-  return host::discover();
-}
-
-std::unique_ptr<Device> open(const std::string& id) {
-  return host::open_with_heap(id);
-}
-
-std::optional<std::string> limit_behind(const std::exception& /*error*/, ScalarType /*type*/) {
-  return std::nullopt;
-}
-
-}  // namespace vclcheck::adapter
+}  // namespace vclcheck::own

@@ -1,16 +1,15 @@
-#include "harness/tools/try/posed_case.hpp"
+#include "harness/judging/posed_case.hpp"
 
 #include "harness/base/interruptible.hpp"
-#include "harness/suite/own_library.hpp"
 #include "harness/targets/binding.hpp"
 
 namespace vclcheck {
 namespace {
 
 /// Without the outputs that only report on the computation, since a file does not have them.
-Problem problem_without_reports(const Case& c, Denormals denormals) {
-  Problem problem = interruptibly("computing the reference", [c, denormals] {
-    return prepare(c, 1, own::usual_habits(), denormals);
+Problem problem_without_reports(const Case& c, const Habits& habits, Denormals denormals) {
+  Problem problem = interruptibly("computing the reference", [c, habits, denormals] {
+    return prepare(c, 1, habits, denormals);
   });
   for (std::size_t i = problem.checks.size(); i-- > 1;) {
     const auto check = problem.checks.begin() + static_cast<std::ptrdiff_t>(i);
@@ -32,13 +31,13 @@ Parcel only_output(const Problem& problem) {
 
 }  // namespace
 
-PosedCase::PosedCase(const Case& checked_case)
-    : problem_(problem_without_reports(checked_case, Denormals::Kept)),
+PosedCase::PosedCase(const Case& checked_case, const Habits& habits)
+    : problem_(problem_without_reports(checked_case, habits, Denormals::Kept)),
       output_(only_output(problem_)),
       type_(output_.type),
       extent_(output_.extent) {
   if (problem_.has_f32_denormals)
-    flushed_ = problem_without_reports(checked_case, Denormals::Flushed);
+    flushed_ = problem_without_reports(checked_case, habits, Denormals::Flushed);
   // A contract may have the same bytes in another shape, or complex values as pairs of reals.
   const Signature signature = checked_case.operation->signature(checked_case);
   const ScalarType type = signature.result_type.value_or(checked_case.type);

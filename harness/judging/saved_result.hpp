@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/tools/try/posed_case.hpp"
+#include "harness/judging/posed_case.hpp"
 
 namespace vclcheck {
 

@@ -1,4 +1,4 @@
-#include "harness/tools/soak/host_memory.hpp"
+#include "harness/targets/host_memory.hpp"
 
 #include <algorithm>
 #include <array>

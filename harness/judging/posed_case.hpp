@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/suite/own_library.hpp"
 #include "reference/judge/judge.hpp"
 
 namespace vclcheck {
@@ -8,7 +9,7 @@ namespace vclcheck {
 class PosedCase {
  public:
   /// Throws CaseError, or Misfit if the case has several results.
-  explicit PosedCase(const Case& checked_case);
+  explicit PosedCase(const Case& checked_case, const Habits& habits = own::usual_habits());
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
   /// Those of the answer, as a user sees it.

@@ -1,9 +1,9 @@
-#include "harness/tools/try/saved_result.hpp"
+#include "harness/judging/saved_result.hpp"
 
 #include <fmt/format.h>
 
 #include "harness/targets/own/requests.hpp"
-#include "harness/tools/try/saved_digits.hpp"
+#include "harness/judging/saved_digits.hpp"
 #include "reference/generators/random.hpp"
 
 namespace vclcheck {

@@ -1,0 +1,31 @@
+# The system's Python is the one that has the packaged NumPy.
+if(NOT SKBUILD AND NOT DEFINED Python_ROOT_DIR)
+  set(Python_ROOT_DIR /usr)
+endif()
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 2.10 REQUIRED CONFIG)
+find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
+
+Python_add_library(_core MODULE WITH_SOABI module.cpp function_cases.cpp)
+vclcheck_make_self_contained(_core)
+set_target_properties(_core PROPERTIES VCLCHECK_SHARES_RUNTIME ON)
+vclcheck_offer_headers(_core PRIVATE api/python)
+vclcheck_optimise_lightly(_core)
+target_include_directories(_core SYSTEM PRIVATE "${DLPACK_INCLUDE_DIR}")
+target_link_libraries(_core PRIVATE pybind11::headers vclcheck_api vclcheck_tools)
+
+if(SKBUILD)
+  install(TARGETS _core DESTINATION lib)
+  return()
+endif()
+
+# With PYTHONPATH=build/python, the package is laid out as in a wheel.
+set(package "${PROJECT_BINARY_DIR}/python/vclcheck")
+file(MAKE_DIRECTORY "${package}")
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/vclcheck" vclcheck/*.py)
+foreach(module IN LISTS modules)
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/vclcheck/${module}" "${package}/${module}" SYMBOLIC)
+endforeach()
+foreach(folder bin lib)
+  file(CREATE_LINK "${PROJECT_BINARY_DIR}/${folder}" "${package}/${folder}" SYMBOLIC)
+endforeach()
