@@ -2,7 +2,8 @@
 
 namespace vclcheck {
 
-Judgement judge(const std::string& operation, const ArrayView& result, const std::vector<Input>& inputs) {
+Judgement judge(const std::string& operation, const ArrayView& result,
+                const std::vector<Input>& inputs) {
   return api::Question(operation, result, inputs).answer();
 }
 

@@ -31,10 +31,12 @@ Placement place(Extent extent, const Wish& wish = {}, const LayoutRules& rules =
 Buffer embed(const std::string& name, const Array& values, const Placement& placement,
              const LayoutRules& rules = {});
 
-/// What a stray read finds. NaN shows even if it is multiplied by zero, but `fmax` and `fmin` drop it.
+/// What a stray read finds. NaN shows even if it is multiplied by zero, but `fmax` and `fmin` drop
+/// it.
 enum class Surround { NotANumber, Highest, Lowest };
 
-/// Replaces all but the operand's own elements. The ends of the range are infinite where they can be.
+/// Replaces all but the operand's own elements. The ends of the range are infinite where they can
+/// be.
 void surround(Buffer& buffer, Surround with);
 
 Array extract(const Buffer& buffer);

@@ -73,7 +73,8 @@ std::vector<std::string> size_names(const Case& c) {
 double work_of(const Case& c) {
   constexpr double kPerSparseRow = 8;
   double work = 1;
-  for (const std::string& name : size_names(c)) work *= static_cast<double>(c.parameters.count(name));
+  for (const std::string& name : size_names(c))
+    work *= static_cast<double>(c.parameters.count(name));
   for (const Slot& slot : slots_with_result(c)) {
     const Extent extent = slot.shape.extent(c.parameters);
     const auto rows = static_cast<double>(extent.rows);

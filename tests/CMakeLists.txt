@@ -84,8 +84,8 @@ if(TARGET vclcheck-worker-opencl)
   vclcheck_add_opencl_module(vclcheck_poser faults/poser.cpp)
   vclcheck_add_opencl_module(vclcheck_swapper faults/swapper.cpp)
   vclcheck_add_opencl_module(vclcheck_broken_driver faults/broken_driver.cpp)
-  vclcheck_add_script_tests(unit other_devices own_kernels)
-  set_tests_properties(program/other_devices program/own_kernels PROPERTIES RESOURCE_LOCK vclcheck-cpu)
+  vclcheck_add_script_tests(unit other_devices own_kernels real_kernels)
+  set_tests_properties(program/other_devices program/own_kernels program/real_kernels PROPERTIES RESOURCE_LOCK vclcheck-cpu)
 endif()
 
 if(TARGET vclcheck-worker-clblast)
@@ -114,6 +114,10 @@ if(TARGET vclcheck-worker-opencl AND TARGET vclcheck-worker-openmp)
   set_tests_properties(mutations/quick program/lost_precision program/real_devices program/install program/docs
     program/hunt program/poses program/explain program/soak program/known_issues program/formulas
     PROPERTIES RESOURCE_LOCK vclcheck-cpu)
+endif()
+
+if(TARGET _core AND TARGET vclcheck-worker-own-opencl)
+  vclcheck_add_script_tests(unit python)
 endif()
 
 # Keeps the fuzzers compiling where they cannot be linked.

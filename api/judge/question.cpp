@@ -58,7 +58,8 @@ std::vector<ScalarType> types_to_try(const FileCase& given, const Operand& resul
   }
   const ScalarType own = component_of(result.values.type);
   const std::vector<ScalarType>& deciding = floats.empty() ? integers : floats;
-  const auto [narrowest, widest] = std::minmax_element(deciding.begin(), deciding.end(), is_narrower);
+  const auto [narrowest, widest] =
+      std::minmax_element(deciding.begin(), deciding.end(), is_narrower);
   const ScalarType theirs = operation.formula ? *narrowest : *widest;
   // An index or a count says nothing of the type that was computed in.
   std::vector<ScalarType> types{is_integer(own) ? theirs : own};
@@ -66,14 +67,16 @@ std::vector<ScalarType> types_to_try(const FileCase& given, const Operand& resul
     types.insert(is_fp8(theirs) ? types.begin() : types.end(), theirs);
   if (given.has_complex_values() || !contains(operation.types, ScalarType::F64) ||
       (is_complex(result.values.type) && contains(operation.types, ScalarType::C64))) {
-    for (ScalarType& type : types) type = type == ScalarType::F64 ? ScalarType::C64 : ScalarType::C32;
+    for (ScalarType& type : types)
+      type = type == ScalarType::F64 ? ScalarType::C64 : ScalarType::C32;
   }
   return types;
 }
 
 std::string index_text(std::size_t index, const Axes& axes) {
   Axes place = axes;
-  for (std::size_t axis = axes.size(); axis-- > 0; index /= axes[axis]) place[axis] = index % axes[axis];
+  for (std::size_t axis = axes.size(); axis-- > 0; index /= axes[axis])
+    place[axis] = index % axes[axis];
   return fmt::format("[{}]", fmt::join(place, ", "));
 }
 
@@ -85,7 +88,8 @@ std::pair<int, double> gravity_of(const Judgement& judgement) {
 
 }  // namespace
 
-Question::Question(const std::string& operation, const ArrayView& result, const std::vector<Input>& inputs)
+Question::Question(const std::string& operation, const ArrayView& result,
+                   const std::vector<Input>& inputs)
     : habits_(own::usual_habits()) {
   Progress::line().mute();
   // Nothing is known of the code, so it may use tensor cores.
@@ -97,20 +101,26 @@ Question::Question(const std::string& operation, const ArrayView& result, const 
     const bool has_formula = named == nullptr || named->formula;
     const std::map<std::string, std::size_t> ranks = ranks_of(named, operands, settings_);
     Axes stack;
-    for (const auto& [name, view] : operands) stack = broadcast_together(stack, leading_axes(view, ranks.at(name)));
+    for (const auto& [name, view] : operands)
+      stack = broadcast_together(stack, leading_axes(view, ranks.at(name)));
     // In a formula, a matrix or a vector stands for all entries as it is.
     for (auto& [name, view] : operands) {
       const bool is_one = matrices_in(leading_axes(view, ranks.at(name))) == 1;
-      const bool stays_one = has_formula && is_one && !(named != nullptr && !named->formula->batch_sizes.empty());
-      view = broadcast_to(view, stays_one || matrices_in(stack) == 1 ? Axes() : stack, ranks.at(name));
+      const bool stays_one =
+          has_formula && is_one && !(named != nullptr && !named->formula->batch_sizes.empty());
+      view =
+          broadcast_to(view, stays_one || matrices_in(stack) == 1 ? Axes() : stack, ranks.at(name));
     }
     const ArrayView whole = checked("the result", result);
-    const bool has_only_matrices = std::all_of(ranks.begin(), ranks.end(), [](auto& each) { return each.second == 2; });
-    if (matrices_in(stack) == 0) throw std::invalid_argument("the stack is empty, so there is nothing to judge");
+    const bool has_only_matrices =
+        std::all_of(ranks.begin(), ranks.end(), [](auto& each) { return each.second == 2; });
+    if (matrices_in(stack) == 0)
+      throw std::invalid_argument("the stack is empty, so there is nothing to judge");
     if (matrices_in(stack) > 1 && (whole.shape.size() < stack.size() ||
                                    !std::equal(stack.begin(), stack.end(), whole.shape.begin()))) {
-      throw std::invalid_argument(fmt::format("the result is {}, but the operands are a stack of {}",
-                                              fmt::join(whole.shape, "x"), fmt::join(stack, "x")));
+      throw std::invalid_argument(
+          fmt::format("the result is {}, but the operands are a stack of {}",
+                      fmt::join(whole.shape, "x"), fmt::join(stack, "x")));
     }
     if (matrices_in(stack) == 1 || has_formula || (has_only_matrices && declares(*named, "batch")))
       return add_part(operation, operands, whole);
@@ -135,14 +145,17 @@ void Question::take_settings(const std::vector<Input>& inputs, Views& operands) 
             operands[input.name] = view;
           } else {
             const Array one = operand_of(view).values;
-            settings_.values[input.name] = contract::value_of(
-                Scalar(static_cast<double>(one[0]), is_complex(one.type) ? static_cast<double>(one[1]) : 0));
+            settings_.values[input.name] =
+                contract::value_of(Scalar(static_cast<double>(one[0]),
+                                          is_complex(one.type) ? static_cast<double>(one[1]) : 0));
           }
         },
         input.content);
   }
-  if (const auto type = settings_.values.extract("type")) type_ = type_named(text_of(type.mapped()));
-  const auto take_count = [&](const char* key, double lowest, double highest, std::uint32_t& count) {
+  if (const auto type = settings_.values.extract("type"))
+    type_ = type_named(text_of(type.mapped()));
+  const auto take_count = [&](const char* key, double lowest, double highest,
+                              std::uint32_t& count) {
     const auto given = settings_.values.extract(key);
     if (!given) return;
     const Parameter declared = Parameter::integer(key, "", std::nullopt, lowest, highest);
@@ -152,7 +165,8 @@ void Question::take_settings(const std::vector<Input>& inputs, Views& operands) 
   take_count("accumulator_terms", 1, 1e9, habits_.fp8_accumulator_terms);
 }
 
-void Question::add_part(const std::string& operation, const Views& operands, const ArrayView& result) {
+void Question::add_part(const std::string& operation, const Views& operands,
+                        const ArrayView& result) {
   std::map<std::string, Literal> literals;
   for (const auto& [name, view] : operands) {
     Literal& literal = literals[name] = Literal::holding(operand_of(view));
@@ -163,7 +177,8 @@ void Question::add_part(const std::string& operation, const Views& operands, con
 
 Judgement Question::answer_to(const Part& part) const {
   std::optional<Judgement> first;
-  const std::vector<ScalarType> types = type_ ? std::vector{*type_} : types_to_try(part.given, part.result);
+  const std::vector<ScalarType> types =
+      type_ ? std::vector{*type_} : types_to_try(part.given, part.result);
   for (const ScalarType type : types) {
     try {
       const TypedVerdict typed = judged_in(type, part.given, part.result, habits_);
@@ -184,7 +199,8 @@ Judgement Question::answer() const {
     std::optional<Judgement> worst;
     for (std::size_t index = 0; index < parts_.size(); ++index) {
       Judgement next = answer_to(parts_[index]);
-      if (!stack_.empty() && !next) next.reason = fmt::format("in entry {}, {}", index_text(index, stack_), next.reason);
+      if (!stack_.empty() && !next)
+        next.reason = fmt::format("in entry {}, {}", index_text(index, stack_), next.reason);
       const double digits = std::min(next.digits, worst ? worst->digits : HUGE_VAL);
       if (!worst || gravity_of(next) > gravity_of(*worst)) worst = std::move(next);
       worst->digits = digits;
@@ -196,8 +212,13 @@ Judgement Question::answer() const {
 Judgement judgement_of(const Verdict& verdict, ScalarType type) {
   static_assert(static_cast<int>(Verdict::Kind::Fail) == static_cast<int>(Judgement::Status::Fail));
   const Measurement& measured = verdict.measurement;
-  return {static_cast<Judgement::Status>(verdict.kind), verdict.reason, std::string(name_of(type)),
-          measured.ratio, measured.limit, measured.rel_error, verdict.digits};
+  return {static_cast<Judgement::Status>(verdict.kind),
+          verdict.reason,
+          std::string(name_of(type)),
+          measured.ratio,
+          measured.limit,
+          measured.rel_error,
+          verdict.digits};
 }
 
 }  // namespace vclcheck::api

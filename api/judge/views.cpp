@@ -14,7 +14,8 @@ ScalarType type_in(const ArrayView& view) {
 
 void drop_first_axes(ArrayView& view, std::size_t count) {
   view.shape.erase(view.shape.begin(), view.shape.begin() + static_cast<std::ptrdiff_t>(count));
-  view.strides.erase(view.strides.begin(), view.strides.begin() + static_cast<std::ptrdiff_t>(count));
+  view.strides.erase(view.strides.begin(),
+                     view.strides.begin() + static_cast<std::ptrdiff_t>(count));
 }
 
 /// Of entry `index`, counted through the first `axes`.
@@ -22,16 +23,18 @@ const std::byte* address_in(const ArrayView& view, std::size_t axes, std::size_t
   std::ptrdiff_t offset = 0;
   for (std::size_t axis = axes; axis-- > 0; index /= view.shape[axis])
     offset += static_cast<std::ptrdiff_t>(index % view.shape[axis]) * view.strides[axis];
-  return static_cast<const std::byte*>(view.data) + offset * static_cast<std::ptrdiff_t>(size_of(type_in(view)));
+  return static_cast<const std::byte*>(view.data) +
+         offset * static_cast<std::ptrdiff_t>(size_of(type_in(view)));
 }
 
 }  // namespace
 
 ArrayView checked(const std::string& name, ArrayView view) {
   const std::size_t count = matrices_in(view.shape);
-  if (count > kMaxElements || std::any_of(view.shape.begin(), view.shape.end(), [](auto n) { return n > kMaxElements; })) {
-    throw std::invalid_argument(
-        fmt::format("{} is {}; the limit is {} elements", name, fmt::join(view.shape, "x"), kMaxElements));
+  if (count > kMaxElements ||
+      std::any_of(view.shape.begin(), view.shape.end(), [](auto n) { return n > kMaxElements; })) {
+    throw std::invalid_argument(fmt::format("{} is {}; the limit is {} elements", name,
+                                            fmt::join(view.shape, "x"), kMaxElements));
   }
   if (count > 0 && view.data == nullptr) throw std::invalid_argument(name + " is a null pointer");
   if (view.strides.empty()) {
@@ -45,7 +48,8 @@ ArrayView checked(const std::string& name, ArrayView view) {
 }
 
 Axes leading_axes(const ArrayView& view, std::size_t rank) {
-  return {view.shape.begin(), view.shape.end() - static_cast<std::ptrdiff_t>(std::min(rank, view.shape.size()))};
+  return {view.shape.begin(),
+          view.shape.end() - static_cast<std::ptrdiff_t>(std::min(rank, view.shape.size()))};
 }
 
 Axes broadcast_together(Axes one, Axes other) {
@@ -65,7 +69,8 @@ Axes broadcast_together(Axes one, Axes other) {
 
 ArrayView broadcast_to(ArrayView view, const Axes& leading, std::size_t rank) {
   const std::size_t own = leading_axes(view, rank).size();
-  while (own > leading.size() && leading_axes(view, rank).size() > leading.size()) drop_first_axes(view, 1);
+  while (own > leading.size() && leading_axes(view, rank).size() > leading.size())
+    drop_first_axes(view, 1);
   const std::size_t added = leading.size() - std::min(own, leading.size());
   view.shape.insert(view.shape.begin(), added, 1);
   view.strides.insert(view.strides.begin(), added, 0);

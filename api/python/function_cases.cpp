@@ -32,13 +32,15 @@ Judgement FunctionTrial::judged(const std::vector<Operand>& outputs) const {
   for (const Operand& output : outputs) response.files.push_back({"", npy_content(output.values)});
   binding_->receive(*trial_.route, sent, response);
   if (response.outcome != Outcome::Done) throw std::invalid_argument(response.message);
-  return judgement_of(judge(*trial_.problem, sent, std::move(response), any_device(), trial_.flushed.get()),
-                      named_.content.type);
+  return judgement_of(
+      judge(*trial_.problem, sent, std::move(response), any_device(), trial_.flushed.get()),
+      named_.content.type);
 }
 
 FunctionCases::FunctionCases(const std::string& entry, std::uint64_t seed) : seed_(seed) {
   Progress::line().mute();
-  const auto library = std::make_shared<const own::Library>(own::parse_library(entry, kLibraryFile));
+  const auto library =
+      std::make_shared<const own::Library>(own::parse_library(entry, kLibraryFile));
   target_.library.name = library->name;
   target_.device = any_device();
   target_.device.backend = library->entries.front().backend;
@@ -48,14 +50,17 @@ FunctionCases::FunctionCases(const std::string& entry, std::uint64_t seed) : see
   }
   add_fitted_cases({target_.binding}, cases_);
   add_made_cases({target_.binding}, kLibraryFile, cases_);
-  const auto is_misfit = [&](const NamedCase& named) { return !target_.binding->route(named.content).layout; };
+  const auto is_misfit = [&](const NamedCase& named) {
+    return !target_.binding->route(named.content).layout;
+  };
   cases_.erase(std::remove_if(cases_.begin(), cases_.end(), is_misfit), cases_.end());
 }
 
 NamedCase FunctionCases::smallest(const NamedCase& failing,
                                   const std::function<bool(const NamedCase&)>& still_fails) const {
   const auto named = [&](const Case& c) {
-    return NamedCase{failing.id.substr(0, failing.id.rfind('/') + 1) + parameter_id(c), c, failing.table};
+    return NamedCase{failing.id.substr(0, failing.id.rfind('/') + 1) + parameter_id(c), c,
+                     failing.table};
   };
   return named(shrunk(failing.content, [&](const Case& c) {
     return target_.binding->route(c).layout && still_fails(named(c));

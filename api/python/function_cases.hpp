@@ -31,7 +31,9 @@ class FunctionCases {
   FunctionCases(const std::string& entry, std::uint64_t seed);
 
   [[nodiscard]] const std::vector<NamedCase>& cases() const { return cases_; }
-  [[nodiscard]] FunctionTrial trial(NamedCase named) const { return {std::move(named), target_, seed_}; }
+  [[nodiscard]] FunctionTrial trial(NamedCase named) const {
+    return {std::move(named), target_, seed_};
+  }
   /// The smallest variant of a case for which `still_fails` holds.
   [[nodiscard]] NamedCase smallest(const NamedCase& failing,
                                    const std::function<bool(const NamedCase&)>& still_fails) const;

@@ -1,22 +1,12 @@
-"""alpha op(a) op(b) + beta c with PyTorch, on a CUDA card."""
+"""alpha op(a) op(b) + beta c with PyTorch, on a CUDA card. It stays alive, so PyTorch starts only once."""
 
-import json
-import sys
-from pathlib import Path
-
-import numpy
 import torch
-
-folder = Path(sys.argv[-1])
-case = json.loads((folder / "case.json").read_text())
+import vclcheck
 
 
-def operand(name: str) -> torch.Tensor:
-    values = torch.from_numpy(numpy.load(folder / f"{name}.npy")).cuda()
-    return values.mT if case.get(f"trans_{name}") else values
+def product(a: torch.Tensor, b: torch.Tensor, alpha: float, beta: float, trans_a: bool, trans_b: bool, c: torch.Tensor | None = None) -> torch.Tensor:
+    result = alpha * ((a.mT if trans_a else a) @ (b.mT if trans_b else b))
+    return result if c is None or beta == 0 else result + beta * c
 
 
-result = float(case["alpha"]) * (operand("a") @ operand("b"))
-if float(case["beta"]) != 0:
-    result += float(case["beta"]) * operand("c")
-numpy.save(folder / "result.npy", result.cpu().numpy())
+vclcheck.serve(product, convert=vclcheck.to_torch("cuda"))

@@ -9,9 +9,11 @@ namespace {
 std::filesystem::path file_of_this_code() {
   Dl_info info{};
   link_map* object = nullptr;
-  ::dladdr1(reinterpret_cast<void*>(&root), &info, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
+  ::dladdr1(reinterpret_cast<void*>(&root), &info, reinterpret_cast<void**>(&object),
+            RTLD_DL_LINKMAP);
   // The program itself has no name there.
-  return object == nullptr || *object->l_name == 0 ? program() : std::filesystem::canonical(object->l_name);
+  return object == nullptr || *object->l_name == 0 ? program()
+                                                   : std::filesystem::canonical(object->l_name);
 }
 
 }  // namespace

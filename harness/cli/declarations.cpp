@@ -81,13 +81,14 @@ void declare_commands(const Commands& commands) {
     c.number("--max-reproducers", o.max_reproducers, 0, 1'000'000,
              "How many failures get a folder with all that it takes to repeat them");
   });
-  commands.add("init", init_library, "Write a first library file from a kernel's signature",
-               [](Command& c, InitOptions& o) {
-                 c.required("SOURCE", o.source, "The .cl or .cu file; the library file goes beside it");
-                 c.option("--entry", o.entry, "NAME", "The kernel, if the file has several");
-                 c.option("--op", o.op, "OP", "The operation, *.op.toml file or formula that it computes");
-                 c.examples({"init product.cl --op gemm", "init kernels.cu --entry softmax"});
-               });
+  commands.add(
+      "init", init_library, "Write a first library file from a kernel's signature",
+      [](Command& c, InitOptions& o) {
+        c.required("SOURCE", o.source, "The .cl or .cu file; the library file goes beside it");
+        c.option("--entry", o.entry, "NAME", "The kernel, if the file has several");
+        c.option("--op", o.op, "OP", "The operation, *.op.toml file or formula that it computes");
+        c.examples({"init product.cl --op gemm", "init kernels.cu --entry softmax"});
+      });
   commands.add("try", try_files, "Show how many digits float and double get right for your matrix",
                [](Command& c, TryOptions& o) {
                  c.file_case(o.given, "inverse A, solve A B, gemm A B or gemv A X");

@@ -91,7 +91,8 @@ void hold_against_sanitizer(Examination& examination, const Case& c, const Local
   result.sanitizer = seen.tool;
   if (seen.finding.empty()) return;
   attempt.status = attempt.symptom = Status::Fail;
-  attempt.reason = fmt::format("the result is right here, but {} finds: {}", seen.tool, seen.finding);
+  attempt.reason =
+      fmt::format("the result is right here, but {} finds: {}", seen.tool, seen.finding);
   attempt.output = seen.output;
   attempt.keeps_worker = true;
   attempt.verdict->flaw = Flaw::Hazard;
@@ -99,14 +100,17 @@ void hold_against_sanitizer(Examination& examination, const Case& c, const Local
 }
 
 /// The sizes on the device, where zeros may go before a buffer.
-std::optional<std::string> lack_of_memory_for(const Trial& trial, const Case& c, DeviceInfo device) {
+std::optional<std::string> lack_of_memory_for(const Trial& trial, const Case& c,
+                                              DeviceInfo device) {
   std::vector<std::uint64_t> buffers = trial.problem->converted_bytes;
   for (const Buffer& buffer : trial.request->buffers) buffers.push_back(buffer.size());
-  if (!trial.request->kernel || trial.request->kernel->leads.empty()) return lack_of_memory(buffers, device);
+  if (!trial.request->kernel || trial.request->kernel->leads.empty())
+    return lack_of_memory(buffers, device);
   const double growth = static_cast<double>(c.parameters.count(kPastBytes)) /
                         static_cast<double>(*std::max_element(buffers.begin(), buffers.end()));
   if (device.is_cpu && growth * work_of(c) > kMostWorkOfProcessor) return kTooMuchWork;
-  for (const LeadingZeros& lead : trial.request->kernel->leads) buffers.push_back(lead.bytes + (1U << 24U));
+  for (const LeadingZeros& lead : trial.request->kernel->leads)
+    buffers.push_back(lead.bytes + (1U << 24U));
   if (device.is_cpu || device.integrated)
     device.memory_bytes = std::min(device.memory_bytes, spare_host_memory());
   return lack_of_memory(buffers, device);

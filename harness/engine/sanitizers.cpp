@@ -45,11 +45,13 @@ Sanitized run_under(const Surroundings& tool, const std::string& worker, std::st
       throw Refusal(Status::Error, served.note, watched.take_output());
     const Response response = watched.exchange(request, kSanitizerPatience);
     if (response.outcome != Outcome::Done)
-      seen.obstacle = "cannot run the kernel: " + response.message.substr(0, response.message.find('\n'));
+      seen.obstacle =
+          "cannot run the kernel: " + response.message.substr(0, response.message.find('\n'));
     seen.output = watched.last_words(kSanitizerPatience);
   } catch (const WorkerFailure& failure) {
     seen.output = failure.output;
-    seen.obstacle = has_started ? std::string("did not finish: ") + failure.what() : "is not installed";
+    seen.obstacle =
+        has_started ? std::string("did not finish: ") + failure.what() : "is not installed";
   }
   return seen;
 }
@@ -61,7 +63,8 @@ Sanitized simulated(Request request, const std::string& worker, double work) {
   run.options += " -cl-opt-disable";
   Surroundings tool = under_oclgrind(true);
   const std::vector<std::uint64_t>& global = run.launches.front().global;
-  const std::uint64_t items = std::accumulate(global.begin(), global.end(), std::uint64_t{1}, std::multiplies());
+  const std::uint64_t items =
+      std::accumulate(global.begin(), global.end(), std::uint64_t{1}, std::multiplies());
   // Only the first and the last work-group run then, which would leave a second launch no input.
   if (run.launches.size() == 1 && (items > kManyItems || work > kSanitizerWork))
     tool.tool.emplace_back("--quick");
@@ -70,7 +73,8 @@ Sanitized simulated(Request request, const std::string& worker, double work) {
   if (boost::contains(seen.output, "OCLGRIND FATAL ERROR")) {
     seen.obstacle = "lacks an instruction or function that the kernel uses";
   } else if (const std::optional<Complaint> complaint = oclgrind_complaint(seen.output)) {
-    seen.finding = boost::replace_all_copy(complaint->text, " of input.cl:", " of " + run.source_name + ":");
+    seen.finding =
+        boost::replace_all_copy(complaint->text, " of input.cl:", " of " + run.source_name + ":");
   }
   return seen;
 }
@@ -83,8 +87,11 @@ std::string first_report_in(const std::string& output) {
   for (const std::string& line : lines) {
     if (!boost::starts_with(line, "=========")) continue;
     const std::string text = boost::trim_copy_if(line, boost::is_any_of("= "));
-    if (!report.empty() && (text.empty() || boost::starts_with(text, "by thread") || report.size() == 3)) break;
-    const bool begins = boost::starts_with(text, "Invalid __") || boost::starts_with(text, "Error: Race reported");
+    if (!report.empty() &&
+        (text.empty() || boost::starts_with(text, "by thread") || report.size() == 3))
+      break;
+    const bool begins =
+        boost::starts_with(text, "Invalid __") || boost::starts_with(text, "Error: Race reported");
     if (begins || !report.empty()) report.push_back(text);
   }
   return boost::join(report, "\n");
@@ -110,7 +117,8 @@ Sanitized instrumented(const Request& request, const LocalTarget& target) {
   std::future<Sanitized> races = std::async(std::launch::async, under, "racecheck");
   const Sanitized memory = under("memcheck");
   const Sanitized other = races.get();
-  return !memory.finding.empty() || (other.finding.empty() && !memory.obstacle.empty()) ? memory : other;
+  return !memory.finding.empty() || (other.finding.empty() && !memory.obstacle.empty()) ? memory
+                                                                                        : other;
 }
 
 /// The more sizes differ and are odd, the more edges there are.
@@ -123,11 +131,13 @@ std::size_t raggedness_of(const Case& c) {
 }
 
 /// The most ragged case, and for a kernel's first type also the longest in each size.
-void pick_among(std::vector<const NamedCase*> cases, bool is_first_type, std::set<std::string>& ids) {
+void pick_among(std::vector<const NamedCase*> cases, bool is_first_type,
+                std::set<std::string>& ids) {
   constexpr double kMostWork = 1U << 27U;
   std::stable_sort(cases.begin(), cases.end(),
                    [](auto* a, auto* b) { return work_of(a->content) < work_of(b->content); });
-  const double budget = std::min(std::max(kSanitizerWork, 3 * work_of(cases.front()->content)), kMostWork);
+  const double budget =
+      std::min(std::max(kSanitizerWork, 3 * work_of(cases.front()->content)), kMostWork);
   while (!cases.empty() && work_of(cases.back()->content) > budget) cases.pop_back();
   if (cases.empty()) return;
   const auto pick_by = [&](auto merit) {
@@ -154,7 +164,8 @@ Sanitized sanitized(const Trial& trial, const LocalTarget& target, double work) 
                                          : simulated(std::move(request), target.worker.name, work);
 }
 
-std::set<std::string> cases_to_sanitize(const std::vector<NamedCase>& cases, const LocalTarget& target) {
+std::set<std::string> cases_to_sanitize(const std::vector<NamedCase>& cases,
+                                        const LocalTarget& target) {
   std::map<std::pair<const own::Entry*, ScalarType>, std::vector<const NamedCase*>> by_kernel;
   if (target.binding->own_operations().empty()) return {};
   for (const NamedCase& named : cases) {

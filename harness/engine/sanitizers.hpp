@@ -14,10 +14,12 @@ struct Sanitized {
   std::string obstacle{};  ///< Why the tool did not see the whole case.
 };
 
-/// Runs the trial's kernel once more, in a worker under the tool for its backend. Throws Interrupted.
+/// Runs the trial's kernel once more, in a worker under the tool for its backend. Throws
+/// Interrupted.
 Sanitized sanitized(const Trial& trial, const LocalTarget& target, double work);
 
 /// The ids of a few small cases for each of the target's kernels, with edges and several tiles.
-std::set<std::string> cases_to_sanitize(const std::vector<NamedCase>& cases, const LocalTarget& target);
+std::set<std::string> cases_to_sanitize(const std::vector<NamedCase>& cases,
+                                        const LocalTarget& target);
 
 }  // namespace vclcheck

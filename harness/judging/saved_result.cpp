@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "harness/targets/own/requests.hpp"
 #include "harness/judging/saved_digits.hpp"
+#include "harness/targets/own/requests.hpp"
 #include "reference/generators/random.hpp"
 
 namespace vclcheck {

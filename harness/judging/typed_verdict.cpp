@@ -41,7 +41,8 @@ Case with_wider_types(ScalarType type, Case c, const Operand& result) {
 
 }  // namespace
 
-TypedVerdict judged_in(ScalarType type, const FileCase& given, const Operand& result, const Habits& habits) {
+TypedVerdict judged_in(ScalarType type, const FileCase& given, const Operand& result,
+                       const Habits& habits) {
   const bool by_float = is_short(type) && !contains(given.written().operation->types, type);
   const NamedCase named =
       by_float ? given.named(with_operands_rounded_to(type, given.written()), ScalarType::F32)

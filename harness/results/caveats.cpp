@@ -69,7 +69,8 @@ std::vector<std::string> unchecked_parts(const Report& report) {
   }
   for (const Result& result : report.results) {
     std::string& part = parts[result.target];
-    if (part.find(result.unchecked) == std::string::npos) part += (part.empty() ? "" : "; ") + result.unchecked;
+    if (part.find(result.unchecked) == std::string::npos)
+      part += (part.empty() ? "" : "; ") + result.unchecked;
   }
   return parts;
 }

@@ -29,7 +29,8 @@ std::uint32_t count_in(const toml::table& table, const std::string& key, double 
 
 /// The keys that only a [[kernel]] has, and the file that it names.
 void read_kernel(const EntryKeys& keys, Library& library);
-inline const std::vector<std::string> kKernelKeys{"source", "entry",  "global",  "local",  "options", "layout",
-                                                  "launch", "scratch", "zeroed", "align", "sanitize"};
+inline const std::vector<std::string> kKernelKeys{"source",  "entry",  "global",  "local",
+                                                  "options", "layout", "launch",  "scratch",
+                                                  "zeroed",  "align",  "sanitize"};
 
 }  // namespace vclcheck::own

@@ -56,13 +56,14 @@ FileCase::FileCase(std::string command, const std::string& op,
     : command_(std::move(command)) {
   if (operands.empty()) throw InputError(op + ": no operand is given");
   written_.parameters = std::move(settings);
-  for (const auto& [name, literal] : operands) written_.sources[name] = literals_.emplace_back(literal);
+  for (const auto& [name, literal] : operands)
+    written_.sources[name] = literals_.emplace_back(literal);
   try {
     formula::Definition definition;
     definition.text = op;
     if (is_formula(op)) declare_scalars(definition);
-    written_.operation =
-        is_formula(op) ? &inline_operation(definition, written_.sources, false) : &operation_for(op);
+    written_.operation = is_formula(op) ? &inline_operation(definition, written_.sources, false)
+                                        : &operation_for(op);
   } catch (const formula::Mistake& mistake) {
     throw InputError("formula: " + formula::mistake_text(mistake, op));
   } catch (const CaseError& error) {

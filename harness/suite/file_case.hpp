@@ -17,8 +17,8 @@ class FileCase {
   /// Reads the files, and picks among the readings of ambiguous ones. Throws InputError.
   FileCase(std::string command, const FileCaseOptions& options);
   /// From operands that are in memory, by their names. Throws InputError.
-  FileCase(std::string command, const std::string& op, const std::map<std::string, Literal>& operands,
-           Parameters settings);
+  FileCase(std::string command, const std::string& op,
+           const std::map<std::string, Literal>& operands, Parameters settings);
 
   /// As written, with no type and no defaults.
   [[nodiscard]] const Case& written() const { return written_; }

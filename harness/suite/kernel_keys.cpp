@@ -40,7 +40,8 @@ class KernelReader {
     for (const Launch& launch : kernel_.launches) {
       if (!contains(entries, launch.entry)) entries.push_back(launch.entry);
     }
-    entry_.title = fmt::format("kernel {} in {}", boost::join(entries, " and "), kernel_.source_name);
+    entry_.title =
+        fmt::format("kernel {} in {}", boost::join(entries, " and "), kernel_.source_name);
   }
 
  private:
@@ -94,7 +95,8 @@ class KernelReader {
   Struct fields(const std::string& text, const toml::node& node) {
     Struct all;
     if (node.is_array()) {
-      for (const toml::node* each : one_or_many(node)) all.fields.push_back(field(text_in(*each), *each));
+      for (const toml::node* each : one_or_many(node))
+        all.fields.push_back(field(text_in(*each), *each));
       if (all.fields.empty()) file_.refuse(node, "args", "a struct needs a field");
       return all;
     }
@@ -143,7 +145,8 @@ class KernelReader {
 
   Launch launch_in(const toml::table& table) try {
     Launch launch{pattern(table, "entry")};
-    for (const toml::node* node : list_in(table, "args")) launch.arguments.push_back(argument(*node));
+    for (const toml::node* node : list_in(table, "args"))
+      launch.arguments.push_back(argument(*node));
     launch.global = sizes(table, "global");
     if (table.contains("local")) launch.local = sizes(table, "local");
     if (!launch.local.empty() && launch.local.size() != launch.global.size())

@@ -55,11 +55,13 @@ std::vector<Tokens> parts_of_parenthesis(const Tokens& tokens, std::size_t& at) 
 
 KernelParameter parameter_of(const Tokens& tokens) {
   KernelParameter parameter{boost::replace_all_copy(boost::join(tokens, " "), " *", "*"), ""};
-  const auto end = std::find_if(tokens.begin(), tokens.end(), [](auto& t) { return t == "[" || t == "="; });
+  const auto end =
+      std::find_if(tokens.begin(), tokens.end(), [](auto& t) { return t == "[" || t == "="; });
   if (end != tokens.begin()) parameter.name = *std::prev(end);
   const Tokens pointee(tokens.begin(), std::find(tokens.begin(), tokens.end(), "*"));
   parameter.is_pointer = contains(tokens, "*") || contains(tokens, "[");
-  parameter.is_const = contains(pointee, "const") || contains(pointee, "constant") || contains(pointee, "__constant");
+  parameter.is_const = contains(pointee, "const") || contains(pointee, "constant") ||
+                       contains(pointee, "__constant");
   parameter.is_local = contains(pointee, "local") || contains(pointee, "__local");
   return parameter;
 }

@@ -34,8 +34,9 @@ class EntryReader {
         joined({"op", "type", "types", "args", "where", "pivots", "accumulator", "accumulator_bits",
                 "accumulator_terms", "tensor_cores", "order_varies"},
                table_.contains("formula") ? kDefinitionKeys : Strings{"formula"});
-    file_.allow_only(table_, joined(shared, is_kernel ? kKernelKeys
-                                                      : Strings{"command", "stays_alive", "device"}));
+    file_.allow_only(
+        table_,
+        joined(shared, is_kernel ? kKernelKeys : Strings{"command", "stays_alive", "device"}));
     entry_.line = table_.source().begin.line;
     entry_.operation = &operation(is_kernel);
     words_.emplace(*entry_.operation);
@@ -163,7 +164,8 @@ class EntryReader {
     const std::string device = file_.text(table_, "device");
     entry_.backend = device.substr(0, device.find_first_of("-*"));
     if (!contains(kBackends, entry_.backend))
-      throw CaseError("device", R"(must be opencl, cuda or openmp, or a device's id such as "opencl-nvidia*")");
+      throw CaseError(
+          "device", R"(must be opencl, cuda or openmp, or a device's id such as "opencl-nvidia*")");
     if (device != entry_.backend) entry_.device = device;
   }
 
@@ -180,7 +182,7 @@ class EntryReader {
     }
     for (const std::string& name : file_.texts(table_, "args"))
       keys.receive(name, joined(words_->buffers, words_->parameter_names()), "args",
-              *table_.get("args"));
+                   *table_.get("args"));
     entry_.stays_alive = file_.flag(table_, "stays_alive", false);
     read_device();
     entry_.title = "program " + boost::join(entry_.command, " ");

@@ -169,7 +169,7 @@ std::vector<CaseFile> find_case_files(const std::vector<fs::path>& paths) {
 }
 
 Suite select_cases(CaseSelection selection,
- const std::function<void(std::vector<NamedCase>&)>& extend) {
+                   const std::function<void(std::vector<NamedCase>&)>& extend) {
   if (selection.paths.empty()) {
     selection.paths = {installation::cases()};
     if (!contains(selection.labels, "large")) selection.excluded_labels.emplace_back("large");

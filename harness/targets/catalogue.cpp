@@ -82,9 +82,8 @@ LibraryChoice own_choice(const std::string& option) {
   for (const BuiltIn& each : built_in_libraries()) taken.push_back(each.name);
   own::Library library = own::parse_library(read_file(option, kMaxBytes), option, taken);
   LibraryChoice choice{library.name, {}, option, fs::absolute(option).lexically_normal()};
-  for (WorkerProgram worker : {WorkerProgram{"opencl", "own-opencl"},
-                               {"cuda", "own-cuda"},
-                               {"openmp", "own-program"}}) {
+  for (WorkerProgram worker :
+       {WorkerProgram{"opencl", "own-opencl"}, {"cuda", "own-cuda"}, {"openmp", "own-program"}}) {
     bool has_code = false;
     for (const own::Entry& entry : library.entries) {
       if (entry.backend != worker.backend) continue;

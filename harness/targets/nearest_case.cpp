@@ -50,7 +50,8 @@ void fit_sizes(const std::vector<Condition>& conditions, Case& c) {
   }
 }
 
-/// Code that is not told a size takes it to be another one, so sizes that were equal may have to be.
+/// Code that is not told a size takes it to be another one, so sizes that were equal may have to
+/// be.
 void keep_equal_sizes(const std::vector<Condition>& conditions, const Parameters& old, Case& c) {
   for (const auto& [name, other] : c.operation->size_defaults) {
     const std::string& size = name;
@@ -103,7 +104,8 @@ std::optional<Case> nearest_within(const Domain& domain, const Case& c) try {
   }
   fit_sizes(domain.conditions, nearest);
   keep_equal_sizes(domain.conditions, c.parameters, nearest);
-  const double most = std::max({kAlwaysAffordable, 8 * work_of(c), 12 * least_work_within(domain, c)});
+  const double most =
+      std::max({kAlwaysAffordable, 8 * work_of(c), 12 * least_work_within(domain, c)});
   if (work_of(nearest) > most) return std::nullopt;
   return resolved(nearest);
 } catch (const CaseError&) {

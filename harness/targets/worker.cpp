@@ -98,7 +98,8 @@ StepEnd Worker::replay(const Step& step, Seconds timeout) {
 std::string Worker::last_words(Seconds timeout) {
   ::shutdown(process_->channel.get(), SHUT_WR);
   const auto deadline = std::chrono::steady_clock::now() + timeout;
-  while (!process_->ending(std::chrono::milliseconds(10)) && std::chrono::steady_clock::now() < deadline) {
+  while (!process_->ending(std::chrono::milliseconds(10)) &&
+         std::chrono::steady_clock::now() < deadline) {
     if (interruption() != 0) throw Interrupted();
     collect_output();
   }

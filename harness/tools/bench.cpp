@@ -70,7 +70,8 @@ void sort_by_case(const Plan& plan, Report& report) {
 ExitCode bench_cases(const BenchOptions& options) {
   CaseSelection timed = options.cases;
   if (timed.labels.empty()) timed.excluded_labels.emplace_back(kHugeLabel);
-  auto [plan, started] = plan_run(options.plan, select_cases_for(timed, options.plan.targets), options.reports);
+  auto [plan, started] =
+      plan_run(options.plan, select_cases_for(timed, options.plan.targets), options.reports);
   Rules timed_rules = plan.rules;
   timed_rules.timed_runs = kWarmUpRuns + options.timed_runs;
   Campaign campaign(plan, std::move(started));

@@ -25,23 +25,28 @@ std::string bare(const std::string& name) {
 
 own::KernelSignature chosen_kernel(const InitOptions& options) {
   Words names;
-  const std::vector<own::KernelSignature> kernels = own::kernels_in(read_file(options.source, TomlFile::kMaxBytes));
+  const std::vector<own::KernelSignature> kernels =
+      own::kernels_in(read_file(options.source, TomlFile::kMaxBytes));
   for (const own::KernelSignature& kernel : kernels) {
-    if (kernel.name == options.entry || (options.entry.empty() && kernels.size() == 1)) return kernel;
+    if (kernel.name == options.entry || (options.entry.empty() && kernels.size() == 1))
+      return kernel;
     names.push_back(kernel.name);
   }
   throw InputError(options.source, 0,
                    names.empty() ? "holds no kernel, or a macro hides it"
-                                 : fmt::format("name one of its kernels with --entry: {}", fmt::join(names, ", ")));
+                                 : fmt::format("name one of its kernels with --entry: {}",
+                                               fmt::join(names, ", ")));
 }
 
 /// The longest name of an operation in the kernel's name; null if there is none.
 const Operation* operation_named_in(const std::string& kernel) {
   load_shipped_operations();
-  const std::map<std::string, std::string> other_names{{"matmul", "gemm"}, {"matvec", "gemv"}, {"csr", "spmv"}};
+  const std::map<std::string, std::string> other_names{
+      {"matmul", "gemm"}, {"matvec", "gemv"}, {"csr", "spmv"}};
   std::string found;
   for (const auto& each : operations()) {
-    if (boost::contains(bare(kernel), bare(each.first)) && each.first.size() > found.size()) found = each.first;
+    if (boost::contains(bare(kernel), bare(each.first)) && each.first.size() > found.size())
+      found = each.first;
   }
   for (const auto& [word, op] : other_names) {
     if (found.empty() && boost::contains(bare(kernel), word)) found = op;
@@ -94,20 +99,23 @@ class ArgumentGuesser {
       if (contains(buffers, name) && !contains(guesses_, name)) guesses_[i] = name;
     }
     for (const std::size_t i : inputs) {
-      const auto unused = std::find_if(buffers.begin(), buffers.end(), [&](auto& name) { return !contains(guesses_, name); });
+      const auto unused = std::find_if(buffers.begin(), buffers.end(),
+                                       [&](auto& name) { return !contains(guesses_, name); });
       if (guesses_[i] == own::kLeftOpen && unused != buffers.end()) guesses_[i] = *unused;
     }
   }
 
   void guess_number(std::size_t index, const Words& known) {
     const std::map<std::string, std::string> other_names{
-        {"rows", "m"},  {"nrows", "m"}, {"numrows", "m"}, {"cols", "n"},      {"ncols", "n"}, {"numcols", "n"},
-        {"size", "n"},  {"length", "n"}, {"count", "n"},  {"eps", "epsilon"}, {"nnz", "a.nonzeros"}};
+        {"rows", "m"},  {"nrows", "m"},     {"numrows", "m"},     {"cols", "n"},
+        {"ncols", "n"}, {"numcols", "n"},   {"size", "n"},        {"length", "n"},
+        {"count", "n"}, {"eps", "epsilon"}, {"nnz", "a.nonzeros"}};
     const std::string name = bare(parameters_[index].name);
     Words candidates{other_names.count(name) != 0 ? other_names.at(name) : name};
     for (std::size_t i = 0; i < parameters_.size(); ++i) {
       for (const char* step : {"ld", "inc"}) {
-        if (name == step + bare(parameters_[i].name)) candidates.push_back(guesses_[i] + "." + step);
+        if (name == step + bare(parameters_[i].name))
+          candidates.push_back(guesses_[i] + "." + step);
       }
     }
     for (const std::string& word : known) {
@@ -124,33 +132,47 @@ std::string type_of_kernel(const own::KernelSignature& kernel) {
       {{"bfloat16", "bf16"}, {"double", "f64"}, {"half", "f16"}, {"float", "f32"}}};
   for (const own::KernelParameter& parameter : kernel.parameters) {
     for (const auto& [word, type] : types) {
-      if (parameter.is_pointer && !parameter.is_local && boost::contains(parameter.text, word)) return type;
+      if (parameter.is_pointer && !parameter.is_local && boost::contains(parameter.text, word))
+        return type;
     }
   }
   return "f32";
 }
 
-std::string library_text(const InitOptions& options, const own::KernelSignature& kernel, const Operation* operation) {
+std::string library_text(const InitOptions& options, const own::KernelSignature& kernel,
+                         const Operation* operation) {
   std::string op = operation != nullptr ? operation->name : own::kLeftOpen;
-  if (is_operation_file(options.op)) op = fs::relative(options.op, fs::absolute(options.source).parent_path());
-  std::string text = "# Replace each ?, and check the other words, which are guesses. docs/own-code.md has all keys.\n\n[[kernel]]\n";
-  text += is_formula(options.op) ? fmt::format("formula = {}\n", toml_text(options.op))
-                                 : fmt::format("op = {}  # {}\n", toml_text(op),
-                                               operation != nullptr ? boost::replace_all_copy(operation->summary, "\n", " ")
-                                                                    : "`vclcheck ops` lists them; with --op, more is guessed");
+  if (is_operation_file(options.op))
+    op = fs::relative(options.op, fs::absolute(options.source).parent_path());
+  std::string text =
+      "# Replace each ?, and check the other words, which are guesses. docs/own-code.md has all "
+      "keys.\n\n[[kernel]]\n";
+  text += is_formula(options.op)
+              ? fmt::format("formula = {}\n", toml_text(options.op))
+              : fmt::format("op = {}  # {}\n", toml_text(op),
+                            operation != nullptr
+                                ? boost::replace_all_copy(operation->summary, "\n", " ")
+                                : "`vclcheck ops` lists them; with --op, more is guessed");
   text += fmt::format("type = \"{}\"\nsource = {}\nentry = \"{}{}\"\n", type_of_kernel(kernel),
-                      toml_text(fs::path(options.source).filename()), kernel.name, kernel.is_template ? "<{type}>" : "");
+                      toml_text(fs::path(options.source).filename()), kernel.name,
+                      kernel.is_template ? "<{type}>" : "");
   if (operation != nullptr) {
     const own::Vocabulary words(*operation);
-    text += fmt::format("# Pointers: {}, null\n# Integers: {}\n", fmt::join(words.buffers, ", "), fmt::join(words.integers, ", "));
-    if (!words.scalars.empty()) text += fmt::format("# Scalars: {}\n", fmt::join(words.scalars, ", "));
+    text += fmt::format("# Pointers: {}, null\n# Integers: {}\n", fmt::join(words.buffers, ", "),
+                        fmt::join(words.integers, ", "));
+    if (!words.scalars.empty())
+      text += fmt::format("# Scalars: {}\n", fmt::join(words.scalars, ", "));
   }
-  text += "# Numbers and expressions work too, such as \"1.0 / n\" and \"x.ld * sizeof(x)\".\nargs = [\n";
+  text +=
+      "# Numbers and expressions work too, such as \"1.0 / n\" and \"x.ld * sizeof(x)\".\nargs = "
+      "[\n";
   const Words guesses = ArgumentGuesser(kernel, operation).guesses();
   for (std::size_t i = 0; i < guesses.size(); ++i)
     text += fmt::format("  {:<14} # {}\n", toml_text(guesses[i]) + ",", kernel.parameters[i].text);
   const bool is_cuda = fs::path(options.source).extension() == ".cu";
-  return text + "]\nglobal = [\"?\"]  # All work-items or threads, in up to three dimensions, such as [\"n\", \"m\"].\n" +
+  return text +
+         "]\nglobal = [\"?\"]  # All work-items or threads, in up to three dimensions, such as "
+         "[\"n\", \"m\"].\n" +
          (is_cuda ? "local = [\"?\"]  # The threads of a block.\n"
                   : "# local = [64]  # The size of a work-group, if the kernel relies on it.\n") +
          "# where = { n = { multiple_of = 4 } }  # What the kernel assumes of the sizes.\n"
@@ -178,9 +200,11 @@ ExitCode init_library(const InitOptions& options) {
   const own::KernelSignature kernel = chosen_kernel(options);
   if (!options.entry.empty()) path.replace_filename(kernel.name + ".cl");
   path.replace_extension(".library.toml");
-  if (fs::exists(fs::symlink_status(path))) throw InputError(path, 0, "exists already, and was left as it is");
+  if (fs::exists(fs::symlink_status(path)))
+    throw InputError(path, 0, "exists already, and was left as it is");
   write_file(path, library_text(options, kernel, operation_of(options, kernel)));
-  say("Wrote {}. Fill in each ?, and then:\n  vclcheck run --library {}\n", path.string(), shell_quoted(path));
+  say("Wrote {}. Fill in each ?, and then:\n  vclcheck run --library {}\n", path.string(),
+      shell_quoted(path));
   return ExitCode::Ok;
 }
 

@@ -103,7 +103,8 @@ ExitCode run_cases(const RunOptions& options) {
     wanted.targets.launcher = &borrowing;
     interrupt_when_parent_ends();
   }
-  auto [plan, started] = plan_run(wanted, select_cases_for(options.cases, wanted.targets), options.reports);
+  auto [plan, started] =
+      plan_run(wanted, select_cases_for(options.cases, wanted.targets), options.reports);
   sanitize_some_cases(plan);
   plan.rules.makes_all_runs = true;
   plan.rules.same_bits = options.same_bits;
@@ -123,7 +124,8 @@ ExitCode run_cases(const RunOptions& options) {
   const Report& report = campaign.recorder().report();
   if (!report.complete && log.red_results() >= options.max_failures)
     say("Stopped by --max-failures {}.\n", options.max_failures);
-  say("{}{}{}", log.reproducer_shortfall(), options.is_one_test ? "" : printable(coverage.text()), summary_text(report, options.details));
+  say("{}{}{}", log.reproducer_shortfall(), options.is_one_test ? "" : printable(coverage.text()),
+      summary_text(report, options.details));
   if (options.measurements) std::cout << ctest_measurements(report);
   return conclude(campaign, folder, options.reports);
 }

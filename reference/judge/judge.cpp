@@ -61,7 +61,8 @@ std::string unpack(const Problem& problem, const Request& request, Response& res
       Buffer returned{sent[i].name, sent[i].type, sent[i].placement,
                       std::move(response.buffers[i].bytes)};
       if (returned.size() != sent[i].size()) throw MalformedOutput("a buffer changed its size");
-      damages[i] = find_damage(sent[i], returned.bytes, takes_outputs || is_scratch(request, sent[i]));
+      damages[i] =
+          find_damage(sent[i], returned.bytes, takes_outputs || is_scratch(request, sent[i]));
       if (takes_outputs) outputs.emplace(sent[i].name, extract(std::move(returned)));
     }
   }

@@ -70,8 +70,9 @@ void gzip(std::string_view content) {
 }
 
 void expression(std::string_view content) try {
-  static_cast<void>(
-      Expression(std::string(content)).value([](const std::string& name) { return static_cast<std::int64_t>(name.size()); }));
+  static_cast<void>(Expression(std::string(content)).value([](const std::string& name) {
+    return static_cast<std::int64_t>(name.size());
+  }));
 } catch (const std::invalid_argument&) {  // Refusals.
 } catch (const std::domain_error&) {
 }

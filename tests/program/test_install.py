@@ -35,7 +35,7 @@ class Install(ProgramTest):
     def test_a_moved_install_runs_its_own_cases_and_workers(self):
         prefix = self.install()
         del self.env["VCLCHECK_WORKER_DIR"]
-        self.assertEqual([path for path in prefix.rglob("*") if path.is_symlink()], [])
+        self.assertEqual([path for path in prefix.rglob("*") if not path.resolve().is_relative_to(prefix.resolve())], [])
         for script in prefix.rglob("*.cmake"):
             self.assertNotIn(str(SOURCE), script.read_text())
         before = sorted(prefix.rglob("*"))
@@ -76,6 +76,14 @@ class Install(ProgramTest):
 
     def test_find_package(self):
         self.use_from_outside("find_package(vclcheck 0.1 REQUIRED)", f"-DCMAKE_PREFIX_PATH={self.install()}")
+
+    def test_the_judge_and_its_matcher_from_another_project(self):
+        prefix = self.install()
+        self.assertNotIn("boost", "".join(header.read_text() for header in prefix.glob("include/vclcheck/*")))
+        self.assertNotIn("boost", self.call("nm", "-DC", "--defined-only", prefix / "lib/libvclcheck_judge.so"))
+        self.call("cmake", "-G", "Ninja", "-S", SOURCE / "examples/gtest", "-B", "b", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.call("cmake", "--build", "b")
+        self.assertIn("PASSED  ] 3 tests", self.call("b/products"))
 
     def test_fetch_content(self):
         shutil.copytree(SOURCE, self.folder / "origin", ignore=shutil.ignore_patterns(".git", "build", "stage", "vclcheck-out"))

@@ -96,7 +96,7 @@ TEST(LibraryFile, ACaseFitsOnlyIfTheKernelReceivesAllThatItNeeds) {
       library_of(kProduct + std::string(kArguments) + "where = { k = { multiple_of = 4 } }");
   const auto lack = [&](const std::string& keys) {
     return own::route_in(
-               library, "opencl",
+               library.name, {&library.entries.front()},
                case_of("op = 'gemm'\nn = 4\na = { gen = 'uniform' }\nb = { gen = 'uniform' }\n" +
                        keys))
         .lack;

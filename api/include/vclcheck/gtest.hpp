@@ -23,7 +23,9 @@ class CorrectnessMatcher {
   }
 
   void DescribeTo(std::ostream* out) const { *out << "is a correct result of " << operation_; }
-  void DescribeNegationTo(std::ostream* out) const { *out << "is no correct result of " << operation_; }
+  void DescribeNegationTo(std::ostream* out) const {
+    *out << "is no correct result of " << operation_;
+  }
 
  private:
   std::string operation_;

@@ -10,7 +10,8 @@ namespace vclcheck {
 /// An operand, a scalar or a setting of an operation, as in {"a", a}, {"alpha", 2.0} or
 /// {"trans_a", true}.
 struct Input {
-  using Content = std::variant<bool, std::int64_t, double, std::string, std::complex<double>, ArrayView>;
+  using Content =
+      std::variant<bool, std::int64_t, double, std::string, std::complex<double>, ArrayView>;
 
   template <typename T>
   Input(std::string its_name, const T& given) : name(std::move(its_name)) {
@@ -20,7 +21,8 @@ struct Input {
       content = static_cast<std::int64_t>(given);
     } else if constexpr (std::is_floating_point_v<T>) {
       content = static_cast<double>(given);
-    } else if constexpr (std::is_same_v<T, std::complex<float>> || std::is_same_v<T, std::complex<double>>) {
+    } else if constexpr (std::is_same_v<T, std::complex<float>> ||
+                         std::is_same_v<T, std::complex<double>>) {
       content = std::complex<double>(given);
     } else if constexpr (std::is_convertible_v<T, std::string>) {
       content = std::string(given);
@@ -49,8 +51,10 @@ struct Judgement {
 };
 
 /// `operation` is a name that `vclcheck ops` lists, a formula, or the path of a *.op.toml file.
-/// Throws std::invalid_argument if the names, shapes or types do not suit it. Any thread may call it.
-[[gnu::visibility("default")]] Judgement judge(const std::string& operation, const ArrayView& result,
+/// Throws std::invalid_argument if the names, shapes or types do not suit it. Any thread may call
+/// it.
+[[gnu::visibility("default")]] Judgement judge(const std::string& operation,
+                                               const ArrayView& result,
                                                const std::vector<Input>& inputs);
 
 }  // namespace vclcheck

@@ -42,14 +42,17 @@ constexpr DataType data_type_of() {
 }
 
 template <typename T>
-ArrayView view(const T* data, std::vector<std::size_t> shape, std::vector<std::ptrdiff_t> strides = {}) {
+ArrayView view(const T* data, std::vector<std::size_t> shape,
+               std::vector<std::ptrdiff_t> strides = {}) {
   return {data, data_type_of<T>(), std::move(shape), std::move(strides)};
 }
 
 /// Without a leading dimension, the columns follow each other.
 template <typename T>
-ArrayView column_major(const T* data, std::size_t rows, std::size_t cols, std::size_t leading_dimension = 0) {
-  return view(data, {rows, cols}, {1, static_cast<std::ptrdiff_t>(leading_dimension != 0 ? leading_dimension : rows)});
+ArrayView column_major(const T* data, std::size_t rows, std::size_t cols,
+                       std::size_t leading_dimension = 0) {
+  return view(data, {rows, cols},
+              {1, static_cast<std::ptrdiff_t>(leading_dimension != 0 ? leading_dimension : rows)});
 }
 
 namespace detail {
@@ -64,19 +67,26 @@ template <typename T>
 ArrayView holding(std::vector<T> values, std::vector<std::size_t> shape,
                   const std::vector<std::size_t>& strides = {}, std::size_t first = 0) {
   const auto held = std::make_shared<const std::vector<T>>(std::move(values));
-  return {held->data() + first, data_type_of<T>(), std::move(shape), {strides.begin(), strides.end()}, held};
+  return {held->data() + first,
+          data_type_of<T>(),
+          std::move(shape),
+          {strides.begin(), strides.end()},
+          held};
 }
 
 /// The whole buffer of a ViennaCL object, in one transfer.
 template <typename Object>
 auto downloaded(const Object& object) {
-  std::vector<typename Object::cpu_value_type> values(object.handle().raw_size() / sizeof(typename Object::cpu_value_type));
-  if (!values.empty()) memory_read(object.handle(), 0, values.size() * sizeof(values[0]), values.data());
+  std::vector<typename Object::cpu_value_type> values(object.handle().raw_size() /
+                                                      sizeof(typename Object::cpu_value_type));
+  if (!values.empty())
+    memory_read(object.handle(), 0, values.size() * sizeof(values[0]), values.data());
   return values;
 }
 
 template <typename M>
-auto view_of(const M& m, Rank<5> /*ViennaCL's matrix*/) -> decltype(m.internal_size1(), ArrayView()) {
+auto view_of(const M& m, Rank<5> /*ViennaCL's matrix*/)
+    -> decltype(m.internal_size1(), ArrayView()) {
   const std::size_t row = m.row_major() ? m.internal_size2() : 1;
   const std::size_t col = m.row_major() ? 1 : m.internal_size1();
   return holding(downloaded(m), {m.size1(), m.size2()}, {row * m.stride1(), col * m.stride2()},
@@ -84,7 +94,8 @@ auto view_of(const M& m, Rank<5> /*ViennaCL's matrix*/) -> decltype(m.internal_s
 }
 
 template <typename V>
-auto view_of(const V& v, Rank<4> /*ViennaCL's vector*/) -> decltype(v.internal_size(), ArrayView()) {
+auto view_of(const V& v, Rank<4> /*ViennaCL's vector*/)
+    -> decltype(v.internal_size(), ArrayView()) {
   return holding(downloaded(v), {v.size()}, {v.stride()}, v.start());
 }
 

@@ -50,8 +50,8 @@ Bytes number_bytes(const KernelValue& given, const NumberType& type) {
   }
   if (whole == nullptr) throw Mismatch("is a float, but its type is an integer's");
   if (!holds(type, *whole)) {
-    throw Unsupported(fmt::format("{} is {}, which does not fit the kernel's {}", given.name,
-                                  *whole, type.in_c));
+    throw Unsupported(
+        fmt::format("{} is {}, which does not fit the kernel's {}", given.name, *whole, type.in_c));
   }
   return bytes_of(*whole, type.size);
 }
@@ -106,7 +106,8 @@ Bytes struct_bytes(const KernelArgument& given, const Declared& declared,
 /// Names that the user has defined, vector types and bytes always agree.
 bool points_to(const std::string& declared, ScalarType type) {
   const NumberType* pointee = number_type_in_c(declared);
-  if (pointee == nullptr || pointee->size == 1 || is_complex(pointee->floating.value_or(ScalarType::F32)))
+  if (pointee == nullptr || pointee->size == 1 ||
+      is_complex(pointee->floating.value_or(ScalarType::F32)))
     return true;
   if (pointee->floating) return pointee->floating == component_of(type);
   return pointee->size == size_of(type) && (is_integer(type) || is_short(type));
@@ -123,7 +124,8 @@ Bytes passed(const KernelArgument& given, const Declared& declared, const Addres
   Bytes bytes = given.kind == Kind::Struct ? struct_bytes(given, declared, address_of)
                                            : bytes_for(given, declared);
   if (declared.size != 0 && declared.size != bytes.size())
-    throw Mismatch(fmt::format("has {} bytes, but the kernel's has {}", bytes.size(), declared.size));
+    throw Mismatch(
+        fmt::format("has {} bytes, but the kernel's has {}", bytes.size(), declared.size));
   return bytes;
 }
 
@@ -137,10 +139,15 @@ std::string argument_text(const KernelArgument& argument) {
 }  // namespace
 
 const NumberType* number_type_in_c(const std::string& name) {
-  static const std::map<std::string, std::string> other_names{
-      {"signed char", "char"},  {"unsigned char", "uchar"},     {"unsigned short", "ushort"},
-      {"unsigned int", "uint"}, {"unsigned", "uint"},           {"unsigned long", "ulong"},
-      {"long long", "long"},    {"unsigned long long", "ulong"}, {"__half", "half"}};
+  static const std::map<std::string, std::string> other_names{{"signed char", "char"},
+                                                              {"unsigned char", "uchar"},
+                                                              {"unsigned short", "ushort"},
+                                                              {"unsigned int", "uint"},
+                                                              {"unsigned", "uint"},
+                                                              {"unsigned long", "ulong"},
+                                                              {"long long", "long"},
+                                                              {"unsigned long long", "ulong"},
+                                                              {"__half", "half"}};
   const auto other = other_names.find(name);
   for (const NumberType& type : kNumberTypes) {
     if (type.in_c == (other != other_names.end() ? other->second : name)) return &type;

@@ -27,8 +27,9 @@ const Loaded& loaded(const KernelRun& run, const std::string& entry) {
   static std::map<std::pair<std::string, std::string>, Loaded> kernels;
   const std::pair key(build_key(run), entry);
   if (const auto found = kernels.find(key); found != kernels.end()) return found->second;
-  Loaded next{compiled(run, entry, 10 * attribute(cudaDevAttrComputeCapabilityMajor) +
-                                   attribute(cudaDevAttrComputeCapabilityMinor))};
+  Loaded next{compiled(run, entry,
+                       10 * attribute(cudaDevAttrComputeCapabilityMajor) +
+                           attribute(cudaDevAttrComputeCapabilityMinor))};
   cudaLibrary_t library = nullptr;
   cuda::check(cudaLibraryLoadData(&library, next.code.cubin.data(), nullptr, nullptr, 0, nullptr,
                                   nullptr, 0));

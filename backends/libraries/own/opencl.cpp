@@ -21,8 +21,8 @@ Build build_of(const KernelRun& run, const std::string& addition, const opencl::
   const std::string source = source_to_compile(run) + addition;
   const char* text = source.c_str();
   cl_int status = CL_SUCCESS;
-  Build build{{clCreateProgramWithSource(context.context(), 1, &text, nullptr, &status),
-               clReleaseProgram}};
+  Build build{
+      {clCreateProgramWithSource(context.context(), 1, &text, nullptr, &status), clReleaseProgram}};
   opencl::check("clCreateProgramWithSource", status);
   cl_device_id device = context.device();
   std::string options = run.options;
@@ -49,17 +49,16 @@ cl_program built(const KernelRun& run, const opencl::Context& context) {
   return programs[key] = build.program.release();
 }
 
-opencl::Owned<cl_kernel> kernel_of(const KernelRun& run, const std::string& entry, cl_program program) {
+opencl::Owned<cl_kernel> kernel_of(const KernelRun& run, const std::string& entry,
+                                   cl_program program) {
   cl_int status = CL_SUCCESS;
-  opencl::Owned<cl_kernel> kernel(clCreateKernel(program, entry.c_str(), &status),
-                                  clReleaseKernel);
+  opencl::Owned<cl_kernel> kernel(clCreateKernel(program, entry.c_str(), &status), clReleaseKernel);
   if (status == CL_INVALID_KERNEL_NAME) {
     const std::string names = text_from(
         [&](auto... rest) { return clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, rest...); });
-    throw Mishap(
-        Outcome::Refused,
-        fmt::format("entry: {} has no kernel '{}'; it has {}", run.source_name, entry,
-                    names.empty() ? "none" : boost::replace_all_copy(names, ";", ", ")));
+    throw Mishap(Outcome::Refused,
+                 fmt::format("entry: {} has no kernel '{}'; it has {}", run.source_name, entry,
+                             names.empty() ? "none" : boost::replace_all_copy(names, ";", ", ")));
   }
   opencl::check("clCreateKernel", status);
   return kernel;
@@ -175,9 +174,9 @@ void enqueue(const KernelLaunch& launch, cl_kernel kernel, const opencl::Context
   const std::vector<std::size_t> global(launch.global.begin(), launch.global.end());
   const std::vector<std::size_t> local(launch.local.begin(), launch.local.end());
   opencl::check("clEnqueueNDRangeKernel",
-                clEnqueueNDRangeKernel(context.queue(), kernel, static_cast<cl_uint>(global.size()),
-                                       nullptr, global.data(),
-                                       local.empty() ? nullptr : local.data(), 0, nullptr, nullptr));
+                clEnqueueNDRangeKernel(
+                    context.queue(), kernel, static_cast<cl_uint>(global.size()), nullptr,
+                    global.data(), local.empty() ? nullptr : local.data(), 0, nullptr, nullptr));
 }
 
 void run_own(Job& job, const contract::OwnCode& /*call*/) {

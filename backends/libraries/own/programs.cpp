@@ -54,7 +54,8 @@ fs::path file_in(const ScratchFolder& folder, const std::string& name) {
 void ask_living(const ProgramRun& program, const fs::path& folder) {
   static const std::vector<std::string> answers{"vclcheck: done", "vclcheck: skip",
                                                 "vclcheck: error"};
-  static std::map<std::pair<std::string, std::vector<std::string>>, std::optional<UserProcess>> living;
+  static std::map<std::pair<std::string, std::vector<std::string>>, std::optional<UserProcess>>
+      living;
   std::optional<UserProcess>& process = living[{program.folder, program.command}];
   if (!process) process.emplace(program.command, program.folder, true);
   const std::optional<std::string> answer = process->ask(folder, answers);

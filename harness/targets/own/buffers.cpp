@@ -107,7 +107,8 @@ class Packer {
 
   /// Views become gaps between rows, columns or elements, for code that is told their width. So do
   /// half of the other cases, since few have views.
-  [[nodiscard]] Wish wish_for(const std::string& name, const Parcel& parcel, bool is_reshaped) const {
+  [[nodiscard]] Wish wish_for(const std::string& name, const Parcel& parcel,
+                              bool is_reshaped) const {
     const Wish& wanted = parcel.wish;
     if (wanted.packed) return wanted;
     Wish wish;
@@ -155,8 +156,9 @@ class Packer {
     const bool is_zeroed = entry_.kernel && contains(entry_.kernel->zeroed, name);
     if (is_zeroed && parcel.values) throw Misfit("with old values in " + name);
     if (parcel.values) return parcel.values;
-    return std::make_shared<const Array>(is_zeroed ? Array(parcel.type, parcel.extent)
-                                                   : poisoned(parcel.type, parcel.extent, parcel.poison));
+    return std::make_shared<const Array>(is_zeroed
+                                             ? Array(parcel.type, parcel.extent)
+                                             : poisoned(parcel.type, parcel.extent, parcel.poison));
   }
 
   void add(const std::string& name, const Parcel& parcel) {
@@ -178,7 +180,8 @@ class Packer {
                               parcel.writable,
                               parcel.values != nullptr,
                               static_cast<std::int64_t>(is_reshaped ? extent.cols : step),
-    static_cast<std::int64_t>(placement.first()), static_cast<std::int64_t>(placement.padded_count())};
+                              static_cast<std::int64_t>(placement.first()),
+                              static_cast<std::int64_t>(placement.padded_count())};
   }
 
   const Entry& entry_;

@@ -172,7 +172,8 @@ std::string lack_of(const Entry& entry, const Case& c) {
 
 }  // namespace
 
-Route route_in(const std::string& library, const std::vector<const Entry*>& entries, const Case& c) {
+Route route_in(const std::string& library, const std::vector<const Entry*>& entries,
+               const Case& c) {
   const std::string lacks = library + " has no " + c.operation->name;
   std::vector<const Entry*> candidates;
   Route none{{std::nullopt, lacks, true}};

@@ -14,7 +14,8 @@ class EntryBinding final : public Binding {
         folder_(std::filesystem::path(target.library.setting).parent_path()) {
     const DeviceInfo& device = target.device;
     for (const own::Entry& entry : library_->entries) {
-      const bool is_its = entry.device.empty() || device.id.empty() || glob_matches(entry.device, device.id);
+      const bool is_its =
+          entry.device.empty() || device.id.empty() || glob_matches(entry.device, device.id);
       if (entry.backend == device.backend && is_its) entries_.push_back(&entry);
     }
   }
@@ -63,8 +64,8 @@ class EntryBinding final : public Binding {
   // Whoever writes a case is told that it does not fit.
   [[nodiscard]] Presence presence(const NamedCase& named, bool is_shipped) const override {
     const Case& c = named.content;
-    const bool matters =
-        named.is_fitted ? route(c).layout.has_value() : !is_shipped || (has_entry_for(c) && !fitted(c));
+    const bool matters = named.is_fitted ? route(c).layout.has_value()
+                                         : !is_shipped || (has_entry_for(c) && !fitted(c));
     return matters ? Presence::Reported : Presence::Irrelevant;
   }
 

@@ -25,17 +25,18 @@ bool is_outermost_everywhere(const std::string& size, const Entry& entry, const 
   return std::all_of(slots.begin(), slots.end(), [&](const Slot& slot) {
     const std::vector<std::string> dims = sizes_in_memory(entry, c, slot);
     const auto place = std::find(dims.begin(), dims.end(), size);
-    return place == dims.end() ||
-           (!slot.sparse && std::count(place, dims.end(), size) == 1 &&
-            std::all_of(dims.begin(), place,
-                        [&](auto& outer) { return size_named(outer, c.parameters) == 1; }));
+    return place == dims.end() || (!slot.sparse && std::count(place, dims.end(), size) == 1 &&
+                                   std::all_of(dims.begin(), place, [&](auto& outer) {
+                                     return size_named(outer, c.parameters) == 1;
+                                   }));
   });
 }
 
 Array with_zeros_before(const Array& values, const Slot& slot, const std::string& size,
                         const Parameters& longer) {
   Array all(values.type, slot.shape.extent(longer));
-  const std::size_t line = size_of(values.type) * (slot.shape.cols == size ? values.extent.cols : 0);
+  const std::size_t line =
+      size_of(values.type) * (slot.shape.cols == size ? values.extent.cols : 0);
   if (line == 0) {
     std::copy_backward(values.bytes.begin(), values.bytes.end(), all.bytes.end());
     return all;
@@ -113,7 +114,9 @@ FarEnd far_end_of(const Entry& entry, const Case& c) {
     std::optional<FarEnd> end = along(size, entry, c);
     if (end && (!best || added(*end) > added(*best))) best = std::move(end);
   }
-  if (!best) throw Misfit("with a size that zeros can extend past " + text_of(c.parameters.values.at(kPastBytes)) + " bytes");
+  if (!best)
+    throw Misfit("with a size that zeros can extend past " +
+                 text_of(c.parameters.values.at(kPastBytes)) + " bytes");
   return *best;
 }
 

@@ -8,7 +8,8 @@ namespace vclcheck::own {
 
 struct FarEnd {
   Parameters parameters;  ///< The case's, as the kernel is told them.
-  std::map<std::string, std::uint64_t> leading_bytes;  ///< By the names of the operands and `result`.
+  std::map<std::string, std::uint64_t>
+      leading_bytes;  ///< By the names of the operands and `result`.
 };
 
 /// Throws Misfit unless the case has a size that can grow like that, and leave its results alone.

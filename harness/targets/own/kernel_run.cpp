@@ -48,7 +48,8 @@ class RunMaker {
   [[nodiscard]] KernelLaunch launch_of(const Launch& given) const {
     KernelLaunch launch{filled(given.entry)};
     for (const Argument& argument : given.arguments)
-      launch.arguments.push_back(std::visit([&](const auto& each) { return this->passed(each); }, argument));
+      launch.arguments.push_back(
+          std::visit([&](const auto& each) { return this->passed(each); }, argument));
     for (std::size_t i = 0; i < given.global.size(); ++i) {
       const std::uint64_t group = given.local.empty() ? 1 : count(given.local[i], 1);
       launch.global.push_back((count(given.global[i], 1) + group - 1) / group * group);
@@ -103,8 +104,10 @@ class RunMaker {
     if (what == "offset") return seen(of).offset;
     if (what != "stride") return seen(of).step;
     const auto lead = told_.leading_bytes.find(of);
-    const bool is_longer = lead != told_.leading_bytes.end() && told_.parameters.count("batch") == 1;
-    return seen(of).stride + static_cast<std::int64_t>(is_longer ? lead->second / size_of(seen(of).type) : 0);
+    const bool is_longer =
+        lead != told_.leading_bytes.end() && told_.parameters.count("batch") == 1;
+    return seen(of).stride +
+           static_cast<std::int64_t>(is_longer ? lead->second / size_of(seen(of).type) : 0);
   }
 
   [[nodiscard]] Value evaluated(const Expression& expression) const try {
@@ -117,9 +120,11 @@ class RunMaker {
     constexpr std::int64_t kMost = std::int64_t{1} << 40U;
     const Value value = evaluated(expression);
     const auto* whole = std::get_if<std::int64_t>(&value);
-    if (whole != nullptr && *whole >= lowest && *whole <= kMost) return static_cast<std::uint64_t>(*whole);
+    if (whole != nullptr && *whole >= lowest && *whole <= kMost)
+      return static_cast<std::uint64_t>(*whole);
     std::string problem = "is no integer";
-    if (whole != nullptr) problem = *whole > kMost ? "is too large" : (*whole == 0 ? "is 0" : "is negative");
+    if (whole != nullptr)
+      problem = *whole > kMost ? "is too large" : (*whole == 0 ? "is 0" : "is negative");
     throw Misfit(fmt::format("where {} {}", expression.text(), problem));
   }
 
@@ -135,14 +140,15 @@ class RunMaker {
       return p.name == expression.text() && p.kind == Parameter::Kind::Element;
     });
     const ScalarType real = is_integer(scalars) ? ScalarType::F32 : scalars;
-    const ScalarType usual = std::holds_alternative<std::int64_t>(argument.number) ? ScalarType::I32 : real;
+    const ScalarType usual =
+        std::holds_alternative<std::int64_t>(argument.number) ? ScalarType::I32 : real;
     argument.number_type = name_of(is_scalar ? scalars : usual);
     return argument;
   }
 
   [[nodiscard]] KernelArgument passed(const Room& local) const {
-    KernelArgument argument{
-        {KernelValue::Kind::Local, "local[" + local.count.text() + "]", local.type.value_or(case_.type)}};
+    KernelArgument argument{{KernelValue::Kind::Local, "local[" + local.count.text() + "]",
+                             local.type.value_or(case_.type)}};
     argument.local_bytes = count(local.count, 0) * size_of(argument.type);
     return argument;
   }
@@ -157,7 +163,8 @@ class RunMaker {
   [[nodiscard]] KernelArgument passed(const Struct& given) const {
     KernelArgument argument{{KernelValue::Kind::Struct, ""}};
     for (const Field& field : given.fields) {
-      const KernelArgument whole = std::visit([&](const auto& each) { return this->passed(each); }, field);
+      const KernelArgument whole =
+          std::visit([&](const auto& each) { return this->passed(each); }, field);
       argument.fields.push_back(static_cast<const KernelValue&>(whole));
       argument.name += (argument.name.empty() ? "{" : ", ") + whole.name;
     }

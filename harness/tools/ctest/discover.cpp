@@ -50,14 +50,21 @@ class TestList {
     const PlanOptions& plan = options_.plan;
     const DeviceInfo& device = target.device;
     Strings arguments{"run",
-                      "--device",  device.id,
-                      "--out",     options_.out,
-                      "--seed",    std::to_string(plan.seed),
-                      "--timeout", fmt::format("{}", plan.targets.timeout_seconds),
-                      "--repeat",  std::to_string(plan.repeat),
-                      "--workers", std::to_string(plan.workers)};
-    const Strings cases = file.path.empty() ? Strings{"--label", kMadeCases}
-                                            : Strings{fs::absolute(file.path), "--file-id", file.id};
+                      "--device",
+                      device.id,
+                      "--out",
+                      options_.out,
+                      "--seed",
+                      std::to_string(plan.seed),
+                      "--timeout",
+                      fmt::format("{}", plan.targets.timeout_seconds),
+                      "--repeat",
+                      std::to_string(plan.repeat),
+                      "--workers",
+                      std::to_string(plan.workers)};
+    const Strings cases = file.path.empty()
+                              ? Strings{"--label", kMadeCases}
+                              : Strings{fs::absolute(file.path), "--file-id", file.id};
     arguments.insert(arguments.begin() + 1, cases.begin(), cases.end());
     arguments.emplace_back("--one-test");
     if (!options_.large) arguments.insert(arguments.end(), {"--exclude-label", kLarge});
@@ -218,7 +225,8 @@ void add_file(TestList& tests, const CaseFile& file, const std::vector<LocalTarg
 void add_made(TestList& tests, const std::vector<LocalTarget>& targets) {
   for (const LocalTarget& target : targets) {
     if (target.binding->own_operations().empty()) continue;
-    const std::vector<NamedCase> cases = select_cases_for({}, {{target.choice.option}, {}, {}, {}, {}}).cases;
+    const std::vector<NamedCase> cases =
+        select_cases_for({}, {{target.choice.option}, {}, {}, {}, {}}).cases;
     const auto is_made_for_it = [&](const NamedCase& named) {
       return named.table->file.id == kMadeCases && !is_left_out(named, target);
     };

@@ -6,9 +6,9 @@
 #include "harness/engine/listed_cases.hpp"
 #include "harness/engine/reproducer_origin.hpp"
 #include "harness/tools/commands.hpp"
-#include "harness/tools/fitting/own_cases.hpp"
 #include "harness/tools/explain/breakdowns.hpp"
 #include "harness/tools/explain/bug_report.hpp"
+#include "harness/tools/fitting/own_cases.hpp"
 
 namespace vclcheck {
 namespace {
@@ -143,7 +143,8 @@ void prefer_recorded_device(const NamedCase& named, std::vector<LocalTarget>& ta
 }  // namespace
 
 ExitCode explain_failure(const ExplainOptions& given) {
-  auto [plan, report] = plan_run(given.plan, select_cases_for(given.cases, given.plan.targets), given.reports);
+  auto [plan, report] =
+      plan_run(given.plan, select_cases_for(given.cases, given.plan.targets), given.reports);
   require_witnesses(given, plan);
   for (const std::string& problem : report.problems) say("PROBLEM: {}\n", problem);
   if (!plan.cases.empty()) prefer_recorded_device(plan.cases[0], plan.targets);

@@ -14,7 +14,8 @@ std::string Replayer::name() const {
 
 void Replayer::start() {
   if (is_simulated()) {
-    worker_ = std::make_unique<Worker>(Launch{"steps", {}, under_oclgrind(role_ == Role::Oclgrind)});
+    worker_ =
+        std::make_unique<Worker>(Launch{"steps", {}, under_oclgrind(role_ == Role::Oclgrind)});
   } else {
     worker_ = std::make_unique<Worker>(Launch{"steps", {device_.id}});
   }

@@ -18,11 +18,13 @@ using Sizes = std::map<std::string, std::int64_t>;
 /// Its values suit any size, and a stray element shows among them.
 bool is_plain(const Case& c) {
   const auto has_plain_values = [](const auto& source) {
-    static const std::vector<std::string> plain{"uniform", "normal", "sparse", "general", "spd", "diag_dominant", "triangular"};
+    static const std::vector<std::string> plain{"uniform", "normal",        "sparse",    "general",
+                                                "spd",     "diag_dominant", "triangular"};
     const auto* generated = std::get_if<Generated>(&source.second);
     return generated != nullptr && contains(plain, generated->generator);
   };
-  return !c.expect && !c.tolerance && std::all_of(c.sources.begin(), c.sources.end(), has_plain_values);
+  return !c.expect && !c.tolerance &&
+         std::all_of(c.sources.begin(), c.sources.end(), has_plain_values);
 }
 
 /// What a case sets apart from its sizes.
@@ -36,14 +38,20 @@ class CaseMaker {
  public:
   CaseMaker(const Binding& binding, const Operation& operation, const CaseFile& file,
             std::vector<NamedCase>& cases, std::unordered_set<std::string>& ids)
-      : binding_(binding), operation_(operation), file_(file), cases_(cases), ids_(ids), name_(operation.name) {
+      : binding_(binding),
+        operation_(operation),
+        file_(file),
+        cases_(cases),
+        ids_(ids),
+        name_(operation.name) {
     if (operation.formula && operation.name == formula::kInline)
       name_ += fmt::format("{:04x}", Hash().add(operation.formula->text).value() % 0x10000);
   }
 
   void make() {
     const std::vector<Domain> domains = binding_.domains(operation_);
-    if (fitting_cases().empty() || (operation_.formula && operations().count(operation_.name) == 0)) draw();
+    if (fitting_cases().empty() || (operation_.formula && operations().count(operation_.name) == 0))
+      draw();
     const std::vector<Case> fitting = fitting_cases();
     for (const Domain& domain : domains) {
       for (const ScalarType type : domain.types) {
@@ -60,14 +68,16 @@ class CaseMaker {
     std::vector<Case> fitting;
     for (const NamedCase& named : cases_) {
       const Operation& other = *named.content.operation;
-      const bool is_alike = &other == &operation_ || (other.formula && operation_.formula &&
-                                                      other.formula->computes_like(*operation_.formula));
+      const bool is_alike =
+          &other == &operation_ || (other.formula && operation_.formula &&
+                                    other.formula->computes_like(*operation_.formula));
       if (is_alike && binding_.route(named.content).layout) fitting.push_back(named.content);
     }
     return fitting;
   }
 
-  static std::optional<Case> plainest(const std::vector<Case>& cases, const Domain& domain, ScalarType type) {
+  static std::optional<Case> plainest(const std::vector<Case>& cases, const Domain& domain,
+                                      ScalarType type) {
     std::optional<Case> best;
     for (const Case& c : cases) {
       if (c.type == type && is_plain(c) && breach_of(domain.conditions, c.parameters).empty() &&
@@ -83,7 +93,8 @@ class CaseMaker {
     if (kind == kHugeLabel) table.labels.insert(kHugeLabel);
     std::string id = fmt::format("{}/{}/{}", file_.id, id_part(table.name), parameter_id(c));
     if (ids_.insert(id).second)
-      cases_.push_back({std::move(id), c, std::make_shared<const CaseTable>(std::move(table)), true});
+      cases_.push_back(
+          {std::move(id), c, std::make_shared<const CaseTable>(std::move(table)), true});
   }
 
   /// Also with plain values each time, for the cases that take them as their model.
@@ -203,11 +214,13 @@ class CaseMaker {
       const std::vector<std::string> dims = slot.shape.dims();
       const auto includes_it = [&](const Slot& other) {
         const std::vector<std::string> more = other.shape.dims();
-        return more.size() > dims.size() &&
-               std::all_of(dims.begin(), dims.end(), [&](auto& name) { return contains(more, name); });
+        return more.size() > dims.size() && std::all_of(dims.begin(), dims.end(), [&](auto& name) {
+                 return contains(more, name);
+               });
       };
       // An operand whose sizes another one has too cannot be the largest.
-      if (std::any_of(slots.begin(), slots.end(), includes_it) || !shapes.insert(dims).second) continue;
+      if (std::any_of(slots.begin(), slots.end(), includes_it) || !shapes.insert(dims).second)
+        continue;
       if (const std::optional<Case> c = past_24_bits(model, slot)) add(kHugeLabel, *c);
     }
     Sizes far = flat_sizes(model, slots.front());

@@ -29,7 +29,8 @@ void add_fitted_cases(const Bindings& bindings, std::vector<NamedCase>& cases) {
   for (const NamedCase& named : cases) {
     all.push_back(named);
     for (const auto& binding : bindings) {
-      std::optional<Case> fitted = is_ours(*named.table) ? binding->fitted(named.content) : std::nullopt;
+      std::optional<Case> fitted =
+          is_ours(*named.table) ? binding->fitted(named.content) : std::nullopt;
       if (!fitted) continue;
       // The name of an operation may follow the parameters.
       std::string id = named.id;
@@ -42,7 +43,8 @@ void add_fitted_cases(const Bindings& bindings, std::vector<NamedCase>& cases) {
 
 Suite select_cases_for(const CaseSelection& selection, const TargetSelection& targets) {
   std::vector<std::string> files;
-  std::copy_if(targets.libraries.begin(), targets.libraries.end(), std::back_inserter(files), is_library_file);
+  std::copy_if(targets.libraries.begin(), targets.libraries.end(), std::back_inserter(files),
+               is_library_file);
   if (files.empty()) return select_cases(selection);
   const Bindings bindings = own_bindings(choose_libraries(files));
   return select_cases(selection, [&](std::vector<NamedCase>& cases) {

@@ -13,7 +13,8 @@ Bindings own_bindings(const std::vector<LibraryChoice>& libraries);
 /// After each shipped case that does not fit comes the nearest one that does.
 void add_fitted_cases(const Bindings& bindings, std::vector<NamedCase>& cases);
 
-/// Adds fitted cases, and to all the shipped ones also those of `add_made_cases`. Throws InputError.
+/// Adds fitted cases, and to all the shipped ones also those of `add_made_cases`. Throws
+/// InputError.
 Suite select_cases_for(const CaseSelection& selection, const TargetSelection& targets);
 
 }  // namespace vclcheck

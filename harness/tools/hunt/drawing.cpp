@@ -73,10 +73,9 @@ class Drawer {
     c.type = one_of(operation.types);
     draw_parameters(operation.parameters, 60, c.parameters);
     std::vector<Parameter> placements = common_parameters();
-    placements.erase(
-        std::remove_if(placements.begin(), placements.end(),
-                       [](const Parameter& p) { return !p.fallback; }),
-        placements.end());
+    placements.erase(std::remove_if(placements.begin(), placements.end(),
+                                    [](const Parameter& p) { return !p.fallback; }),
+                     placements.end());
     draw_parameters(placements, 45, c.parameters);
     const Signature signature = one_of(signatures_of(c));
     for (const Slot& slot : signature.operands) {

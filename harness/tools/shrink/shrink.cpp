@@ -30,7 +30,8 @@ void shrink_and_save(const Plan& plan, const KnownIssues& avoided, const Failure
 }  // namespace
 
 ExitCode shrink_case(const ShrinkOptions& options) {
-  auto [plan, report] = plan_run(options.plan, select_cases_for(options.cases, options.plan.targets), {});
+  auto [plan, report] =
+      plan_run(options.plan, select_cases_for(options.cases, options.plan.targets), {});
   sanitize_some_cases(plan);
   const Excuses excuses = std::exchange(plan.rules.excuses, {});
   KnownIssues avoided = excuses.all();

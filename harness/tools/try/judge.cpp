@@ -2,11 +2,11 @@
 
 #include "harness/base/console.hpp"
 #include "harness/formats/matrix_file.hpp"
+#include "harness/judging/computed_type.hpp"
+#include "harness/judging/typed_verdict.hpp"
 #include "harness/reports/summary.hpp"
 #include "harness/tools/commands.hpp"
-#include "harness/judging/computed_type.hpp"
 #include "harness/tools/try/digits_seen.hpp"
-#include "harness/judging/typed_verdict.hpp"
 #include "reference/cases/ambiguity.hpp"
 
 namespace vclcheck {
