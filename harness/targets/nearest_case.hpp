@@ -4,6 +4,9 @@
 
 namespace vclcheck {
 
+/// Any sparse case can change this parameter, and stay the same problem.
+inline constexpr const char* kSparseFormat = "format";
+
 /// The case with the nearest sizes, scalars and operand types that the domain allows. Sizes that
 /// differed still differ, where there is a choice. Nothing if the case gives values, if it would
 /// not be valid, or if it would take far more work.

@@ -50,10 +50,11 @@ struct SumLimits {
   }
 };
 
-/// A term that starts the accumulator is rounded at each addition: as in a sum of positive terms.
+/// A term that starts the accumulator is rounded whole at each addition. The partial sums of positive
+/// terms are on average half of their sum, so it gets twice their limit.
 inline double chain_of(std::size_t length, double limit) {
   const auto count = static_cast<double>(length);
-  return std::min(count, std::max(limit, 3 * std::sqrt(count)));
+  return std::min(count, std::max(2 * limit, 3 * std::sqrt(count)));
 }
 
 /// For a row with values that may not be finite.

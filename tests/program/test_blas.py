@@ -126,7 +126,8 @@ class Blas(ProgramTest):
         self.require_version(BLIS, "BLIS 0.9.0")
         if " avx2" not in Path("/proc/cpuinfo").read_text():
             self.skipTest("the defect is in kernels for AVX2")
-        results = self.on(BLIS, CASES / "fences.toml", "--filter", "*/gemm/f32*", code=1)
+        # It does not know newer processors, and takes other kernels for them. 3 stands for Haswell's.
+        results = self.on(BLIS, CASES / "fences.toml", "--filter", "*/gemm/f32*", code=1, BLIS_ARCH_TYPE="3")
         self.assertEqual({result["status"] for result in red(results)}, {"crash"})
 
     @unittest.skipUnless(WIDE_OPENBLAS, "needs libopenblas64-0-pthread")

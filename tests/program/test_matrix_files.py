@@ -105,7 +105,7 @@ class MatrixFiles(ProgramTest):
                 self.assertLess(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, 2)
 
     def test_the_remedies_for_other_shapes_and_formats_work(self):
-        a = numpy.tile(numpy.eye(2), (2, 3, 1, 1))
+        a = numpy.tile(numpy.eye(2), (2, 3, 1, 1, 1, 1, 1))
         numpy.save(self.folder / "a.npy", a)
         remedy = re.search(r"save (a\.reshape.*)", self.read("a.npy", code=2))[1]
         numpy.save(self.folder / "a.npy", eval(remedy))

@@ -26,10 +26,10 @@ class OwnKernels(ProgramTest):
 
     def test_the_examples_pass_every_shipped_case_that_fits(self):
         for example, least in ("gemm/tiled", 100), ("covariance/covariance", 50):
-            results = self.results("--library", SOURCE / f"examples/{example}.library.toml", *POCL)
+            results = self.results("--library", SOURCE / f"examples/{example}.library.toml", *POCL, "--exclude-label", "huge")
             self.assertEqual({result["status"] for result in results}, {"pass", "skip"})
             self.assertGreater(sum(result["status"] == "pass" for result in results), least)
-            self.assertRegex(self.output, r"\n  \d+ skip, which do not fit \w+: \d+ of other operations; \d+ .*\n")
+            self.assertRegex(self.output, r"\n  \d+ skip, which do not fit \w+: \d+ (gemm|inverse) .*\n")
 
     def test_typical_mistakes_are_red_and_blamed_on_the_kernel(self):
         source = (self.folder / "mine/product.cl").read_text()

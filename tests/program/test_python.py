@@ -145,16 +145,16 @@ class Projects(ProgramTest):
         self.write("test_mine.py", "import numpy, vclcheck\n"
                    "test_naive = vclcheck.as_tests(lambda x: numpy.exp(x) / numpy.exp(x).sum(-1, keepdims=True), 'softmax')")
         output = self.call(sys.executable, "-m", "pytest", "-q", code=1)
-        self.assertRegex(output, r"(?s)FAILED test_mine.py::test_naive\[formulas/softmax/.* \d+ failed, \d\d+ passed")
+        self.assertRegex(output, r"(?s)FAILED test_mine.py::test_naive\[formulas/softmax/.*\n\d+ failed, \d\d+ passed")
 
     def test_a_program_starts_once_and_stands_under_its_device(self):
         self.write("p.py", "import os, numpy, vclcheck\nprint(os.environ['VCLCHECK_DEVICE_ID'], file=open('starts', 'a'), flush=True)\n"
                    "vclcheck.serve(lambda a: os.abort() if len(a) == 5 else 1 // 0 if len(a) == 3 else numpy.linalg.inv(a))")
         self.write("p.library.toml", f"[[program]]\nop = 'inverse'\ntype = 'f64'\ncommand = ['{sys.executable}', 'p.py']\n"
                    "stays_alive = true\ndevice = 'opencl-pocl*'")
-        cases = self.write("t.toml", "[[case]]\nname = 'c'\nop = 'inverse'\ntype = 'f64'\nn = [2, 3, 4, 5, 6]\na = { gen = 'general' }")
-        self.assert_statuses(self.results(cases, "--library", "p.library.toml", code=1), "pass error pass crash pass")
-        self.assertEqual((self.folder / "starts").read_text(), "opencl-pocl-cpu\n" * 2)
+        cases = self.write("t.toml", "[[case]]\nname = 'c'\nop = 'inverse'\ntype = 'f64'\nn = [1, 2, 3, 4, 5, 6, 7]\na = { gen = 'general' }")
+        self.assert_statuses(self.results(cases, "--library", "p.library.toml", code=1), "pass pass error pass crash pass pass")
+        self.assertEqual((self.folder / "starts").read_text(), "opencl-pocl-cpu\n" * 3)
         self.assertEqual([device["id"] for device in self.report["devices"]], ["opencl-pocl-cpu"])
 
     def test_the_package_holds_the_command(self):
