@@ -4,6 +4,7 @@ project(vclcheck VERSION 0.2.0 LANGUAGES CXX
 
 set(VCLCHECK_BACKENDS "opencl;cuda;openmp" CACHE STRING "Backends to build, where their SDK is found")
 option(VCLCHECK_ONLY_VIENNACL "Leave out the workers for other libraries, own code and explain" OFF)
+option(VCLCHECK_ONLY_WORKERS "Build nothing but the workers, as for another machine" OFF)
 option(VCLCHECK_BUILD_TESTS "Build the harness's own tests" ${PROJECT_IS_TOP_LEVEL})
 option(VCLCHECK_BUILD_PYTHON "Build the Python module" OFF)
 option(VCLCHECK_BUILD_BENCHMARKS "Build the programs behind docs/performance.md" OFF)
@@ -15,6 +16,12 @@ set(VCLCHECK_PLAIN_BUILD "" CACHE PATH "For a sanitized build, the one whose wor
 include(cmake/options.cmake)
 
 find_package(Threads REQUIRED)
+if(VCLCHECK_ONLY_WORKERS)
+  include(cmake/only_workers.cmake)
+  add_subdirectory(protocol)
+  add_subdirectory(backends)
+  return()
+endif()
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(fmt REQUIRED)
 

@@ -4,7 +4,7 @@
 
 #include "benchmarks/timing.hpp"
 #include "harness/suite/suite.hpp"
-#include "protocol/freed_memory.hpp"
+#include "protocol/system/system.hpp"
 #include "reference/algebra/solve.hpp"
 #include "reference/cases/operation.hpp"
 #include "reference/judge/judge.hpp"
@@ -55,7 +55,7 @@ void measure_case(const Case& c) {
 }  // namespace vclcheck
 
 int main(int argc, char** argv) try {
-  vclcheck::keep_freed_memory();
+  vclcheck::os::keep_freed_memory();
   for (const auto& named : vclcheck::read_cases({std::vector(argv, argv + argc).at(1), "bench"})) {
     vclcheck::measure_case(named.content);
   }

@@ -20,7 +20,7 @@ if(PROJECT_IS_TOP_LEVEL)
   # A node needs neither CUDA nor OpenCL, so only the C library of the build is required.
   execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE libc)
   string(REGEX MATCH "[0-9.]+" libc "${libc}")
-  # Up to 2.36, protocol/older_glibc.cpp stands in for what came after 2.34.
+  # Up to 2.36, protocol/system/older_glibc.cpp stands in for what came after 2.34.
   if(libc VERSION_GREATER 2.34 AND libc VERSION_LESS_EQUAL 2.36)
     set(libc 2.34)
   endif()

@@ -19,7 +19,7 @@ if(VCLCHECK_SANITIZE)
   target_compile_options(vclcheck_options INTERFACE
     -fsanitize=${VCLCHECK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   target_link_options(vclcheck_options INTERFACE -fsanitize=${VCLCHECK_SANITIZE})
-else()
+elseif(NOT APPLE)
   # The programs run on nodes with an older C++ runtime, and beside drivers that bring their own.
   # A library that users link shares their runtime, so that its exceptions reach them.
   target_link_options(vclcheck_options INTERFACE

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 #include <utility>
@@ -32,27 +33,30 @@ class Descriptor {
 /// Blocking reads and writes on a descriptor that somebody else owns.
 class DescriptorStream final : public Stream {
  public:
-  explicit DescriptorStream(int descriptor) : descriptor_(descriptor) {}
+  explicit DescriptorStream(int descriptor) : DescriptorStream(descriptor, descriptor) {}
+  DescriptorStream(int input, int output) : input_(input), output_(output) {}
 
   void read(void* data, std::size_t size) override {
-    transfer(::read, static_cast<char*>(data), size);
+    transfer(::read, input_, static_cast<char*>(data), size);
   }
   void write(const void* data, std::size_t size) override {
-    transfer(::write, static_cast<const char*>(data), size);
+    transfer(::write, output_, static_cast<const char*>(data), size);
   }
 
  private:
   template <typename Call, typename Char>
-  void transfer(Call call, Char* data, std::size_t size) const {
+  static void transfer(Call call, int descriptor, Char* data, std::size_t size) {
+    constexpr std::size_t kMostAtOnce = std::size_t{1} << 30U;
     for (std::size_t done = 0; done < size;) {
-      const ssize_t moved = call(descriptor_, data + done, size - done);
+      const ssize_t moved = call(descriptor, data + done, std::min(size - done, kMostAtOnce));
       if (moved == 0) throw EndOfStream();
       if (moved < 0 && errno != EINTR) throw std::system_error(errno, std::generic_category());
       done += static_cast<std::size_t>(std::max<ssize_t>(moved, 0));
     }
   }
 
-  int descriptor_;
+  int input_;
+  int output_;
 };
 
 }  // namespace vclcheck

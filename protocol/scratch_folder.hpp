@@ -1,20 +1,14 @@
 #pragma once
 
-#include <cstdlib>
-#include <filesystem>
-#include <string>
+#include "protocol/system/system.hpp"
 
 namespace vclcheck {
 
 /// A new folder that only this user can enter. It goes away with this object.
 class ScratchFolder {
  public:
-  explicit ScratchFolder(const std::filesystem::path& parent) {
-    std::string name = std::filesystem::absolute(parent) / "vclcheck-XXXXXX";
-    if (::mkdtemp(name.data()) == nullptr)
-      throw std::system_error(errno, std::generic_category(), name);
-    path_ = name;
-  }
+  explicit ScratchFolder(const std::filesystem::path& parent)
+      : path_(os::make_private_folder(parent)) {}
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder() {

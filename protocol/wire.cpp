@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "protocol/link.hpp"
+#include "protocol/version.hpp"
+
 namespace vclcheck {
 namespace {
 
@@ -10,11 +13,10 @@ namespace {
 // in eight, whatever their width on the sender.
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
 
-/// A message starts with "VCLCHK" and these two digits, and then its length.
-constexpr unsigned kVersion = 5;
+/// A message starts with "VCLCHK" and two digits of its version, and then its length.
 constexpr std::uint64_t kFamily = 0x4b48'434c'4356;
 constexpr std::uint64_t kMagic =
-    kFamily | std::uint64_t{'0' + kVersion / 10} << 48U | std::uint64_t{'0' + kVersion % 10} << 56U;
+    kFamily | std::uint64_t{'0' + kProtocolVersion / 10} << 48U | std::uint64_t{'0' + kProtocolVersion % 10} << 56U;
 constexpr std::uint64_t kStepMagic = 0x5045'5453'434c'4356;  // "VCLCSTEP"
 
 template <typename Message>
@@ -102,6 +104,10 @@ void fields(Archive& io, Record& r) {
     io(r.upload_seconds, r.first_run_seconds, r.download_seconds, r.run_seconds);
   } else if constexpr (std::is_same_v<T, Response>) {
     io(r.outcome, r.message, r.buffers, r.snapshots, r.timing, r.files, r.signal);
+  } else if constexpr (std::is_same_v<T, Greeting>) {
+    io(r.workers, r.free_memory);
+  } else if constexpr (std::is_same_v<T, Order>) {
+    io(r.arguments, r.tool, r.preload, r.needs_scratch, r.files, r.folder);
   } else {
     own_code_fields(io, r);
   }
@@ -122,6 +128,7 @@ constexpr bool kIsInteger = std::is_integral_v<T> && sizeof(T) > 1;
 template <typename T>
 using OnTheWire = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
 
+constexpr std::uint64_t kMaxStepBytes = std::uint64_t{2} << 30U;
 constexpr std::size_t kLargeField = 16384;
 
 class Encoder {
@@ -309,8 +316,14 @@ class Decoder {
       const auto count = next<std::uint64_t>();
       if constexpr (kIsPlain<Item>) {
         if (count > left_ / sizeof(Item)) throw ProtocolError("a list is longer than its message");
-        value.resize(count);
-        raw(value.data(), count * sizeof(Item));
+        // Memory is touched only as the items arrive.
+        constexpr std::size_t kPiece = std::size_t{1} << 20U;
+        value.clear();
+        value.reserve(count);
+        for (std::size_t done = 0; done < count; done = value.size()) {
+          value.resize(std::min<std::size_t>(count, done + kPiece));
+          raw(&value[done], (value.size() - done) * sizeof(Item));
+        }
       } else {
         while (value.size() < count) value.push_back(next<Item>());
       }
@@ -340,9 +353,7 @@ Header header_in(Stream& stream) {
   const auto digit = [&](unsigned byte) { return (magic >> 8 * byte & 0xFFU) - '0'; };
   if (magic % (std::uint64_t{1} << 48U) != kFamily || digit(6) > 9 || digit(7) > 9)
     throw ProtocolError("not a message of vclcheck");
-  throw ProtocolError("a message of another version of vclcheck: it has protocol " +
-                      std::to_string(10 * digit(6) + digit(7)) +
-                      ", and this program has protocol " + std::to_string(kVersion));
+  refuse_version(static_cast<unsigned>(10 * digit(6) + digit(7)));
 }
 
 template <typename Message>
@@ -387,7 +398,7 @@ Message receive(Stream& stream, std::uint64_t max_bytes) {
 template <typename Message>
 std::variant<Message, Step> receive_or_step(Stream& stream, std::uint64_t max_bytes) {
   const Header header = header_in(stream);
-  if (header.magic == kStepMagic) return body_after<Step>(header, stream, kMaxMessageBytes);
+  if (header.magic == kStepMagic) return body_after<Step>(header, stream, std::max(max_bytes, kMaxStepBytes));
   return body_after<Message>(header, stream, max_bytes);
 }
 
@@ -399,6 +410,10 @@ template StepEnd receive(Stream&, std::uint64_t);
 template Ruling receive(Stream&, std::uint64_t);
 template std::variant<Inventory, Step> receive_or_step(Stream&, std::uint64_t);
 template std::variant<Response, Step> receive_or_step(Stream&, std::uint64_t);
+template void send(Stream&, const Greeting&);
+template void send(Stream&, const Order&);
+template Greeting receive(Stream&, std::uint64_t);
+template Order receive(Stream&, std::uint64_t);
 template void send(Stream&, const Inventory&);
 template void send(Stream&, const Request&);
 template void send(Stream&, const Response&);

@@ -9,7 +9,12 @@ target_link_libraries(vclcheck_reference PUBLIC vclcheck_protocol vclcheck_fast 
 target_compile_definitions(vclcheck_reference PUBLIC BOOST_UBLAS_NDEBUG BOOST_UBLAS_MOVE_SEMANTICS
   $<$<BOOL:${VCLCHECK_SOFTWARE_WIDE}>:VCLCHECK_SOFTWARE_WIDE>)
 # Generated inputs must have the same bits on machines with and without FMA.
-target_compile_options(vclcheck_reference PRIVATE -ffp-contract=off)
+# Its headers draw values too. On x86-64, no other target has FMA to begin with.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(vclcheck_reference PRIVATE -ffp-contract=off)
+else()
+  target_compile_options(vclcheck_reference PUBLIC -ffp-contract=off)
+endif()
 
 # The loops over a formula's rows are vectorised only with these, and no other file needs them.
 set_source_files_properties(formula/evaluation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON

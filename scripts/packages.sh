@@ -6,8 +6,9 @@ BUILD_PACKAGES=(g++ cmake ninja-build ccache libviennacl-dev libboost-dev ocl-ic
   pocl-opencl-icd libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libfmt-dev libclblast-dev
   zlib1g-dev libminizip-dev libdlpack-dev oclgrind)
 TEST_PACKAGES=(libgtest-dev libgmock-dev libeigen3-dev git python3 python3-numpy python3-scipy python3-selenium
-  chromium chromium-driver slurmctld slurmd slurm-client munge groff-base python3-dev python3-venv python3-pytest pybind11-dev
+  chromium chromium-driver slurmctld slurmd slurm-client munge groff-base openssh-server openssh-client python3-dev python3-venv python3-pytest pybind11-dev
   libblas3 liblapack3 libopenblas0-pthread libopenblas64-0-pthread libblis4-pthread)
+PORT_PACKAGES=(g++-aarch64-linux-gnu qemu-user-static g++-mingw-w64-x86-64-posix wine wine64)
 LINT_PACKAGES=(clang-format clang-tidy libomp-dev shellcheck mypy python3-venv)
 
 install_missing() {

@@ -22,7 +22,7 @@ if(VCLCHECK_PLAIN_BUILD)
   file(CREATE_LINK "${helpers}/libexec" "${PROJECT_BINARY_DIR}/libexec" SYMBOLIC)
 endif()
 if(VCLCHECK_SANITIZE STREQUAL "thread")
-  vclcheck_add_script_tests(unit bad_drivers interruptions journals ctest libraries shrink
+  vclcheck_add_script_tests(unit bad_drivers interruptions journals ctest libraries shrink links
     soak.Soak.test_all_devices_run_every_phase_and_the_totals_add_up)
   return()
 endif()
@@ -49,6 +49,7 @@ endforeach()
 
 vclcheck_add_script_tests("unit;quick" commands bad_drivers interruptions journals reports ctest
   caveats completeness overwriting digits shrink libraries matrix_files judge groups help)
+vclcheck_add_script_tests(unit links)
 if(VCLCHECK_PLAIN_BUILD)
   vclcheck_add_script_tests(unit soak
     hunt.Hunt.test_the_seed_repeats_it
@@ -62,6 +63,9 @@ if(VCLCHECK_PLAIN_BUILD)
   return()
 endif()
 vclcheck_add_script_tests(unit page slurm)
+if(TARGET vclcheck-worker-opencl AND TARGET vclcheck-worker-openmp)
+  vclcheck_add_script_tests(unit ssh)
+endif()
 
 add_executable(fake_worker faults/fake_worker.cpp)
 target_link_libraries(fake_worker PRIVATE vclcheck_protocol)
@@ -128,7 +132,7 @@ target_link_libraries(fuzzers_compiled PRIVATE vclcheck_tools)
 if(VCLCHECK_SANITIZE MATCHES "fuzzer")
   add_custom_target(fuzzers)
   foreach(parser matrix_market npy npz gzip table printed octave harwell_boeing
-      case_file operation_file library_file expression protocol)
+      case_file operation_file library_file expression protocol link kernel_source)
     add_executable(fuzz_${parser} fuzz/fuzzers.cpp)
     target_compile_definitions(fuzz_${parser} PRIVATE VCLCHECK_FUZZ=${parser})
     target_link_libraries(fuzz_${parser} PRIVATE vclcheck_tools -fsanitize=fuzzer)

@@ -21,7 +21,7 @@ const std::vector<NamedCase>& shipped_cases() {
 
 }  // namespace
 
-FunctionTrial::FunctionTrial(NamedCase named, const LocalTarget& target, std::uint64_t seed)
+FunctionTrial::FunctionTrial(NamedCase named, const BoundTarget& target, std::uint64_t seed)
     : named_(std::move(named)),
       binding_(target.binding),
       trial_(PreparedCase(named_, seed).trial(target, binding_->route(named_.content))) {}

@@ -10,7 +10,7 @@ namespace vclcheck::api {
 class FunctionTrial {
  public:
   /// Throws InputError.
-  FunctionTrial(NamedCase named, const LocalTarget& target, std::uint64_t seed);
+  FunctionTrial(NamedCase named, const BoundTarget& target, std::uint64_t seed);
 
   [[nodiscard]] const NamedCase& named() const { return named_; }
   /// Why the function is not called; empty if it is.
@@ -39,7 +39,7 @@ class FunctionCases {
                                    const std::function<bool(const NamedCase&)>& still_fails) const;
 
  private:
-  LocalTarget target_;
+  BoundTarget target_;
   std::uint64_t seed_;
   std::vector<NamedCase> cases_;
 };

@@ -3,16 +3,13 @@
 //   vclcheck-worker-steps             on the only device, which is a simulator that needs none
 
 #include <fmt/format.h>
-#include <sys/prctl.h>
-
-#include <csignal>
 #include <filesystem>
 #include <iostream>
 #include <map>
 
 #include "backends/apis/opencl/context.hpp"
 #include "backends/apis/opencl/query.hpp"
-#include "protocol/descriptor.hpp"
+#include "protocol/channel.hpp"
 
 namespace vclcheck {
 namespace {
@@ -92,7 +89,8 @@ class Replay {
   cl_program built(const ProgramSource& source) {
     const std::pair key(source.text, source.options);
     if (const auto found = programs_.find(key); found != programs_.end()) return found->second;
-    std::filesystem::current_path(source.folder);
+    std::error_code on_another_machine;
+    std::filesystem::current_path(source.folder, on_another_machine);
     const char* text = source.text.c_str();
     cl_int status = CL_SUCCESS;
     cl_program program = clCreateProgramWithSource(context_.context(), 1, &text, nullptr, &status);
@@ -171,17 +169,19 @@ class Replay {
 
 int main(int argc, char** argv) {
   using namespace vclcheck;
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   try {
+    Channel channel({argv + 1, argv + argc});
+    const std::vector<std::string>& words = channel.arguments();
     const opencl::Selected device =
-        opencl::select(argc > 1 ? argv[1] : opencl::discover().devices.at(0).id);
-    Replay replay(device, argc > 1 ? kGuardBytes : 0);
-    DescriptorStream channel(kChannelDescriptor);
-    send(channel, Inventory{{device.info}, ""});
+        opencl::select(words.empty() ? opencl::discover().devices.at(0).id : words[0]);
+    Replay replay(device, words.empty() ? 0 : kGuardBytes);
+    send(channel.stream(), Inventory{{device.info}, ""});
     while (true) {
-      const StepEnd end = replay.take(receive<Step>(channel));
+      auto step = receive<Step>(channel.stream());
+      if (!channel.users_folder().empty()) step.program.folder = channel.users_folder();
+      const StepEnd end = replay.take(step);
       static_cast<void>(std::fflush(nullptr));
-      send(channel, end);
+      send(channel.stream(), end);
     }
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

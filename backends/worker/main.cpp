@@ -1,8 +1,4 @@
-#include <fcntl.h>
-#include <sys/prctl.h>
-
 #include <boost/algorithm/string/join.hpp>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -11,8 +7,9 @@
 
 #include "backends/worker/adapter.hpp"
 #include "backends/worker/execute.hpp"
-#include "protocol/descriptor.hpp"
-#include "protocol/freed_memory.hpp"
+#include "protocol/channel.hpp"
+#include "protocol/link.hpp"
+#include "protocol/system/system.hpp"
 
 namespace vclcheck {
 namespace {
@@ -44,55 +41,33 @@ void list(Stream& channel, const Words& settings) {
   send(channel, inventory);
 }
 
-/// Each buffer is freed once it has been sent, so that harness and worker do not both hold them
-/// all.
-Response for_sending_once(Response response) {
-  for (Buffer& buffer : response.buffers) {
-    if (buffer.bytes.size() != buffer.placement.stored_count() * size_of(buffer.type)) continue;
-    buffer.source = [bytes = std::make_shared<const Bytes>(std::move(buffer.bytes))]() mutable {
-      return std::move(bytes);
-    };
-  }
-  return response;
-}
-
-void serve(Stream& channel, const std::string& device_id, const Words& settings) {
+void serve(Channel& channel, const std::string& device_id, const Words& settings) {
   Library library;
   std::unique_ptr<Device> device;
   try {
     library = load_library(settings);
     device = adapter::open(device_id);
   } catch (const std::exception& refusal) {
-    return send(channel, Inventory{{}, first_line(refusal)});
+    return send(channel.stream(), Inventory{{}, first_line(refusal)});
   }
-  send(channel, Inventory{{device->info()}, "", {}, library});
+  send(channel.stream(), Inventory{{device->info()}, "", {}, library});
   std::unique_ptr<Memory> anchor;
   Soak soak(library, *device);
   // On a CPU the heap is the device's memory, and is left as a user's program would have it.
   if (!device->info().is_cpu) {
-    keep_freed_memory();
+    os::keep_freed_memory();
     // A driver unmaps its pool of small buffers with the last of them, which takes a while.
     anchor = device->allocate(1, false);
   }
-  try {
-    while (true) {
-      const Response response =
-          for_sending_once(execute(receive<Request>(channel), library, *device, soak));
-      // What the driver printed must arrive before the answer, to be filed with this case.
-      std::cout.flush();
-      static_cast<void>(std::fflush(nullptr));
-      send(channel, response);
-    }
-  } catch (const EndOfStream&) {  // The harness is done.
-  }
+  channel.serve([&](Request request) { return execute(std::move(request), library, *device, soak); });
 }
 
 void take_kernel(const Words& words, KernelRun& run) {
   const std::filesystem::path path = std::filesystem::absolute(words.front());
   std::ifstream file(path);
   if (!file) throw std::system_error(errno, std::generic_category(), words.front());
-  run.folder = path.parent_path();
-  run.source_name = path.filename();
+  run.folder = path.parent_path().u8string();
+  run.source_name = path.filename().u8string();
   run.source.assign(std::istreambuf_iterator<char>(file), {});
   run.options = boost::join(Words(words.begin() + 1, words.end()), " ");
 }
@@ -113,10 +88,9 @@ void take_code(const Words& words, Request& request) {
 }
 
 Request saved_request(const std::string& path) try {
-  const Descriptor file(::open(path.c_str(), O_RDONLY));
-  if (file.get() < 0) throw std::system_error(errno, std::generic_category(), path);
-  DescriptorStream stream(file.get());
-  return receive<Request>(stream);
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::system_error(errno, std::generic_category(), path);
+  return decoded<Request>(std::string(std::istreambuf_iterator<char>(file), {}));
 } catch (const ProtocolError& error) {
   throw std::invalid_argument(
       path + ": " + error.what() +
@@ -136,27 +110,17 @@ int replay(const std::string& device_id, const std::string& path, Words words) {
   return done ? 0 : 1;
 }
 
-int run(const Words& arguments) {
-  const auto is = [&](const char* command, std::size_t words) {
-    return arguments.size() >= words && arguments[0] == command;
-  };
-  const auto from = [&](std::ptrdiff_t first) {
-    return Words(arguments.begin() + first, arguments.end());
-  };
-  if (is("replay", 3)) return replay(arguments[1], arguments[2], from(3));
-  if (!is("list", 1) && !is("serve", 2)) {
+int run(const Words& given) {
+  if (given.size() >= 3 && given[0] == "replay") return replay(given[1], given[2], {given.begin() + 3, given.end()});
+  Channel channel(given);
+  const Words& words = channel.arguments();
+  if (!words.empty() && words[0] == "list") {
+    list(channel.stream(), {words.begin() + 1, words.end()});
+  } else if (words.size() >= 2 && words[0] == "serve") {
+    serve(channel, words[1], {words.begin() + 2, words.end()});
+  } else {
     std::cerr << kUsage;
     return 2;
-  }
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  ::fcntl(kChannelDescriptor, F_SETFD, FD_CLOEXEC);
-  // A crash must not take the driver's last words with it.
-  static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, 0));
-  DescriptorStream channel(kChannelDescriptor);
-  if (is("list", 1)) {
-    list(channel, from(1));
-  } else {
-    serve(channel, arguments[1], from(2));
   }
   return 0;
 }

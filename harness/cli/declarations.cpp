@@ -181,6 +181,7 @@ void declare_ctest_commands(const Commands& commands) {
         c.workers(o.plan.workers);
         c.option("--libraries", o.further_libraries, "L,...", "Add the tests of these libraries")
             .with_commas("--libraries");
+        c.option("--machines", o.further_machines, "WHERE,...", "As --on").with_commas("--machines");
         c.flag("--large", o.large, "Include the cases labelled large");
         c.option("--prefix", o.prefix, "TEXT", "Starts every test's name");
       });
@@ -196,6 +197,7 @@ void declare_ctest_commands(const Commands& commands) {
   commands.add("close", ctest_close, "The body of the last test, which fails unless a case passed",
                [](Command& c, CtestEndOptions& o) {
                  c.out(o.out).flag("--require-gpu", o.requires_gpu, "Also fail unless a GPU ran");
+                 c.flag("--each-machine", o.asks_each_machine, "Ask that of each machine");
                });
   commands.add("summary", ctest_summary, "Print the tables; called when ctest ends",
                [](Command& c, CtestEndOptions& o) { c.out(o.out); });

@@ -7,7 +7,7 @@
 #include "harness/cli/declarations.hpp"
 #include "harness/cli/manuals.hpp"
 #include "harness/suite/operation_file.hpp"
-#include "protocol/freed_memory.hpp"
+#include "protocol/system/system.hpp"
 #include "reference/cases/parameter.hpp"
 
 namespace vclcheck {
@@ -59,9 +59,7 @@ int run_program(int argc, char** argv) {
   for (const char* command : {"run", "bench", "hunt", "soak"}) {
     if (app.got_subcommand(command)) catch_interruptions();
   }
-  keep_freed_memory();
-  // For the workers. On a busy machine, OpenMP threads that spin starve each other into timeouts.
-  ::setenv("OMP_WAIT_POLICY", "passive", 0);
+  os::keep_freed_memory();
   const ExitCode code = chosen();
   if (!std::cout.flush() && errno != EPIPE)
     throw InputError("the standard output cannot be written");

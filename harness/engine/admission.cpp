@@ -6,15 +6,15 @@
 
 namespace vclcheck {
 
-Presence presence_of(const NamedCase& named, const LocalTarget& target) {
+Presence presence_of(const NamedCase& named, const BoundTarget& target) {
   return target.binding->presence(named, is_ours(*named.table));
 }
 
-bool is_left_out(const NamedCase& named, const LocalTarget& target) {
+bool is_left_out(const NamedCase& named, const BoundTarget& target) {
   return presence_of(named, target) != Presence::Reported;
 }
 
-Route admission(const NamedCase& named, const LocalTarget& target, const Excuses& excuses) {
+Route admission(const NamedCase& named, const BoundTarget& target, const Excuses& excuses) {
   const auto refusal = [](std::string why) { return Route{{std::nullopt, std::move(why), false}}; };
   const Case& c = named.content;
   const DeviceInfo& device = target.device;

@@ -1,7 +1,7 @@
 #include "harness/engine/answer.hpp"
 
 #include "harness/base/interruptible.hpp"
-#include "protocol/signal_ending.hpp"
+#include "protocol/system/system.hpp"
 
 namespace vclcheck {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 /// Judging so little takes less time than starting a thread for it.
 constexpr std::size_t kSmallAnswerBytes = std::size_t{256} << 10U;
 
-Attempt attempt_from(const LocalTarget& target, const Trial& trial, Response response) {
+Attempt attempt_from(const BoundTarget& target, const Trial& trial, Response response) {
   const Request& sent = *trial.request;
   target.binding->receive(*trial.route, sent, response);
   Attempt attempt;
@@ -17,7 +17,7 @@ Attempt attempt_from(const LocalTarget& target, const Trial& trial, Response res
   attempt.reason = response.message;
   if (response.outcome == Outcome::Error) attempt.status = Status::Error;
   if (response.outcome == Outcome::Crashed) attempt.status = Status::Crash;
-  if (response.signal != 0) attempt.signal = signal_name(response.signal);
+  if (response.signal != 0) attempt.signal = os::signal_name(response.signal);
   // A program has a process of its own, and a compiler says the same each time.
   attempt.needs_no_rerun = response.outcome == Outcome::Unbuildable ||
                            (sent.program && response.outcome != Outcome::Done);
@@ -44,7 +44,7 @@ std::size_t bytes_of(const std::vector<Buffer>& buffers) {
   return bytes;
 }
 
-Answer::Answer(const LocalTarget& target, const Trial& trial, Response response, std::launch when)
+Answer::Answer(const BoundTarget& target, const Trial& trial, Response response, std::launch when)
     : outcome_(response.outcome),
       judged_(std::async(when, attempt_from, std::cref(target), trial, std::move(response))) {}
 

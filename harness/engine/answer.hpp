@@ -3,7 +3,7 @@
 #include <future>
 
 #include "harness/engine/attempt.hpp"
-#include "harness/targets/local_target.hpp"
+#include "harness/targets/bound_target.hpp"
 
 namespace vclcheck {
 
@@ -11,7 +11,7 @@ namespace vclcheck {
 class Answer {
  public:
   /// `when` says whether judging starts now, on a thread of its own. `target` must outlive this.
-  Answer(const LocalTarget& target, const Trial& trial, Response response, std::launch when);
+  Answer(const BoundTarget& target, const Trial& trial, Response response, std::launch when);
 
   [[nodiscard]] Outcome outcome() const { return outcome_; }
   /// Waits for the verdict. Throws Interrupted, or what the binding does.

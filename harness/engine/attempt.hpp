@@ -25,6 +25,7 @@ struct Attempt {
   std::string cause;  ///< Of a crash, a timeout or an error.
   std::string signal;
   bool needs_no_rerun = false;
+  bool lost_link = false;
   bool keeps_worker = false;  ///< Although it is red.
 
   std::string output;

@@ -10,7 +10,7 @@ namespace vclcheck {
 std::size_t Plan::result_count() const {
   std::size_t count = 0;
   for (const NamedCase& named : cases) {
-    for (const LocalTarget& target : targets) count += is_left_out(named, target) ? 0 : 1;
+    for (const BoundTarget& target : targets) count += is_left_out(named, target) ? 0 : 1;
   }
   return count;
 }

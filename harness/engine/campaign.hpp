@@ -17,7 +17,7 @@ struct Lane {
   std::shared_mutex& card;  ///< Shared by the lanes on the same hardware.
   Session session;
 
-  [[nodiscard]] const LocalTarget& target() const { return session.target(); }
+  [[nodiscard]] const BoundTarget& target() const { return session.target(); }
   [[nodiscard]] Examination examine(const PreparedCase& prepared, const Rules& rules);
   [[nodiscard]] Examination examine(Briefing briefing, const Rules& rules);
 };

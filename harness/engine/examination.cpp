@@ -6,7 +6,6 @@
 #include "harness/engine/reruns.hpp"
 #include "harness/engine/sanitizers.hpp"
 #include "harness/results/baseline.hpp"
-#include "harness/targets/host_memory.hpp"
 #include "reference/cases/operation.hpp"
 
 namespace vclcheck {
@@ -17,12 +16,12 @@ void apply_known_issues(Result& result, const Attempt& attempt, const Expectatio
   // That a case's own result comes and goes does not excuse a crash that others caused.
   const bool is_inherited = result.status == Status::Flaky && attempt.symptom != Status::Fail;
   const KnownIssue* explanation =
-      is_inherited ? nullptr : expectation.explaining(symptom_of(result));
+      is_inherited || attempt.lost_link ? nullptr : expectation.explaining(symptom_of(result));
   // A case that is known to break its worker is in quarantine.
   if (is_red(result.status) && explanation == nullptr && !attempt.keeps_worker)
     session.discard_worker();
   if (explanation != nullptr && result.status == Status::Timeout) session.excuse_timeout();
-  hold_against(expectation, explanation, result);
+  if (!attempt.lost_link) hold_against(expectation, explanation, result);
 }
 
 Result blank_result(const PreparedCase& prepared) {
@@ -73,7 +72,7 @@ void excuse_slowness(Result& result, const NamedCase& named, Session& session) {
   session.excuse_timeout();
 }
 
-void hold_against_sanitizer(Examination& examination, const Case& c, const LocalTarget& target) {
+void hold_against_sanitizer(Examination& examination, const Case& c, const BoundTarget& target) {
   constexpr const char* kUnchecked = "nothing looked for races and stray reads, as ";
   Attempt& attempt = examination.attempt;
   const Trial& trial = examination.trial;
@@ -101,7 +100,8 @@ void hold_against_sanitizer(Examination& examination, const Case& c, const Local
 
 /// The sizes on the device, where zeros may go before a buffer.
 std::optional<std::string> lack_of_memory_for(const Trial& trial, const Case& c,
-                                              DeviceInfo device) {
+                                              const BoundTarget& target) {
+  DeviceInfo device = target.device;
   std::vector<std::uint64_t> buffers = trial.problem->converted_bytes;
   for (const Buffer& buffer : trial.request->buffers) buffers.push_back(buffer.size());
   if (!trial.request->kernel || trial.request->kernel->leads.empty())
@@ -112,7 +112,7 @@ std::optional<std::string> lack_of_memory_for(const Trial& trial, const Case& c,
   for (const LeadingZeros& lead : trial.request->kernel->leads)
     buffers.push_back(lead.bytes + (1U << 24U));
   if (device.is_cpu || device.integrated)
-    device.memory_bytes = std::min(device.memory_bytes, spare_host_memory());
+    device.memory_bytes = std::min(device.memory_bytes, target.launcher->spare_memory());
   return lack_of_memory(buffers, device);
 }
 
@@ -134,7 +134,7 @@ std::shared_ptr<const Request> with_timed_runs(const std::shared_ptr<const Reque
 
 /// Gives the examination its trial, or else says why the case is not sent.
 std::optional<std::string> set_up(Examination& examination, const PreparedCase& prepared,
-                                  const LocalTarget& target, const Rules& rules,
+                                  const BoundTarget& target, const Rules& rules,
                                   const std::string& given_up) {
   const Route admitted = admission(prepared.named(), target, rules.excuses);
   examination.result.not_offered = admitted.is_absent;
@@ -147,7 +147,7 @@ std::optional<std::string> set_up(Examination& examination, const PreparedCase& 
   examination.result.input_hash = input_hash_of(*trial.problem);
   if (rules.timed_runs > 0) trial.request = with_timed_runs(trial.request, rules.timed_runs);
   trial.keeps_outputs = rules.repeat > 1 && (rules.same_bits || !admitted.order_varies);
-  return lack_of_memory_for(trial, prepared.named().content, target.device);
+  return lack_of_memory_for(trial, prepared.named().content, target);
 }
 
 }  // namespace
@@ -163,7 +163,7 @@ Result result_of(const PreparedCase& prepared, const Problem& problem, const Ver
   return result;
 }
 
-Briefing::Briefing(const PreparedCase& prepared, const LocalTarget& target, const Rules& rules,
+Briefing::Briefing(const PreparedCase& prepared, const BoundTarget& target, const Rules& rules,
                    const std::string& given_up)
     : named(prepared.named()), examination{blank_result(prepared), {}, {}} {
   if (const auto skipped = set_up(examination, prepared, target, rules, given_up)) {
@@ -198,12 +198,12 @@ Examination examine(Briefing briefing, Session& session, const Rules& rules) {
   if (result.status == Status::Crash)
     excuse_trap(result, *examination.trial.problem, briefing.named.content.type);
   if (const std::string& title = examination.trial.route->title;
-      !title.empty() && is_red(result.status))
+      !title.empty() && is_red(result.status) && !examination.attempt.lost_link)
     result.reason = title + ": " + result.reason;
   apply_known_issues(result, examination.attempt, expectation, session);
   if (briefing.needs_quarantine)
     session.leave_quarantine(briefing.may_damage || examination.attempt.status == Status::Error);
-  if (is_red(result.status)) {
+  if (is_red(result.status) && !examination.attempt.lost_link) {
     result.diagnosis.finding = finding_for(rules.excuses.findings(), result.case_id, subject,
                                            session.target(), symptom_of(result));
   }

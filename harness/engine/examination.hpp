@@ -27,7 +27,7 @@ struct Examination {
 /// All that is known about a case on a target before it runs. Making it needs no session.
 struct Briefing {
   /// With `given_up`, as Session has it, the case is only skipped. Throws what PreparedCase does.
-  Briefing(const PreparedCase& prepared, const LocalTarget& target, const Rules& rules,
+  Briefing(const PreparedCase& prepared, const BoundTarget& target, const Rules& rules,
            const std::string& given_up = "");
 
   const NamedCase& named;

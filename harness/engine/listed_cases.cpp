@@ -12,6 +12,7 @@ namespace vclcheck {
 namespace {
 
 constexpr std::size_t kMostCasesAhead = 256;
+constexpr std::size_t kMostCasesInLine = 64;
 
 class ListedCases final : public CaseSource {
  public:
@@ -41,7 +42,7 @@ class ListedCases final : public CaseSource {
   void serve(Lane& lane) override {
     if (pace_ == Pace::Ahead && !plan_.cases.empty() &&
         admission(plan_.cases.front(), lane.target(), plan_.rules.excuses).layout)
-      lane.session.launch_ahead(workers_for(lane.target().device));
+      lane.session.launch_ahead(workers_for(lane.target()));
     for (std::size_t done = 0; done < plan_.cases.size(); ++done) {
       ReadyCase* const ready = window_->take(lane.index);
       if (ready == nullptr) return;
@@ -64,19 +65,20 @@ class ListedCases final : public CaseSource {
     std::vector<std::size_t> takers{};
   };
 
-  /// A CPU has no time to spare while the host judges.
-  [[nodiscard]] bool works_ahead(const DeviceInfo& device) const {
-    return !device.is_cpu && plan_.rules.repeat == 1 && plan_.workers != 1;
+  /// This machine's CPU has no time to spare while the host judges.
+  [[nodiscard]] bool works_ahead(const BoundTarget& target) const {
+    return (!target.device.is_cpu || target.launcher->is_linked()) && plan_.rules.repeat == 1 && plan_.workers != 1;
   }
 
   /// With small cases, a card mostly waits for its worker to move operands. Each further worker
   /// costs a start, some cores and the memory of a context.
-  [[nodiscard]] std::size_t workers_for(const DeviceInfo& device) const {
+  [[nodiscard]] std::size_t workers_for(const BoundTarget& target) const {
     constexpr std::uint64_t kAmpleMemory = std::uint64_t{8} << 30U;
     constexpr std::size_t kCoresEach = 4;
     constexpr std::size_t kCasesEach = 16;
     constexpr std::size_t kMost = 4;
-    if (!works_ahead(device)) return 1;
+    const DeviceInfo& device = target.device;
+    if (!works_ahead(target) || target.launcher->is_linked()) return 1;
     if (plan_.workers != 0) return plan_.workers;
     if (device.integrated || device.memory_bytes < kAmpleMemory) return 1;
     return std::clamp<std::size_t>(
@@ -89,9 +91,9 @@ class ListedCases final : public CaseSource {
     if (found == ready.briefings.end() || !lane.session.given_up().empty())
       return lane.examine(ready.prepared, plan_.rules);
     Briefing& briefing = found->second;
-    const DeviceInfo& device = lane.target().device;
-    if (works_ahead(device) && briefing.is_to_run() && !briefing.needs_quarantine)
-      lane.session.announce(window_->peek(lane.index, workers_for(device)));
+    const BoundTarget& target = lane.target();
+    if (works_ahead(target) && briefing.is_to_run() && !briefing.needs_quarantine)
+      lane.session.announce(window_->peek(lane.index, target.launcher->is_linked() ? kMostCasesInLine : workers_for(target)));
     return lane.examine(std::move(briefing), plan_.rules);
   }
 

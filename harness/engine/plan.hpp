@@ -7,7 +7,7 @@ namespace vclcheck {
 /// What a campaign runs, where, and by which rules.
 struct Plan {
   std::vector<NamedCase> cases;  ///< None, where a source makes its own.
-  std::vector<LocalTarget> targets;
+  std::vector<BoundTarget> targets;
   Rules rules;
   std::uint64_t seed = 0;
   Seconds timeout{};

@@ -32,6 +32,11 @@ class Post {
   /// Throws what `exchange` did.
   Answer collect() { return answer_.get(); }
 
+  /// For a linked worker, which gets the `following` trials at once, so that it never waits for the link.
+  Response exchange_in_line(const Trial& trial, const std::vector<Trial>& following, Seconds timeout);
+  [[nodiscard]] bool has_line() const { return !line_.empty(); }
+  [[nodiscard]] bool is_next_in_line(const Trial& trial) const { return has_line() && line_.front() == trial.request; }
+
   bool is_suspect = false;  ///< An earlier case may have damaged the worker.
 
  private:
@@ -39,6 +44,7 @@ class Post {
   std::deque<Trial> history_;
   std::shared_ptr<const Request> begun_;
   std::future<Answer> answer_;
+  std::deque<std::shared_ptr<const Request>> line_;  ///< Sent, and not yet answered.
 };
 
 }  // namespace vclcheck

@@ -51,7 +51,7 @@ const PreparedCase& PreparedCase::general(const Case& c) const {
   return *general_;
 }
 
-Trial PreparedCase::trial(const LocalTarget& target, const Route& route) const {
+Trial PreparedCase::trial(const BoundTarget& target, const Route& route) const {
   const PreparedCase& source = route.general ? general(*route.general) : *this;
   Trial trial{named_.id, source.problem(route.habits)};
   if ((trial.problem->has_f32_denormals && !target.device.f32_denormals) ||

@@ -5,7 +5,7 @@
 
 #include "harness/engine/attempt.hpp"
 #include "harness/suite/suite.hpp"
-#include "harness/targets/local_target.hpp"
+#include "harness/targets/bound_target.hpp"
 
 namespace vclcheck {
 
@@ -21,7 +21,7 @@ class PreparedCase {
   [[nodiscard]] std::shared_ptr<const Problem> problem(const Habits& habits,
                                                        Denormals denormals = Denormals::Kept) const;
   /// If the case turns out not to fit after all, the trial has no request, and `misfit` says why.
-  [[nodiscard]] Trial trial(const LocalTarget& target, const Route& route) const;
+  [[nodiscard]] Trial trial(const BoundTarget& target, const Route& route) const;
 
  private:
   template <typename Make>

@@ -13,6 +13,7 @@
 #include "harness/formats/matrix_file.hpp"
 #include "harness/results/publishing.hpp"
 #include "harness/suite/case_writer.hpp"
+#include "protocol/link.hpp"
 
 namespace vclcheck {
 namespace {
@@ -27,6 +28,7 @@ vclcheck: {version}, seed {seed}
 
 To run it again on any machine, in this folder:
   vclcheck run case.toml{option} --backend {backend} --no-known-issues{repeats}
+If the device is in another machine, add the same --on as before.
 To reduce it, and to replace given values by generated ones where the failure allows:
   vclcheck shrink case.toml{option} --device {device}
 To replay it in the worker alone, under gdb, compute-sanitizer or Oclgrind:
@@ -41,6 +43,10 @@ names code that will run, so first make sure that you trust it.
 /// With a space before it; nothing for the default.
 std::string library_argument(const LibraryChoice& choice) {
   return choice.is_default() ? "" : " --library " + shell_quoted(choice.option);
+}
+
+std::string machine_argument(const Launcher& launcher) {
+  return launcher.is_linked() ? " --on " + shell_quoted(launcher.where()) : "";
 }
 
 std::string repeat_arguments(const Examination& examination) {
@@ -86,16 +92,10 @@ Request without_code(Request request) {
 }
 
 void write_request(const fs::path& path, const Request& request) {
-  MemoryStream stream;
-  if (request.kernel || request.program) {
-    send(stream, without_code(request));
-  } else {
-    send(stream, request);
-  }
-  write_file(path, {reinterpret_cast<const char*>(stream.bytes().data()), stream.bytes().size()});
+  write_file(path, request.kernel || request.program ? encoded(without_code(request)) : encoded(request));
 }
 
-void write_outputs(const fs::path& folder, const Examination& examination) {
+void write_outputs(const fs::path& folder, const Examination& examination, const std::string& host) {
   const std::optional<Verdict>& verdict = examination.attempt.verdict;
   if (verdict) write_file(folder / "actual.npy", npy_content(verdict->actual));
   const WideMatrix reference = reference_of(examination.trial.problem->checks.front());
@@ -104,7 +104,7 @@ void write_outputs(const fs::path& folder, const Examination& examination) {
                                  : rounded(reference, ScalarType::F64,
                                            Extent::matrix(reference.size1(), reference.size2()))));
   if (!examination.result.diagnosis.output.empty())
-    write_file(folder / "driver-output.txt", published(examination.result.diagnosis.output));
+    write_file(folder / "driver-output.txt", published(examination.result.diagnosis.output, host));
 }
 
 /// The words that select the case again. A shipped one needs no path, on any machine.
@@ -144,7 +144,7 @@ std::string privacy_warning(ValueSource values) {
 }
 
 void write_reproducer(const fs::path& folder, const PreparedCase& prepared,
-                      const Examination& examination, const LocalTarget& target,
+                      const Examination& examination, const BoundTarget& target,
                       ValueSource values) {
   const NamedCase& named = prepared.named();
   const Inputs inputs =
@@ -155,7 +155,7 @@ void write_reproducer(const fs::path& folder, const PreparedCase& prepared,
   const Result& result = examination.result;
   const Request& request = *examination.trial.request;
   const LibraryChoice carried = carried_into(folder, target.choice);
-  TestedTarget tested = published(TestedTarget::here(target));
+  TestedTarget tested = published(TestedTarget::of(target));
   if (!carried.portable_file.empty()) tested.setting = carried.portable_file;
   const DeviceInfo& info = tested.device;
 
@@ -164,14 +164,14 @@ void write_reproducer(const fs::path& folder, const PreparedCase& prepared,
   write_origin(folder / "case.toml", tested, holds_own_values ? "" : result.input_hash);
   write_case(folder / "case.toml", named.table->name, named.content, inputs,
              holds_own_values ? kOwnValuesWarning : "");
-  write_outputs(folder, examination);
+  write_outputs(folder, examination, target.host);
   write_request(folder / "request.bin", request);
   write_file(
       folder / "README.txt",
       printable(fmt::format(
           kReadme, fmt::arg("warning", privacy_warning(values)),
           fmt::arg("status", name_of(result.status)), fmt::arg("id", named.id),
-          fmt::arg("reason", published(result.reason)), fmt::arg("device", info.id),
+          fmt::arg("reason", published(result.reason, target.host)), fmt::arg("device", info.id),
           fmt::arg("name", info.name), fmt::arg("vendor", info.vendor),
           fmt::arg("driver", info.driver), fmt::arg("title", library_title(tested.library) + ":"),
           fmt::arg("library", tested.library_details()), fmt::arg("version", VCLCHECK_VERSION),
@@ -181,10 +181,10 @@ void write_reproducer(const fs::path& folder, const PreparedCase& prepared,
           fmt::arg("words", replay_words(folder, request, carried)))));
 }
 
-std::string rerun_command(const PreparedCase& prepared, const LocalTarget& target) {
-  return fmt::format("{} run {}{} --device {} --seed {} --no-known-issues",
+std::string rerun_command(const PreparedCase& prepared, const BoundTarget& target) {
+  return fmt::format("{} run {}{}{} --device {} --seed {} --no-known-issues",
                      shell_quoted(installation::program()), case_arguments(prepared.named()),
-                     library_argument(target.choice), shell_quoted(target.device.id),
+                     library_argument(target.choice), machine_argument(*target.launcher), shell_quoted(target.device.id),
                      prepared.seed());
 }
 

@@ -21,10 +21,10 @@ std::string privacy_warning(ValueSource values);
 /// Fills a new `folder` with all that is needed to see the failure again on another machine, and
 /// with no absolute path or host name. Throws Interrupted only before it has made the folder.
 void write_reproducer(const std::filesystem::path& folder, const PreparedCase& prepared,
-                      const Examination& examination, const LocalTarget& target,
+                      const Examination& examination, const BoundTarget& target,
                       ValueSource values);
 
 /// Runs the case again where its file is.
-std::string rerun_command(const PreparedCase& prepared, const LocalTarget& target);
+std::string rerun_command(const PreparedCase& prepared, const BoundTarget& target);
 
 }  // namespace vclcheck

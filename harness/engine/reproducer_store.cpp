@@ -18,7 +18,7 @@ bool ReproducerStore::has_room() const {
   return written_ < most_ && written_bytes_ <= kMostReproducerBytes;
 }
 
-void ReproducerStore::write(const PreparedCase& prepared, const LocalTarget& target,
+void ReproducerStore::write(const PreparedCase& prepared, const BoundTarget& target,
                             Examination& examination) try {
   for (const Buffer& buffer : examination.trial.request->buffers) written_bytes_ += buffer.size();
   Result& result = examination.result;
@@ -31,7 +31,7 @@ void ReproducerStore::write(const PreparedCase& prepared, const LocalTarget& tar
 } catch (const Interrupted&) {  // The result is still recorded.
 }
 
-void ReproducerStore::offer(const PreparedCase& prepared, const LocalTarget& target,
+void ReproducerStore::offer(const PreparedCase& prepared, const BoundTarget& target,
                             Examination& examination, std::size_t index) {
   ++offered_;
   if (!has_room()) return;

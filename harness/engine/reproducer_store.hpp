@@ -12,7 +12,7 @@ class ReproducerStore {
 
   /// The first failures, and the first of each operation and target, are written at once, so that
   /// a killed run leaves some. `index` is the result's place in the report. Throws InputError.
-  void offer(const PreparedCase& prepared, const LocalTarget& target, Examination& examination,
+  void offer(const PreparedCase& prepared, const BoundTarget& target, Examination& examination,
              std::size_t index);
   /// Takes the groups in turn, the smallest cases first. Throws InputError.
   void write_the_rest(Report& report);
@@ -26,12 +26,12 @@ class ReproducerStore {
   /// Its problem is made again when it is needed, since that may be large.
   struct Waiting {
     const NamedCase* named;
-    const LocalTarget* target;
+    const BoundTarget* target;
     Attempt attempt;
   };
 
   [[nodiscard]] bool has_room() const;
-  void write(const PreparedCase& prepared, const LocalTarget& target, Examination& examination);
+  void write(const PreparedCase& prepared, const BoundTarget& target, Examination& examination);
 
   std::filesystem::path folder_;
   std::size_t most_;

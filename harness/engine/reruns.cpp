@@ -138,7 +138,7 @@ Attempt attempt_repeatedly(const Trial& trial, Session& session, const Rules& ru
   const bool was_suspect = session.is_suspect();
   Series series(trial, session);
   Attempt attempt = attempt_until_red(series, rules.repeat);
-  if (was_suspect && is_red(attempt.status) &&
+  if (was_suspect && is_red(attempt.status) && !attempt.lost_link &&
       expectation.explaining(symptom_of(attempt)) == nullptr) {
     // A recorded defect may have left this behind, so only a fresh worker can tell.
     session.discard_worker();

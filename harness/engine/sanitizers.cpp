@@ -28,7 +28,7 @@ Request without_tails(Request request) {
 
 /// The output, and what kept the request from its end.
 Sanitized run_under(const Surroundings& tool, const std::string& worker, std::string device,
-                    const Request& request) {
+                    const Request& request, const Launcher& launcher = local_launcher(), const UsersFiles& files = {}) {
   Sanitized seen{std::filesystem::path(tool.tool.front()).filename()};
   bool has_started = false;
   try {
@@ -39,7 +39,7 @@ Sanitized run_under(const Surroundings& tool, const std::string& worker, std::st
         if (boost::contains(each.driver, "Oclgrind")) device = each.id;
       }
     }
-    Worker watched({worker, {"serve", device}, tool});
+    Worker watched({worker, {"serve", device}, tool, false, files}, nullptr, launcher);
     has_started = true;
     if (const Inventory served = watched.inventory(kSanitizerPatience); served.devices.empty())
       throw Refusal(Status::Error, served.note, watched.take_output());
@@ -50,8 +50,8 @@ Sanitized run_under(const Surroundings& tool, const std::string& worker, std::st
     seen.output = watched.last_words(kSanitizerPatience);
   } catch (const WorkerFailure& failure) {
     seen.output = failure.output;
-    seen.obstacle =
-        has_started ? std::string("did not finish: ") + failure.what() : "is not installed";
+    if (boost::starts_with(seen.output, "cannot start")) has_started = false;
+    seen.obstacle = has_started ? std::string("did not finish: ") + failure.what() : "is not installed";
   }
   return seen;
 }
@@ -97,13 +97,13 @@ std::string first_report_in(const std::string& output) {
   return boost::join(report, "\n");
 }
 
-Sanitized instrumented(const Request& request, const LocalTarget& target) {
+Sanitized instrumented(const Request& request, const BoundTarget& target) {
   const auto under = [&](const char* check) {
     Sanitized seen;
     // NVIDIA's installer leaves it off the PATH.
     for (const char* program : {"compute-sanitizer", "/usr/local/cuda/bin/compute-sanitizer"}) {
       seen = run_under({{program, "--tool", check, "--show-backtrace", "no", "--print-limit", "4"}},
-                       target.worker.name, target.device.id, request);
+                       target.worker.name, target.device.id, request, *target.launcher, target.choice.files);
       if (seen.obstacle != "is not installed") break;
     }
     seen.finding = first_report_in(seen.output);
@@ -158,14 +158,14 @@ void pick_among(std::vector<const NamedCase*> cases, bool is_first_type,
 
 }  // namespace
 
-Sanitized sanitized(const Trial& trial, const LocalTarget& target, double work) {
+Sanitized sanitized(const Trial& trial, const BoundTarget& target, double work) {
   Request request = without_tails(*trial.request);
   return target.device.backend == "cuda" ? instrumented(request, target)
                                          : simulated(std::move(request), target.worker.name, work);
 }
 
 std::set<std::string> cases_to_sanitize(const std::vector<NamedCase>& cases,
-                                        const LocalTarget& target) {
+                                        const BoundTarget& target) {
   std::map<std::pair<const own::Entry*, ScalarType>, std::vector<const NamedCase*>> by_kernel;
   if (target.binding->own_operations().empty()) return {};
   for (const NamedCase& named : cases) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/engine/attempt.hpp"
-#include "harness/targets/local_target.hpp"
+#include "harness/targets/bound_target.hpp"
 
 /// A race or a stray read may leave the result right on this device, and spoil it on another.
 /// Oclgrind and compute-sanitizer see it all the same.
@@ -16,10 +16,10 @@ struct Sanitized {
 
 /// Runs the trial's kernel once more, in a worker under the tool for its backend. Throws
 /// Interrupted.
-Sanitized sanitized(const Trial& trial, const LocalTarget& target, double work);
+Sanitized sanitized(const Trial& trial, const BoundTarget& target, double work);
 
 /// The ids of a few small cases for each of the target's kernels, with edges and several tiles.
 std::set<std::string> cases_to_sanitize(const std::vector<NamedCase>& cases,
-                                        const LocalTarget& target);
+                                        const BoundTarget& target);
 
 }  // namespace vclcheck

@@ -1,5 +1,7 @@
 #include "harness/engine/session.hpp"
 
+#include <thread>
+
 #include "reference/packing.hpp"
 
 namespace vclcheck {
@@ -148,15 +150,30 @@ void Session::turn_to(const Trial& trial) {
     if (colleague->is_busy_with(trial)) return std::swap(post_, colleague);
   }
   if (post_ && post_->is_busy() && !post_->is_busy_with(trial)) discard_worker();
+  if (post_ && post_->has_line() && !post_->is_next_in_line(trial)) discard_worker();
 }
 
-Answer Session::answer_to(const Trial& trial) {
+Answer Session::answer_to(const Trial& trial, const std::vector<Trial>& following) {
   if (post_->is_busy()) return post_->collect();
+  if (post_->has_line() || (is_linked() && !following.empty() && !is_large_for(target_.device, *trial.request))) {
+    const std::shared_lock with_others(card_);
+    return {target_, trial, post_->exchange_in_line(trial, following, timeout_), std::launch::deferred};
+  }
   if (needs_all_of(target_.device, *trial.request)) {
     aside_.reset();
     dismiss_colleagues();
   }
   return {target_, trial, exchange(*trial.request), std::launch::deferred};
+}
+
+/// Up to the first that needs the card alone, or will not be sent at all.
+std::vector<Trial> Session::fit_to_send_ahead(std::vector<Trial> trials) const {
+  const auto is_unfit = [&](const Trial& trial) {
+    const std::optional<KernelRun>& launch = trial.request->kernel;
+    return (launch && broken_builds_.count(build_of(*launch)) != 0) || is_large_for(target_.device, *trial.request);
+  };
+  trials.erase(std::find_if(trials.begin(), trials.end(), is_unfit), trials.end());
+  return trials;
 }
 
 void Session::send_ahead(const std::vector<Trial>& trials) {
@@ -171,9 +188,6 @@ void Session::send_ahead(const std::vector<Trial>& trials) {
     return Answer(target_, trial, worker.exchange(*trial.request, timeout_), std::launch::async);
   };
   for (const Trial& trial : trials) {
-    const std::optional<KernelRun>& launch = trial.request->kernel;
-    if (launch && broken_builds_.count(build_of(*launch)) != 0) return;
-    if (is_large_for(target_.device, *trial.request)) return;
     if (std::any_of(posts.begin(), posts.end(), [&](Post* p) { return p->is_busy_with(trial); }))
       continue;
     const auto idle = std::find_if_not(posts.begin(), posts.end(), std::mem_fn(&Post::is_busy));
@@ -184,10 +198,11 @@ void Session::send_ahead(const std::vector<Trial>& trials) {
 
 Attempt Session::attempt(const Trial& trial) {
   Attempt attempt;
-  const std::vector<Trial> following = std::exchange(announced_, {});
+  const std::vector<Trial> following = fit_to_send_ahead(std::exchange(announced_, {}));
   turn_to(trial);
   if (const auto& launch = trial.request->kernel;
       launch && broken_builds_.count(build_of(*launch)) != 0) {
+    if (post_ && post_->has_line()) discard_worker();
     attempt.reason = not_built(*launch);
     return attempt;
   }
@@ -198,11 +213,11 @@ Attempt Session::attempt(const Trial& trial) {
     if (is_starting) start_worker();
     is_starting = false;
     attempt.predecessors = post_->history();
-    Answer answer = answer_to(trial);
+    Answer answer = answer_to(trial, following);
     consecutive_troubles_ = 0;
     post_->remember(trial);
     attempt.output = post_->worker().take_output();
-    if (answer.outcome() == Outcome::Done) send_ahead(following);
+    if (answer.outcome() == Outcome::Done && !is_linked()) send_ahead(following);
     answer.enter_into(attempt);
     if (answer.outcome() == Outcome::Unbuildable)
       note_broken_build(trial.request->kernel.value(), attempt);
@@ -212,8 +227,9 @@ Attempt Session::attempt(const Trial& trial) {
     attempt.output = failure.output;
     attempt.signal = failure.signal;
     discard_worker();
-    if (is_starting || failure.status == Status::Timeout) {
-      note_trouble();
+    attempt.lost_link = attempt.needs_no_rerun = failure.is_of_link;
+    if (is_starting || failure.status == Status::Timeout || failure.is_of_link) {
+      note_trouble(failure.is_of_link);
     } else {
       consecutive_troubles_ = 0;
     }
@@ -251,14 +267,15 @@ void Session::leave_quarantine(bool may_have_done_damage) {
 void Session::finish() {
   if (post_) colleagues_.push_back(std::move(post_));
   for (const std::unique_ptr<Post>& post : std::exchange(colleagues_, {})) {
-    if (!post->is_busy()) post->worker().keep();
+    if (!post->is_busy() && !post->has_line()) post->worker().keep();
   }
 }
 
-void Session::note_trouble() {
-  if (++consecutive_troubles_ == kMostTroubles && given_up_.empty()) {
-    given_up_ = "three consecutive timeouts or failed restarts";
-  }
+void Session::note_trouble(bool lost_link) {
+  if (++consecutive_troubles_ == kMostTroubles && given_up_.empty())
+    given_up_ = lost_link ? "three tries to reach its machine" : "three consecutive timeouts or failed restarts";
+  // A network may take a moment to come back.
+  if (lost_link && given_up_.empty()) std::this_thread::sleep_for(std::chrono::seconds(consecutive_troubles_));
 }
 
 void Session::excuse_timeout() {

@@ -5,7 +5,7 @@
 #include <shared_mutex>
 
 #include "harness/engine/post.hpp"
-#include "harness/targets/local_target.hpp"
+#include "harness/targets/bound_target.hpp"
 
 namespace vclcheck {
 
@@ -13,13 +13,13 @@ namespace vclcheck {
 class Session {
  public:
   /// `card` is held while the device works.
-  Session(LocalTarget target, Seconds timeout, std::shared_mutex& card)
+  Session(BoundTarget target, Seconds timeout, std::shared_mutex& card)
       : target_(std::move(target)), timeout_(timeout), card_(card) {}
 
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
-  [[nodiscard]] const LocalTarget& target() const { return target_; }
+  [[nodiscard]] const BoundTarget& target() const { return target_; }
   /// Why nothing more is run on the device; empty as long as it is in use.
   [[nodiscard]] const std::string& given_up() const { return given_up_; }
   [[nodiscard]] std::string loss_message() const {
@@ -44,7 +44,7 @@ class Session {
   /// does not describe its code.
   Attempt attempt(const Trial& trial);
   /// Idle workers get these trials as soon as the next one is answered, and work on them while that
-  /// answer is judged. If a worker is discarded meanwhile, its trial starts afresh.
+  /// answer is judged; a linked worker gets them at once. If a worker is discarded meanwhile, its trial starts afresh.
   void announce(std::vector<Trial> following) { announced_ = std::move(following); }
 
   /// Lets the driver start while the first case is being prepared. All but one of these workers
@@ -76,14 +76,16 @@ class Session {
   void recall_colleagues();
   bool make_room();
   void turn_to(const Trial& trial);
-  Answer answer_to(const Trial& trial);
+  Answer answer_to(const Trial& trial, const std::vector<Trial>& following);
+  [[nodiscard]] std::vector<Trial> fit_to_send_ahead(std::vector<Trial> trials) const;
+  [[nodiscard]] bool is_linked() const { return target_.launcher->is_linked(); }
   void send_ahead(const std::vector<Trial>& trials);
   Response exchange(const Request& request);
   void check_canaries();
   void note_broken_build(const KernelRun& launch, Attempt& attempt);
-  void note_trouble();
+  void note_trouble(bool lost_link);
 
-  LocalTarget target_;
+  BoundTarget target_;
   Seconds timeout_;
   std::shared_mutex& card_;
   Surroundings surroundings_;

@@ -8,7 +8,7 @@
 namespace vclcheck {
 namespace {
 
-std::vector<Shift> shifts_on_one_card(Shift waiting, const std::vector<LocalTarget>& targets,
+std::vector<Shift> shifts_on_one_card(Shift waiting, const std::vector<BoundTarget>& targets,
                                       Seconds timeout) {
   std::vector<Shift> shifts;
   while (waiting.size() > 1 && !targets[waiting.front()].device.is_cpu) {
@@ -29,7 +29,7 @@ std::vector<Shift> shifts_on_one_card(Shift waiting, const std::vector<LocalTarg
 
 }  // namespace
 
-std::vector<Shift> in_shifts(const std::vector<LocalTarget>& targets, Seconds timeout) {
+std::vector<Shift> in_shifts(const std::vector<BoundTarget>& targets, Seconds timeout) {
   std::map<std::string, Shift> cards;
   for (std::size_t i = 0; i < targets.size(); ++i) cards[targets[i].card()].push_back(i);
   std::vector<std::future<std::vector<Shift>>> trials;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/targets/local_target.hpp"
+#include "harness/targets/bound_target.hpp"
 #include "harness/targets/worker.hpp"
 
 namespace vclcheck {
@@ -10,6 +10,6 @@ using Shift = std::vector<std::size_t>;
 
 /// One shift, unless a card serves only one process, as in NVIDIA's exclusive mode. OpenCL cannot
 /// ask for that mode, so the workers that share a card are tried side by side. Throws Interrupted.
-std::vector<Shift> in_shifts(const std::vector<LocalTarget>& targets, Seconds timeout);
+std::vector<Shift> in_shifts(const std::vector<BoundTarget>& targets, Seconds timeout);
 
 }  // namespace vclcheck

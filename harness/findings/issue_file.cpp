@@ -18,7 +18,7 @@ void check_issue_keys(const TomlFile& file, const toml::table& table) {
   std::vector<std::string> keys{"case",     "backend", "device",   "driver",  "library",
                                 "version",  "setting", "run",      "reason",  "link",
                                 "op",       "type",    "where",    "example", "blame",
-                                "may_pass", "since",   "fixed_in", "symptom"};
+                                "may_pass", "since",   "fixed_in", "symptom", "host"};
   keys.insert(keys.end(), kSymptomKeys.begin(), kSymptomKeys.end());
   file.allow_only(table, keys);
   for (const auto& [key, node] : table) {
@@ -64,6 +64,7 @@ KnownIssue issue_from(const TomlFile& file, const toml::table& table) {
                    texts("case"),
                    texts("example"),
                    file.text(table, "reason")};
+  issue.hosts = texts("host");
   if (issue.cases.empty() && !table.contains("op")) file.refuse(table, "case", "is missing");
   // What is wrong in one library must not excuse another.
   if (issue.libraries.empty()) issue.libraries = {std::string(kDefaultLibrary)};

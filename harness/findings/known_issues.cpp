@@ -8,9 +8,9 @@
 
 namespace vclcheck {
 
-bool KnownIssue::holds_for(const Target& target) const {
-  const auto& [library, device] = target;
-  if (!any_glob_matches(backends, device.backend) ||
+bool KnownIssue::holds_for(const HostedTarget& target) const {
+  const auto& [library, device] = static_cast<const Target&>(target);
+  if (!any_glob_matches(hosts, target.host) || !any_glob_matches(backends, device.backend) ||
       device_matches(devices.globs, device) == devices.is_negated ||
       any_glob_matches(drivers.globs, device.driver) == drivers.is_negated ||
       !any_glob_matches(libraries, library.name) || !any_glob_matches(versions, library.version) ||
@@ -62,7 +62,7 @@ std::vector<const KnownIssue*> KnownIssues::about(const std::string& case_id) co
 }
 
 Expectation::Expectation(const KnownIssues& issues, const std::string& case_id,
-                         const Subject& subject, const Target& target) {
+                         const Subject& subject, const HostedTarget& target) {
   for (const KnownIssue* issue : issues.about(case_id)) {
     if (!issue->holds_for(target) || !issue->region->contains(subject)) continue;
     entries_.push_back(issue);
@@ -96,7 +96,7 @@ const KnownIssue* Expectation::blaming_library() const {
 }
 
 std::string finding_for(const KnownIssues& findings, const std::string& case_id,
-                        const Subject& subject, const Target& target, const Symptom& symptom) {
+                        const Subject& subject, const HostedTarget& target, const Symptom& symptom) {
   const Expectation here(findings, case_id, subject, target);
   if (const KnownIssue* issue = here.explaining(symptom)) return issue->reason;
   if (const KnownIssue* issue = here.forbidding()) return issue->reason;

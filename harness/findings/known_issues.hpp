@@ -8,6 +8,7 @@
 #include "harness/findings/release.hpp"
 #include "harness/findings/subject.hpp"
 #include "harness/findings/symptom_bounds.hpp"
+#include "harness/targets/bound_target.hpp"
 
 namespace vclcheck {
 
@@ -38,10 +39,11 @@ struct KnownIssue {
   // Of the library or of the driver.
   std::optional<Release> since{};
   std::optional<Release> fixed_in{};
+  std::vector<std::string> hosts{};
   std::shared_ptr<const Region> region{};
   std::vector<SymptomBounds> symptoms{};  ///< A failure must lie within one of them.
 
-  [[nodiscard]] bool holds_for(const Target& target) const;
+  [[nodiscard]] bool holds_for(const HostedTarget& target) const;
   [[nodiscard]] bool lists(Status status) const;
   [[nodiscard]] bool admits(const Symptom& symptom) const;
 };
@@ -72,10 +74,10 @@ class Expectation {
  public:
   /// Without the problem, entries that ask about inputs do not match.
   Expectation(const KnownIssues& issues, const std::string& case_id, const Case& content,
-              const Target& target, std::uint64_t seed = 0, const Problem* problem = nullptr)
+              const HostedTarget& target, std::uint64_t seed = 0, const Problem* problem = nullptr)
       : Expectation(issues, case_id, Subject(content, seed, problem), target) {}
   Expectation(const KnownIssues& issues, const std::string& case_id, const Subject& subject,
-              const Target& target);
+              const HostedTarget& target);
 
   [[nodiscard]] const std::vector<const KnownIssue*>& all() const { return entries_; }
   /// Whether an entry lists this status, with whatever symptom.
@@ -99,7 +101,7 @@ class Expectation {
 /// The reason of an entry that describes the failure, on this target or else with the same library
 /// on another; empty if there is none.
 std::string finding_for(const KnownIssues& findings, const std::string& case_id,
-                        const Subject& subject, const Target& target, const Symptom& symptom);
+                        const Subject& subject, const HostedTarget& target, const Symptom& symptom);
 
 KnownIssues parse_known_issues(std::string_view content, const std::filesystem::path& path);
 KnownIssues read_known_issues(const std::vector<std::filesystem::path>& paths);

@@ -9,7 +9,7 @@
 namespace vclcheck {
 namespace {
 
-std::string entry_text(const TestedTarget& target, const std::string& symptom,
+std::string entry_text(const TestedTarget& target, bool names_host, const std::string& symptom,
                        const std::set<std::string>& ids, const std::string& reason) {
   std::string text = "\n[[issue]]\ncase = [\n";
   for (const std::string& id : ids) text += fmt::format("  {},\n", toml_text(id));
@@ -17,7 +17,8 @@ std::string entry_text(const TestedTarget& target, const std::string& symptom,
   for (const auto& [key, value] : {std::pair{"library", target.library},
                                    {"version", target.version},
                                    {"setting", target.setting},
-                                   {"backend", target.device.backend},
+                                   {"host", names_host ? target.host : ""},
+{"backend", target.device.backend},
                                    {"device", target.device.id},
                                    {"driver", target.device.driver}}) {
     if (!value.empty()) text += fmt::format("{} = {}\n", key, toml_text(printable(value)));
@@ -62,7 +63,7 @@ std::size_t apply_known_issues(const KnownIssues& issues, Report& report) {
     const Subject subject(result.op, std::move(traits));
     const Expectation expectation(
         issues, result.case_id, subject,
-        {{tested.library, tested.setting, tested.version}, tested.device});
+        {{{tested.library, tested.setting, tested.version}, tested.device}, tested.host});
     hold_against(expectation, expectation.explaining(symptom_of(result)), result);
     undecided += is_red(result.status) && subject.lacked_an_answer() ? 1 : 0;
   }
@@ -80,7 +81,7 @@ std::string baseline_of(const Report& report) {
     }
     for (const auto& [key, cases] : ids) {
       const std::string entry =
-          entry_text(report.targets[key.first], key.second, cases,
+          entry_text(report.targets[key.first], report.has_links(), key.second, cases,
                      fmt::format("not yet explained: {}, {}", group.op, group.shared));
       if (written.insert(entry).second) text += entry;
     }

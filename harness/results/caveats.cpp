@@ -43,7 +43,7 @@ std::string only_cpus_text(const Report& report) {
 template <typename Entry>
 void add_entries(const std::vector<Entry>& entries, Caveat::Kind kind, const Report& report,
                  std::vector<Caveat>& caveats) {
-  const bool many_hosts = report.hosts().size() > 1;
+  const bool many_hosts = report.hosts().size() > 1 || report.has_links();
   for (const Entry& entry : entries) {
     const auto names_it = [&](auto& problem) { return boost::starts_with(problem, entry.text()); };
     if (many_hosts || std::none_of(report.problems.begin(), report.problems.end(), names_it))

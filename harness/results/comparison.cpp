@@ -124,7 +124,7 @@ void compare_problems(const Report& before, const Report& after, std::vector<Cha
   }
   for (const std::string& problem : after.problems) {
     const auto is_about = [&](const Unusable& entry) {
-      return boost::starts_with(problem, entry.text());
+      return boost::starts_with(problem, entry.text()) || boost::starts_with(problem, entry.text("@" + entry.host));
     };
     // Those are compared host by host.
     if (std::any_of(after.unusable.begin(), after.unusable.end(), is_about)) continue;
@@ -135,7 +135,7 @@ void compare_problems(const Report& before, const Report& after, std::vector<Cha
 
 void compare_unusable(const Report& before, const Report& after, std::vector<Change>& changes) {
   const std::set<std::string> old_hosts = before.hosts();
-  const bool many_hosts = after.hosts().size() > 1;
+  const bool many_hosts = after.hosts().size() > 1 || after.has_links();
   for (const Unusable& now : after.unusable) {
     const bool may_be_renamed = old_hosts.count(now.host) == 0;
     const auto is_same = [&](const Unusable& old) {

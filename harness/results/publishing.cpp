@@ -38,6 +38,8 @@ struct Censor {
 
 Censor censor_for(const Report& report) {
   const std::set<std::string> hosts = report.hosts();
+  // A linked machine keeps the name that its user gave it, and the one that only judged needs none.
+  if (report.has_links()) return {hosts.count(report.runs.front().host) == 0 ? report.runs.front().host : ""};
   return {hosts.size() == 1 ? *hosts.begin() : ""};
 }
 
@@ -59,12 +61,12 @@ std::size_t folders_that_tell_apart(const std::vector<TestedTarget>& targets) {
 
 }  // namespace
 
-std::string published(const std::string& text) {
-  return without_host(without_paths(text), host_name());
+std::string published(const std::string& text, const std::string& host) {
+  return without_host(without_host(without_paths(text), host_name()), host);
 }
 
 TestedTarget published(TestedTarget target) {
-  Censor{host_name()}(target, 0);
+  Censor{target.host}(target, 0);
   return target;
 }
 

@@ -8,7 +8,7 @@
 namespace vclcheck {
 
 /// A text that arose on this machine.
-std::string published(const std::string& text);
+std::string published(const std::string& text, const std::string& host);
 
 /// A target of this machine.
 TestedTarget published(TestedTarget target);

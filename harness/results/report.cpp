@@ -35,9 +35,9 @@ Run Run::begin(std::uint64_t seed) {
           false};
 }
 
-TestedTarget TestedTarget::here(const Target& target) {
+TestedTarget TestedTarget::of(const HostedTarget& target) {
   const Library& own = target.library;
-  return {target.device, host_name(), own.name, own.setting, own.version};
+  return {target.device, target.host, own.name, own.setting, own.version};
 }
 
 bool TestedTarget::shares_device_with(const TestedTarget& other) const {
@@ -64,9 +64,16 @@ std::vector<Gap> Report::missing() const {
   return {loss_in(runs, "the run stopped before its end" + which)};
 }
 
+bool Report::has_links() const {
+  return std::any_of(runs.begin(), runs.end(), [](const Run& run) { return !run.machines.empty(); });
+}
+
 std::set<std::string> Report::hosts() const {
   std::set<std::string> names;
-  for (const Run& run : runs) names.insert(run.host);
+  for (const Run& run : runs) {
+    if (run.machines.empty()) names.insert(run.host);
+    names.insert(run.machines.begin(), run.machines.end());
+  }
   for (const TestedTarget& target : targets) names.insert(target.host);
   for (const AbsentLibrary& entry : absent_libraries) names.insert(entry.host);
   for (const Unusable& entry : unusable) names.insert(entry.host);
@@ -79,7 +86,9 @@ std::set<std::string> Report::hosts_without_pass() const {
     if (is_passed(result.status)) names.erase(targets.at(result.target).host);
   }
   for (const Run& run : runs) {
-    if (!run.shard.empty() && run.shard != "1/1") names.erase(run.host);
+    if (run.shard.empty() || run.shard == "1/1") continue;
+    names.erase(run.host);
+    for (const std::string& machine : run.machines) names.erase(machine);
   }
   return names;
 }
@@ -117,7 +126,7 @@ void Report::merge(Report other) {
 
 std::string Report::device_label(std::size_t target) const {
   const TestedTarget& own = targets.at(target);
-  bool many_hosts = false;
+  bool many_hosts = has_links();
   bool many_drivers = false;
   for (const TestedTarget& other : targets) {
     many_hosts = many_hosts || other.host != own.host;

@@ -9,7 +9,7 @@
 #include "harness/base/machine.hpp"
 #include "harness/results/result.hpp"
 #include "harness/suite/suite.hpp"
-#include "harness/targets/catalogue.hpp"
+#include "harness/targets/bound_target.hpp"
 #include "harness/targets/unavailable.hpp"
 #include "protocol/messages.hpp"
 
@@ -23,8 +23,7 @@ struct TestedTarget {
   std::string setting{};
   std::string version{};
 
-  /// Of this machine.
-  static TestedTarget here(const Target& target);
+  static TestedTarget of(const HostedTarget& target);
 
   [[nodiscard]] auto identity() const {
     return std::tie(host, device.id, device.driver, library, setting, version);
@@ -49,6 +48,8 @@ struct Run {
   std::vector<std::string> libraries{std::string(kDefaultLibrary)};
   std::size_t left_out = 0;  ///< Pairs of an `if_offered` case and a target that does not offer it.
   bool had_problems = false;  ///< Set in merging, where problems part from their runs.
+  /// The hosts of `--on`, if any is behind a link. `host` then only judged.
+  std::vector<std::string> machines{};
 
   /// A run that starts now, on this machine.
   static Run begin(std::uint64_t seed);
@@ -85,6 +86,8 @@ struct Report {
   void add_loss(const std::string& message);
   /// Why it is incomplete; nothing if it is complete.
   [[nodiscard]] std::vector<Gap> missing() const;
+  [[nodiscard]] bool has_links() const;
+  /// Those with something to check.
   [[nodiscard]] std::set<std::string> hosts() const;
   /// Those on which no case passed, unless they ran a shard, which may hold nothing that can.
   [[nodiscard]] std::set<std::string> hosts_without_pass() const;

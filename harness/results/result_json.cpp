@@ -68,6 +68,7 @@ void run_fields(R& run, Visit visit) {
   visit("libraries", run.libraries);
   visit("left_out", run.left_out);
   visit("had_problems", run.had_problems);
+  visit("machines", run.machines);
 }
 
 template <typename R, typename Visit>

@@ -34,7 +34,7 @@ std::vector<fs::path> files_below(const fs::path& folder) {
     // Editors' leftovers and the reproducers of earlier runs are no cases.
     if (name.front() == '.' || name == "vclcheck-out" || name == "known-issues") {
       entry.disable_recursion_pending();
-    } else if (boost::iends_with(name, ".toml") && !is_library_file(name) &&
+    } else if (boost::iends_with(name, ".toml") && !is_library_file(name) && !is_host_file(name) &&
                !is_operation_file(name) && !entry->is_directory()) {
       (entry.depth() > 0 && is_left_by_a_run(entry->path()) ? reproducers : files)
           .push_back(entry->path());
@@ -143,6 +143,10 @@ std::string hash_of_ids(const std::vector<NamedCase>& cases) {
 
 }  // namespace
 
+bool is_host_file(const std::string& path) {
+  return boost::iends_with(path, ".host.toml");
+}
+
 bool is_library_file(const std::string& path) {
   return boost::iends_with(path, ".library.toml");
 }
@@ -152,6 +156,7 @@ std::vector<CaseFile> find_case_files(const std::vector<fs::path>& paths) {
   std::set<fs::path> seen;
   for (const fs::path& path : paths) {
     if (!fs::exists(path)) throw InputError(path, 0, "there is no such file or folder");
+    if (is_host_file(path.string())) throw InputError(path, 0, "describes a machine; name it with --on");
     if (is_library_file(path.string()))
       throw InputError(path, 0, "is no case file; name it with --library");
     if (is_operation_file(path.string()))

@@ -66,6 +66,7 @@ struct Suite {
 
 /// By its name.
 bool is_library_file(const std::string& path);
+bool is_host_file(const std::string& path);
 
 // All of these throw InputError.
 

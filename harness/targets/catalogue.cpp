@@ -9,6 +9,7 @@
 #include "harness/suite/own_library.hpp"
 #include "harness/suite/suite.hpp"
 #include "harness/targets/clblast_tuning.hpp"
+#include "harness/targets/own/users_files.hpp"
 #include "reference/cases/parameter.hpp"
 
 namespace vclcheck {
@@ -93,6 +94,7 @@ LibraryChoice own_choice(const std::string& option) {
     if (has_code) choice.workers.push_back(worker);
   }
   choice.inputs = library.files;
+  choice.files = own::files_to_send(library);
   choice.option = choice.setting;
   choice.label = choice.name;
   choice.served_as = contract::OwnCode::kName;

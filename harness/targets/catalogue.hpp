@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 #include "harness/targets/binding.hpp"
+#include "harness/targets/launcher.hpp"
 
 /// The libraries that `--library` can name, and how their workers are started.
 namespace vclcheck {
@@ -35,6 +36,7 @@ struct LibraryChoice {
   std::string label{};
   std::string served_as{};  ///< The name that its workers give.
   std::string version{};    ///< If its workers cannot tell.
+  UsersFiles files{};
   bool is_one_code = true;  ///< Its workers share their algorithms, and so their defects.
   std::function<std::shared_ptr<const Binding>(const Target&)> bind = bind_offers;
 

@@ -2,6 +2,8 @@
 
 #include <sys/types.h>
 
+#include <map>
+
 #include "harness/targets/launcher.hpp"
 
 namespace vclcheck {
@@ -9,8 +11,13 @@ namespace vclcheck {
 /// A process in a group of its own. It and whatever it started end with this object.
 class ChildProcess {
  public:
-  /// `channel` becomes its kChannelDescriptor, and `output` its stdout and stderr.
-  ChildProcess(std::vector<std::string> command, int channel, int output,
+  /// Its descriptors, each with the one of ours that it gets. Without one, it reads nothing.
+  using Streams = std::map<int, int>;
+  static Streams with_channel(int channel, int output) {
+    return {{STDOUT_FILENO, output}, {STDERR_FILENO, output}, {kChannelDescriptor, channel}};
+  }
+
+  ChildProcess(std::vector<std::string> command, const Streams& streams,
                const std::map<std::string, std::string>& search_paths = {});
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "harness/targets/local_target.hpp"
+#include "harness/targets/bound_target.hpp"
 #include "harness/targets/unavailable.hpp"
 #include "harness/targets/worker.hpp"
 
@@ -16,7 +16,8 @@ struct TargetSelection {
   std::vector<std::string> expected;  ///< "N" or "BACKEND=N".
   double timeout_seconds = 120;
   std::vector<std::string> allowed_unusable{};  ///< Globs.
-  const Launcher* launcher = &local_launcher();
+  std::vector<std::string> machines{};  ///< The `--on` options; none stands for this one.
+  const Launcher* launcher = nullptr;  ///< If it is given, it takes their place.
 };
 
 /// Something that turns a run red. Without a backend, it concerns them all.
@@ -30,11 +31,12 @@ struct Absence {
   LibraryChoice library;
   std::string backend;
   std::string why;
+  const Launcher* machine;
 
   /// The backend for the default library, and else the library.
   [[nodiscard]] std::string subject() const {
-    if (library.is_default()) return backend;
-    return library.label + (library.workers.size() > 1 ? " on " + backend : "");
+    if (library.is_default()) return backend + machine->suffix();
+    return library.label + (library.workers.size() > 1 ? " on " + backend : "") + machine->suffix();
   }
   [[nodiscard]] std::string text() const {
     return subject() +
@@ -50,7 +52,7 @@ struct Obstacle {
 };
 
 struct Discovery {
-  std::vector<LocalTarget> targets;  ///< Those on one device follow each other.
+  std::vector<BoundTarget> targets;  ///< Those on one device follow each other.
   std::vector<Absence> absences;
   std::vector<AbsentLibrary> absent_libraries;
   /// What the drivers said, for each backend whose worker answered.
@@ -58,6 +60,8 @@ struct Discovery {
   std::vector<Obstacle> obstacles;
   std::vector<Unusable> idle;  ///< Drivers that rightly have no device.
   std::vector<DeviceProblem> problems;
+  /// Those on which some case must pass, if any of them is behind a link.
+  std::vector<std::string> hosts;
 
   /// Each once, however many libraries run on it.
   [[nodiscard]] std::vector<DeviceInfo> devices() const;
@@ -66,6 +70,12 @@ struct Discovery {
 
 /// Whether a glob matches the device's id or its name.
 bool device_matches(const std::vector<std::string>& globs, const DeviceInfo& device);
+
+/// Those of `--on`, each once. Throws InputError.
+std::vector<const Launcher*> launchers_of(const TargetSelection& selection);
+
+/// For the devices of one machine.
+TargetSelection selection_on(const Launcher& launcher, Seconds timeout, std::vector<std::string> backends = {});
 
 /// Asks the workers of `libraries` on the selected backends, and holds the devices against the
 /// requirements. Throws InputError for a bad setting or requirement, or a glob that matches

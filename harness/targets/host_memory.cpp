@@ -46,7 +46,6 @@ std::uint64_t spare_host_memory() {
   constexpr std::array<GroupFiles, 2> kVersions{
       {{":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss"},
        {"::", "/sys/fs/cgroup", "memory.max", "anon"}}};
-  constexpr std::uint64_t kLeastRoom = std::uint64_t{1} << 30U;
   std::uint64_t free = 1024 * figure_after("MemAvailable:", system_file("/proc/meminfo"));
   std::ifstream groups(system_file("/proc/self/cgroup"));
   for (std::string line; std::getline(groups, line);) {
@@ -56,6 +55,11 @@ std::uint64_t spare_host_memory() {
         free = std::min(free, room_in_groups(files, line.substr(at + mark.size())));
     }
   }
+  return spare_share_of(free);
+}
+
+std::uint64_t spare_share_of(std::uint64_t free) {
+  constexpr std::uint64_t kLeastRoom = std::uint64_t{1} << 30U;
   return free - std::min(std::max(free / 10, kLeastRoom), free / 2);
 }
 

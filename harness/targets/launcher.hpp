@@ -1,20 +1,26 @@
 #pragma once
 
 #include <chrono>
-#include <map>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "protocol/descriptor.hpp"
+#include "protocol/system/process.hpp"
 
 namespace vclcheck {
 
 struct Surroundings {
   std::vector<std::string> tool{};  ///< A command on the PATH, with its options, that runs it.
-  /// Entries that go in front of search paths, by the variable's name.
-  std::map<std::string, std::string> search_paths{};
+  std::string preload{};  ///< A shared object in the workers' folder.
+};
+};
+
+/// What a worker on another machine needs of a user's files.
+struct UsersFiles {
+  std::filesystem::path folder{};
+  std::vector<std::filesystem::path> paths{};  ///< Relative to it.
 };
 
 struct Launch {
@@ -22,11 +28,7 @@ struct Launch {
   std::vector<std::string> arguments{};
   Surroundings surroundings{};
   bool needs_scratch = false;  ///< A folder of its own is its last argument, and ends with it.
-};
-
-struct Ending {
-  std::string text;  ///< Such as "exited with code 1".
-  std::string signal{};
+  UsersFiles files{};
 };
 
 /// A worker that has been started. It and whatever it started end with this object.
@@ -43,6 +45,9 @@ class Launched {
   /// Offers it to a later `launch`, which then finds `said` as its greeting. It is not used again.
   virtual void keep(const std::string& /*said*/) {}
 
+  /// Whether its link has lately carried nothing, not even a sign of life.
+  [[nodiscard]] virtual bool is_link_silent() const { return false; }
+
   /// The message with which it began, if that went to an earlier user.
   std::string greeting;
   // Sockets.
@@ -50,11 +55,27 @@ class Launched {
   Descriptor printed;
 };
 
+/// A machine cannot be reached, or has no usable workers.
+struct LinkFailure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 /// Starts workers on one machine. Nothing else knows of processes.
 class Launcher {
  public:
   virtual ~Launcher() = default;
 
+  /// The machine's name in reports.
+  [[nodiscard]] virtual std::string host() const = 0;
+  /// The value of `--on` that chooses it from any folder; empty for this machine.
+  [[nodiscard]] virtual std::string where() const = 0;
+  [[nodiscard]] bool is_linked() const { return !where().empty(); }
+  /// Follows the name of a device or a backend there.
+  [[nodiscard]] std::string suffix() const { return is_linked() ? "@" + host() : ""; }
+
+  // These two throw LinkFailure.
+  /// What a load may take of the machine's memory.
+  [[nodiscard]] virtual std::uint64_t spare_memory() const = 0;
   [[nodiscard]] virtual bool has(const std::string& worker) const = 0;
   /// Throws std::system_error. The result must not outlive the calling thread.
   [[nodiscard]] virtual std::unique_ptr<Launched> launch(const Launch& launch) const = 0;
@@ -63,5 +84,8 @@ class Launcher {
 };
 
 const Launcher& local_launcher();
+
+/// For one value of `--on`. It contacts nobody yet, and lives as long as the program. Throws InputError.
+const Launcher& launcher_for(const std::string& where);
 
 }  // namespace vclcheck

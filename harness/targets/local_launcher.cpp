@@ -1,7 +1,7 @@
-#include <sys/socket.h>
-
 #include "harness/base/installation.hpp"
 #include "harness/targets/child_process.hpp"
+#include "harness/base/machine.hpp"
+#include "harness/targets/host_memory.hpp"
 #include "protocol/scratch_folder.hpp"
 
 namespace vclcheck {
@@ -10,17 +10,6 @@ namespace {
 /// Waits until the harness's end of the channel closes, which no signal can prevent.
 constexpr const char* kJanitor =
     R"(read -r _ <&3; kill -s KILL -- "-$1"; [ -z "$2" ] || rm -rf -- "$2")";
-
-std::pair<Descriptor, Descriptor> connected_sockets() {
-  std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw std::system_error(errno, std::generic_category(), "socketpair");
-  }
-  // The more of an operand fits, the less often each side waits for the other. The system caps it.
-  constexpr int kRoom = 4 << 20;
-  for (const int end : ends) ::setsockopt(end, SOL_SOCKET, SO_SNDBUF, &kRoom, sizeof kRoom);
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
 
 class LocalWorker final : public Launched {
  public:
@@ -32,18 +21,20 @@ class LocalWorker final : public Launched {
       command.push_back(scratch_.emplace(std::filesystem::temp_directory_path()).path());
     Descriptor their_channel;
     Descriptor their_output;
-    std::tie(channel, their_channel) = connected_sockets();
-    std::tie(printed, their_output) = connected_sockets();
-    process_.emplace(command, their_channel.get(), their_output.get(),
-                     launch.surroundings.search_paths);
-
+    std::tie(channel, their_channel) = os::connected_sockets();
+    std::tie(printed, their_output) = os::connected_sockets();
+    std::map<std::string, std::string> search_paths;
+    // LD_PRELOAD splits at spaces, so the folder goes on the search path.
+    if (const std::string& preload = launch.surroundings.preload; !preload.empty())
+      search_paths = {{"LD_PRELOAD", preload}, {"LD_LIBRARY_PATH", installation::helpers()}};
+    process_.emplace(command, ChildProcess::with_channel(their_channel.get(), their_output.get()), search_paths);
     // A plain worker dies with the harness. What it starts, and its folder, need a janitor.
     if (!launch.needs_scratch && launch.surroundings.tool.empty()) return;
-    std::tie(lifeline_, their_channel) = connected_sockets();
+    std::tie(lifeline_, their_channel) = os::connected_sockets();
     janitor_.emplace(std::vector<std::string>{"/bin/sh", "-c", kJanitor, "vclcheck-janitor",
                                               std::to_string(process_->group()),
                                               scratch_ ? scratch_->path() : ""},
-                     their_channel.get(), their_channel.get());
+                     ChildProcess::with_channel(their_channel.get(), their_channel.get()));
   }
 
   [[nodiscard]] std::optional<Ending> ending(std::chrono::milliseconds patience) const override {
@@ -60,6 +51,10 @@ class LocalWorker final : public Launched {
 
 class LocalLauncher final : public Launcher {
  public:
+  [[nodiscard]] std::string host() const override { return host_name(); }
+  [[nodiscard]] std::string where() const override { return ""; }
+  [[nodiscard]] std::uint64_t spare_memory() const override { return spare_host_memory(); }
+
   [[nodiscard]] bool has(const std::string& worker) const override {
     return std::filesystem::exists(installation::worker(worker));
   }

@@ -33,7 +33,7 @@ void check_gpu(const std::vector<std::string>& required, Discovery& found) {
 }
 
 void check_library(const std::string& name, Discovery& found) {
-  for (const LocalTarget& target : found.targets) {
+  for (const BoundTarget& target : found.targets) {
     if (target.choice.name == name) return;
   }
   const auto absence = std::find_if(found.absences.begin(), found.absences.end(),

@@ -4,7 +4,6 @@
 
 #include <boost/algorithm/string.hpp>
 
-#include "harness/base/machine.hpp"
 #include "harness/base/text.hpp"
 #include "harness/targets/pci_cards.hpp"
 
@@ -14,7 +13,7 @@ namespace {
 /// Whether the user has named each device by its id, and so asks nothing about the rest.
 bool names_every_device(const TargetSelection& selection, const std::vector<DeviceInfo>& devices) {
   const auto is_an_id = [&](const std::string& glob) {
-    return std::any_of(devices.begin(), devices.end(), [&](auto& each) { return each.id == glob; });
+    return std::any_of(devices.begin(), devices.end(), [&](auto& each) { return each.id == glob || each.id + selection.launcher->suffix() == glob; });
   };
   return !selection.globs.empty() &&
          std::all_of(selection.globs.begin(), selection.globs.end(), is_an_id);
@@ -39,7 +38,7 @@ class Weighing {
     asks_for_all_ = !names_every_device(selection, devices);
     std::copy_if(devices.begin(), devices.end(), std::back_inserter(gpus_),
                  [](const DeviceInfo& device) { return !device.is_cpu; });
-    if (asks_for_all_ && (is_asked("opencl") || is_asked("cuda"))) cards_ = pci_cards();
+    if (asks_for_all_ && !selection.launcher->is_linked() && (is_asked("opencl") || is_asked("cuda"))) cards_ = pci_cards();
     for (const DeviceInfo& gpu : gpus_) {
       if (std::none_of(cards_.begin(), cards_.end(),
                        [&](auto& c) { return c.address == gpu.card; }))
@@ -113,7 +112,7 @@ class Weighing {
 
   void weigh(const std::string& backend, const Trouble& trouble) {
     if (!is_idle(backend, trouble)) return add(backend, trouble, asks_for_all_);
-    found_.idle.push_back({host_name(), backend, trouble.message});
+    found_.idle.push_back({selection_.launcher->host(), backend, trouble.message});
   }
 
   [[nodiscard]] bool is_idle(const std::string& backend, const Trouble& trouble) const {
@@ -142,11 +141,11 @@ class Weighing {
 
   void add(const std::string& backend, const Trouble& trouble, bool is_fault) {
     Obstacle& obstacle = found_.obstacles.emplace_back();
-    obstacle.unusable = {host_name(), backend, trouble.message};
+    obstacle.unusable = {selection_.launcher->host(), backend, trouble.message};
     if (!is_fault || is_allowed_by(selection_.allowed_unusable, trouble)) return;
     // The option splits its value at commas.
     obstacle.problem =
-        fmt::format("{}; to accept that, give --allow-unusable {}", obstacle.unusable.text(),
+        fmt::format("{}; to accept that, give --allow-unusable {}", obstacle.unusable.text(selection_.launcher->suffix()),
                     shell_quoted(boost::replace_all_copy(trouble.names.at(0), ",", "?")));
   }
 

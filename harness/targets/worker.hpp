@@ -19,6 +19,7 @@ struct WorkerFailure : std::runtime_error {
   Status status;
   std::string output;
   std::string signal;
+  bool is_of_link = false;
 };
 
 /// Hears of the steps of a worker that runs under the recorder.
@@ -39,6 +40,11 @@ class Worker : private Stream {
 
   Inventory inventory(Seconds timeout);
   Response exchange(const Request& request, Seconds timeout);
+  /// For a linked worker, which can take requests before it has answered. A failure shows only in
+  /// the `response_to` that it strikes.
+  void send_ahead(const Request& request, Seconds timeout);
+  /// In the order in which they were sent.
+  Response response_to(const Request& request, Seconds timeout);
   StepEnd replay(const Step& step, Seconds timeout);
   /// What it printed since the last call; of a flood, the start and the end.
   std::string take_output();
@@ -62,13 +68,19 @@ class Worker : private Stream {
   void write(const void* data, std::size_t size) override;
   void wait_for(short events);
   void collect_output();
+  void await_end_of_case();
+  [[noreturn]] void lose_link(const std::string& why);
+  Response received_for(const Request& request);
 
   StepObserver* observer_;
+  std::string link_;  ///< Empty on this machine.
   std::unique_ptr<Launched> process_;
   std::chrono::time_point<std::chrono::steady_clock, Seconds> deadline_;
   std::string greeting_;
   std::atomic<bool> is_abandoned_ = false;
+  bool takes_requests_ = true;
   bool printed_is_open_ = true;
+  bool has_seen_end_of_case_ = false;  ///< What is printed after that belongs to the next one.
   std::string output_;
   std::size_t omitted_ = 0;
 };

@@ -128,6 +128,7 @@ struct CtestDiscoverOptions {
   std::vector<std::filesystem::path> paths;
   PlanOptions plan;
   std::vector<std::string> further_libraries;
+  std::vector<std::string> further_machines;
   std::filesystem::path out = kDefaultOut;
   std::string prefix;
   bool large = false;
@@ -151,6 +152,7 @@ ExitCode ctest_keep(const CtestKeepOptions& options);
 struct CtestEndOptions {
   std::filesystem::path out = kDefaultOut;
   bool requires_gpu = false;
+  bool asks_each_machine = false;
 };
 ExitCode ctest_close(const CtestEndOptions& options);
 ExitCode ctest_summary(const CtestEndOptions& options);

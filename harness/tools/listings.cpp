@@ -10,13 +10,13 @@
 namespace vclcheck {
 namespace {
 
-std::string targets_table(const Report& report) {
+std::string targets_table(const Report& report, bool names_hosts) {
   const bool names_libraries = report.names_libraries();
   std::vector<std::vector<std::string>> rows{{"id", "name", "vendor", "driver", "fp64", "memory"}};
   if (names_libraries) rows[0].insert(rows[0].begin() + 1, {"library", "version"});
   for (std::size_t i = 0; i < report.targets.size(); ++i) {
     const DeviceInfo& d = report.targets[i].device;
-    rows.push_back({d.id, d.name, d.vendor, d.driver, d.fp64 ? "yes" : "no",
+    rows.push_back({d.id + (names_hosts ? "@" + report.targets[i].host : ""), d.name, d.vendor, d.driver, d.fp64 ? "yes" : "no",
                     fmt::format("{:.1f} GiB", static_cast<double>(d.memory_bytes) / (1U << 30U))});
     if (!names_libraries) continue;
     rows.back().insert(rows.back().begin() + 1,
@@ -36,7 +36,7 @@ ExitCode list_devices(const DevicesOptions& options) {
             {"problems", report.problems}};
   json.update(json_of_caveats(report));
   json.erase("caveats");  // They speak of a run.
-  say("{}", targets_table(report));
+  say("{}", targets_table(report, !found.hosts.empty()));
   for (const Absence& absence : found.absences) {
     say("{}\n", absence.text());
     json["absent"][absence.subject()] = absence.why;
@@ -47,7 +47,7 @@ ExitCode list_devices(const DevicesOptions& options) {
   }
   json["idle"] = Json::array();
   for (const Unusable& driver : found.idle) {
-    say("{}: idle: {}\n", driver.backend, driver.message);
+    say("{}{}: idle: {}\n", driver.backend, found.hosts.empty() ? "" : "@" + driver.host, driver.message);
     json["idle"].push_back({{"backend", driver.backend}, {"message", driver.message}});
   }
   for (const Caveat& caveat : caveats_of(report))

@@ -12,7 +12,7 @@ namespace {
 /// Without any target, one of those that were asked for, whose shard is then missing.
 std::vector<std::string> libraries_of_run(const Discovery& found) {
   std::set<std::string> names;
-  for (const LocalTarget& target : found.targets) names.insert(target.choice.as_given);
+  for (const BoundTarget& target : found.targets) names.insert(target.choice.as_given);
   if (names.empty()) {
     names.insert(found.absences.empty() ? std::string(kDefaultLibrary)
                                         : found.absences.front().library.as_given);
@@ -27,21 +27,22 @@ Discovery discover_for(const TargetSelection& selection, const ReportFiles& repo
   const std::vector<LibraryChoice> libraries = choose_libraries(selection.libraries);
   for (const LibraryChoice& library : libraries)
     inputs.insert(inputs.end(), library.inputs.begin(), library.inputs.end());
+  std::copy_if(selection.machines.begin(), selection.machines.end(), std::back_inserter(inputs), is_host_file);
   reports.check_writable(inputs);
   return discover_targets(libraries, selection);
 }
 
 Report report_of(const Discovery& found) {
   Report report;
-  for (const LocalTarget& target : found.targets)
-    report.targets.push_back(TestedTarget::here(target));
+  for (const BoundTarget& target : found.targets)
+    report.targets.push_back(TestedTarget::of(target));
   for (const DeviceProblem& problem : found.problems) report.problems.push_back(problem.message);
   for (const Obstacle& obstacle : found.obstacles) {
     if (!obstacle.problem.empty()) report.problems.push_back(obstacle.problem);
   }
   // A run without any target says so by its exit code.
   for (const AbsentLibrary& absent : found.absent_libraries) {
-    if (!found.targets.empty()) report.problems.push_back(absent.text());
+    if (!found.targets.empty()) report.problems.push_back(absent.text(found.hosts.empty() ? "" : "@" + absent.host));
   }
   report.unusable = found.unusable();
   report.absent_libraries = found.absent_libraries;
@@ -70,15 +71,16 @@ std::pair<Plan, Report> plan_run(const PlanOptions& options, Suite suite,
   run.suite = suite.hash;
   run.had_devices = !found.targets.empty();
   run.libraries = libraries_of_run(found);
+  run.machines = found.hosts;
   for (const NamedCase& named : plan.cases) {
-    for (const LocalTarget& target : plan.targets)
+    for (const BoundTarget& target : plan.targets)
       run.left_out += presence_of(named, target) == Presence::NotOffered ? 1 : 0;
   }
   return {std::move(plan), std::move(report)};
 }
 
 void sanitize_some_cases(Plan& plan) {
-  for (const LocalTarget& target : plan.targets)
+  for (const BoundTarget& target : plan.targets)
     plan.rules.sanitized[target.name()] = cases_to_sanitize(plan.cases, target);
 }
 

@@ -32,7 +32,7 @@ class RunLog {
 
   void add(const PreparedCase& prepared, Examination examination) {
     Result& result = examination.result;
-    const LocalTarget& target = plan_.targets[result.target];
+    const BoundTarget& target = plan_.targets[result.target];
     if (is_red(result.status) || result.status == Status::Xfail) {
       result.diagnosis.command = rerun_command(prepared, target);
       if (examination.trial.keeps_outputs)
@@ -96,7 +96,7 @@ ExitCode run_cases(const RunOptions& options) {
   if (options.same_bits && options.plan.repeat < 2)
     throw InputError("--same-bits compares the runs of a case, so it needs --repeat 2 or more");
   PlanOptions wanted = options.plan;
-  const BorrowingLauncher borrowing(options.out);
+  const BorrowingLauncher borrowing(options.out, *launchers_of(wanted.targets).front());
   // A test's command that is typed again may be meant for other surroundings.
   if (const char* call = std::getenv("VCLCHECK_CTEST_FOLDER");
       call != nullptr && call == options.out) {

@@ -4,6 +4,8 @@
 
 #if defined(__AVX2__)
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 // NOLINTBEGIN(modernize-avoid-c-arrays)
@@ -16,6 +18,9 @@ constexpr std::size_t kAccumulators = 24;
 #elif defined(__AVX2__)
 constexpr std::size_t kVectorBytes = 32;
 constexpr std::size_t kAccumulators = 12;
+#elif defined(__aarch64__)
+constexpr std::size_t kVectorBytes = 16;
+constexpr std::size_t kAccumulators = 24;
 #else
 constexpr std::size_t kVectorBytes = 16;
 constexpr std::size_t kAccumulators = 12;
@@ -31,6 +36,10 @@ Doubles fused(Doubles a, Doubles b, Doubles c) {
 #elif defined(__AVX2__)
 Doubles fused(Doubles a, Doubles b, Doubles c) {
   return _mm256_fmadd_pd(a, b, c);
+}
+#elif defined(__aarch64__)
+Doubles fused(Doubles a, Doubles b, Doubles c) {
+  return vfmaq_f64(c, a, b);
 }
 #else
 Doubles fused(Doubles a, Doubles b, Doubles c) {
@@ -88,7 +97,7 @@ constexpr Tile<T> tile() {
 }  // namespace
 
 Tiles VCLCHECK_TILES() {
-#ifdef __FP_FAST_FMA
+#if defined(__FP_FAST_FMA) || defined(__aarch64__)
   constexpr bool kHardwareFma = true;
 #else
   constexpr bool kHardwareFma = kVectorBytes > 16;

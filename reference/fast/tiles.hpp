@@ -23,6 +23,7 @@ struct Tiles {
   Tile<double> compensated;
 };
 
+/// On aarch64, they use NEON.
 Tiles portable_tiles();
 Tiles avx2_tiles();
 Tiles avx512_tiles();

@@ -10,7 +10,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/prctl.h>
 
 #include <csignal>
 #include <cstring>
@@ -19,7 +18,7 @@
 #include <iostream>
 #include <thread>
 
-#include "protocol/descriptor.hpp"
+#include "protocol/channel.hpp"
 
 namespace vclcheck {
 namespace {
@@ -146,10 +145,12 @@ Response answer(Request request, const Target& target, std::size_t served, Strea
   return {Outcome::Done, "", std::move(request.buffers), {}, timing};
 }
 
-void run(const std::vector<std::string>& arguments) {
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+void run(std::vector<std::string> arguments) {
+  Channel harness({arguments.begin() + 1, arguments.end()});
+  arguments.resize(1);
+  arguments.insert(arguments.end(), harness.arguments().begin(), harness.arguments().end());
   std::ofstream(note_path("pids"), std::ios::app) << ::getpid() << std::endl;
-  DescriptorStream channel(kChannelDescriptor);
+  Stream& channel = harness.stream();
   const std::string start = setting("FAKE_START");
   if (start.rfind(arguments.at(1) + "-", 0) == 0)
     disrupt(start.substr(arguments[1].size() + 1), channel);
@@ -173,12 +174,12 @@ void run(const std::vector<std::string>& arguments) {
       return send(channel, Inventory{{}, "the card is busy"});
   }
   send(channel, Inventory{{device}, "", {}, library});
-  for (std::size_t served = 0;;) {
-    auto request = receive<Request>(channel);
+  const Target target{library, device};
+  std::size_t served = 0;
+  harness.serve([&](Request request) {
     const bool is_case = !request.call.parameters.values.empty();
-    send(channel, answer(std::move(request), {library, device}, served, channel));
-    served += is_case ? 1 : 0;
-  }
+    return answer(std::move(request), target, is_case ? served++ : served, channel);
+  });
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include <iostream>
 
 #include "harness/targets/worker.hpp"
-#include "protocol/signal_ending.hpp"
+#include "protocol/system/system.hpp"
 #include "reference/layout.hpp"
 
 namespace vclcheck {
@@ -91,7 +91,7 @@ int main(int argc, char** argv) try {
   // Known issues name the signal and the last words, so the wrapper ends as the real worker did.
   std::cerr << failure.output;
   for (int number = 1; number < NSIG; ++number) {
-    if (vclcheck::signal_name(number) == failure.signal) static_cast<void>(std::raise(number));
+    if (vclcheck::os::signal_name(number) == failure.signal) static_cast<void>(std::raise(number));
   }
   std::cerr << failure.what() << '\n';
   return 1;

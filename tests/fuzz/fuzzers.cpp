@@ -9,6 +9,8 @@
 #include "harness/suite/suite.hpp"
 #include "protocol/wire.hpp"
 #include "reference/problem.hpp"
+#include "harness/suite/kernel_signature.hpp"
+#include "protocol/link.hpp"
 
 namespace vclcheck::fuzz {
 
@@ -138,6 +140,33 @@ void protocol(std::string_view content) {
   attempt([](Stream& stream) {
     for (const Buffer& buffer : receive<Response>(stream).buffers) extract(buffer);
   });
+}
+
+/// The content is taken as what a link carries, and then as the content of a frame.
+void link(std::string_view content) {
+  const auto frames_in = [](std::string_view stream) {
+    std::string all;
+    FrameReader reader;
+    for (; !stream.empty(); stream.remove_prefix(std::min<std::size_t>(stream.size(), 37))) {
+      reader.add(stream.substr(0, 37));
+      while (const std::optional<Frame> frame = reader.next()) all += frame->content;
+    }
+    return all;
+  };
+  std::string framed;
+  append_frame(framed, Frame::Kind::Data, content);
+  if (frames_in(framed) != content) std::abort();
+  for (const auto& read : std::vector<std::function<void()>>{
+           [&] { frames_in(content); }, [&] { expanded_runs(content); }, [&] { decoded<Greeting>(content); }}) {
+    try {
+      read();
+    } catch (const std::runtime_error&) {  // A refusal.
+    }
+  }
+}
+
+void kernel_source(std::string_view content) {
+  own::kernels_in(std::string(content));
 }
 
 }  // namespace vclcheck::fuzz

@@ -7,7 +7,7 @@ cmake --build --preset fuzz
 source_dir=$PWD
 cd build/fuzz
 
-parsers=(matrix_market npy npz gzip table printed octave harwell_boeing case_file operation_file library_file expression protocol)
+parsers=(matrix_market npy npz gzip table printed octave harwell_boeing case_file operation_file library_file expression protocol link kernel_source)
 mkdir -p "${parsers[@]/#/corpus/}"
 cp --backup=numbered "$source_dir"/cases/*.toml "$source_dir"/cases/*/*.toml corpus/case_file
 printf '%%%%MatrixMarket matrix coordinate complex hermitian\n2 2 2\n1 1 1 0\n2 1 3 4\n' >corpus/matrix_market/sparse
@@ -29,6 +29,9 @@ cp "$source_dir"/cases/formulas/*.op.toml corpus/operation_file
 sed -n 's/^formula = "\(.*\)"$/\1/p' "$source_dir"/cases/formulas/inline.toml | split -l 1 - corpus/operation_file/inline
 cp "$source_dir"/examples/*/*.library.toml corpus/library_file
 cp "$source_dir"/examples/*/*.{cl,cu} .
+cp ./*.{cl,cu} corpus/kernel_source
+printf 'VCLINK05\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0' >corpus/link/frame
+printf '\20\0\0\0\2\0\0\0%016d' 0 >corpus/link/run
 
 declare -A jobs
 for parser in "${parsers[@]}"; do

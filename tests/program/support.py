@@ -27,6 +27,7 @@ def wait_until(condition, seconds=60):
 
 class ProgramTest(unittest.TestCase):
     fake_backends = ("opencl",)
+    patience = 800
 
     def setUp(self):
         scratch = tempfile.TemporaryDirectory(prefix="vclcheck test ")
@@ -64,7 +65,7 @@ class ProgramTest(unittest.TestCase):
         """Returns all that the command printed."""
         run = subprocess.run(
             [str(word) for word in command], cwd=self.folder / cwd, env=self.env | env,
-            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=800,
+            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=self.patience,
         )
         self.assertEqual(run.returncode, code, run.stdout)
         return run.stdout

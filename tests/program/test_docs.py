@@ -1,6 +1,7 @@
 """The manual's examples run, and its generated parts are current."""
 
 import re
+import sys
 import tomllib
 
 from support import BUILD, SOURCE, ProgramTest, roundtrips
@@ -36,6 +37,10 @@ class Docs(ProgramTest):
         self.call("cmake", "--install", BUILD, "--prefix", self.folder / "prefix")
         self.call("cmake", "-B", "b", f"-DCMAKE_PREFIX_PATH={self.folder / 'prefix'}")
         self.assertRegex(self.call("ctest", "--test-dir", "b", "-R", "pocl-cpu"), r"mine:opencl-pocl-cpu +\d+ pass")
+
+    def test_the_python_examples_pass(self):
+        examples = re.findall(r"(?s)```python\n(.*?)```", (SOURCE / "docs/python.md").read_text())
+        self.assertEqual(self.call(sys.executable, "-B", self.write("examples.py", "".join(examples)), PYTHONPATH=str(BUILD / "python")).split()[0], "pass")
 
     def test_the_example_known_issues_are_valid(self):
         [example] = [block for block in blocks("toml") if "[[issue]]" in block]

@@ -46,18 +46,19 @@ class Install(ProgramTest):
         self.assertRegex(output, r"opencl-pocl-cpu  \d+ pass\n(Left out: .*\n)?(NOTE: .*\n)*OK")
         self.assertEqual(sorted(prefix.rglob("*")), before)
 
-    def test_only_the_opencl_workers_need_more_than_the_c_library(self):
+    def test_no_program_needs_more_than_the_c_library(self):
         prefix = self.install()
         for program in [prefix / "bin/vclcheck", *prefix.glob("libexec/vclcheck/*")]:
             needed = {line.split()[1].split(".")[0] for line in self.call("objdump", "-p", program).splitlines() if "NEEDED" in line}
             extra = {name for name in needed - {"libc", "libm"} if not name.startswith("ld-")}
-            self.assertEqual(extra, {"libOpenCL"} if program.name.endswith(("opencl", "clblast", "steps", "recorder.so")) else set())
+            self.assertEqual(extra, set(), program)
 
     def test_a_node_without_the_opencl_loader_has_no_device_and_no_crash(self):
-        worker = self.folder / "workers/vclcheck-worker-opencl"
-        worker.unlink()
-        self.write(worker, "#!/bin/sh\necho 'libOpenCL.so.1: cannot open shared object file' >&2\nexit 127\n").chmod(0o755)
-        self.assertIn("loader (libOpenCL.so.1) is not installed", self.vclcheck("devices", code=77))
+        del self.env["VCLCHECK_WORKER_DIR"]
+        for name in "libOpenCL.so.1", "libOpenCL.so":
+            self.write(f"lib/{name}", "This is no library, and hides the real one.")
+        output = self.vclcheck("devices", "--backend", "opencl", code=77, LD_LIBRARY_PATH=str(self.folder / "lib"))
+        self.assertIn("loader (libOpenCL.so.1) is not installed", output)
 
     def test_both_packages_hold_a_working_tree(self):
         self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", "packages")

@@ -83,13 +83,10 @@ class RealDevices(ProgramTest):
         self.assert_statuses(self.results(*run, "--same-bits", code=1, OMP_NUM_THREADS="16"), "flaky")
 
     def test_openmp_threads_sleep_while_they_wait_unless_the_user_says_otherwise(self):
-        spy = self.write("spy/vclcheck-worker-openmp", '#!/bin/sh\nprintf %s "$OMP_WAIT_POLICY" >policy\nexec "$WORKER" "$@"\n')
-        spy.chmod(0o755)
         self.env.pop("OMP_WAIT_POLICY", None)
-        self.env |= {"VCLCHECK_WORKER_DIR": str(spy.parent), "WORKER": str(BUILD / "libexec/vclcheck/vclcheck-worker-openmp")}
-        for given, policy in [({}, "passive"), ({"OMP_WAIT_POLICY": "active"}, "active")]:
-            self.assert_statuses(self.run_sizes([1], **given), "pass")
-            self.assertEqual((self.folder / "policy").read_text(), policy)
+        for given, spins in ({}, False), ({"OMP_WAIT_POLICY": "active"}, True):
+            shown = self.call(BUILD / "libexec/vclcheck/vclcheck-worker-openmp", code=2, OMP_DISPLAY_ENV="verbose", **given)
+            self.assertEqual("GOMP_SPINCOUNT = '0'" not in shown, spins)
 
     def test_the_host_fft_is_right_up_to_65536_points_and_crashes_beyond(self):
         self.write("f.toml", '[[case]]\nname="f"\nop="fft"\ntype="c32"\nn=[65536, 131072]\nx={gen="uniform"}')

@@ -118,7 +118,7 @@ TEST(KnownIssues, MatchOnCaseBackendDeviceAndDriver) {
                             const char* driver, Status status) {
     DeviceInfo device;
     std::tie(device.backend, device.name, device.driver) = std::tuple(backend, name, driver);
-    return Expectation(issues, id, case_of("op='copy'\nx=[1]"), {{"viennacl"}, device})
+    return Expectation(issues, id, case_of("op='copy'\nx=[1]"), {{{"viennacl"}, device}})
                .explaining({status}) != nullptr;
   };
   EXPECT_EQ(issues.about("f/c").at(0)->reason, "r (l)");

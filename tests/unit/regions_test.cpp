@@ -51,7 +51,7 @@ TEST(Regions, HoldWhereAllConditionsOfOneTableDo) {
 TEST(Regions, PredictAFailureOnlyForTheirExamples) {
   const KnownIssues issues = issue_with("op='copy'\nexample='defects/*'");
   const auto predicts = [&](const char* id) {
-    return Expectation(issues, id, case_of("op='copy'\nx=[1]"), {{"viennacl"}, {}}).predicting();
+    return Expectation(issues, id, case_of("op='copy'\nx=[1]"), {{{"viennacl"}, {}}}).predicting();
   };
   EXPECT_NE(predicts("defects/c"), nullptr);
   EXPECT_EQ(predicts("mine/c"), nullptr);
@@ -74,7 +74,7 @@ TEST(Regions, MustBeSpeltRight) {
 bool excuses(const std::string& entry, const Symptom& symptom, const DeviceInfo& device = {}) {
   const KnownIssues issues =
       parse_known_issues("[[issue]]\nreason='r'\ncase='*'\n" + entry, "k.toml");
-  return Expectation(issues, "f/c", case_of("op='copy'\nx=[1]"), {{"viennacl"}, device})
+  return Expectation(issues, "f/c", case_of("op='copy'\nx=[1]"), {{{"viennacl"}, device}})
              .explaining(symptom) != nullptr;
 }
 

@@ -2,36 +2,32 @@
 
 #include <fmt/format.h>
 #include <omp.h>
-#include <unistd.h>
 
-#include <fstream>
+#include "protocol/system/system.hpp"
 
 namespace vclcheck::host {
 namespace {
 
-std::string cpu_property(const std::string& key, const std::string& otherwise) {
-  std::ifstream file("/proc/cpuinfo");
-  for (std::string line; std::getline(file, line);) {
-    const std::size_t colon = line.find(": ");
-    if (line.rfind(key, 0) == 0 && colon != std::string::npos) return line.substr(colon + 2);
-  }
-  return otherwise;
+/// On a busy machine, threads that spin starve each other into timeouts. The runtime reads this in
+/// a constructor of its own.
+[[gnu::constructor(101)]] void let_waiting_threads_sleep() {
+  if (std::getenv("OMP_WAIT_POLICY") == nullptr) os::set_variable("OMP_WAIT_POLICY", "passive");
 }
 
 DeviceInfo host_device() {
+  const os::Processor processor = os::processor();
   DeviceInfo info;
   info.id = "openmp-cpu";
   info.backend = "openmp";
   info.name =
-      fmt::format("{}, {} threads", cpu_property("model name", "CPU"), omp_get_max_threads());
-  info.vendor = cpu_property("vendor_id", "unknown");
+      fmt::format("{}, {} threads", processor.name, omp_get_max_threads());
+  info.vendor = processor.vendor;
   info.driver = fmt::format("OpenMP {}, {}", _OPENMP, VCLCHECK_COMPILER);
   info.card = "cpu";
   info.is_cpu = true;
   info.fp64 = true;
   info.f32_denormals = true;
-  info.memory_bytes = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES)) *
-                      static_cast<std::uint64_t>(::sysconf(_SC_PAGE_SIZE));
+  info.memory_bytes = os::physical_memory();
   info.max_buffer_bytes = info.memory_bytes;
   return info;
 }

@@ -1,8 +1,5 @@
 #include "backends/apis/host/heap.hpp"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <cerrno>
 #include <cstring>
 #include <functional>
@@ -11,32 +8,18 @@
 
 #include "backends/apis/host/compare.hpp"
 #include "backends/apis/host/devices.hpp"
+#include "protocol/system/system.hpp"
 
 namespace vclcheck::host {
 namespace {
 
-using Block = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
+using Block = std::shared_ptr<std::byte>;
 
 // Libraries choose kernels by alignment, so it must be the same in every run.
 Block aligned_block(std::size_t bytes) {
   static constexpr std::align_val_t kCacheLine{64};
   return {static_cast<std::byte*>(::operator new(bytes, kCacheLine)),
           [](std::byte* start) { ::operator delete(start, kCacheLine); }};
-}
-
-Block fenced_block(std::size_t bytes) {
-  const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGE_SIZE));
-  const std::size_t usable = (bytes + page - 1) / page * page;
-  // A read past the last column lands a leading dimension away, so one page is too thin a fence.
-  const std::size_t length = 2 * usable + page;
-  void* const pages = ::mmap(nullptr, length, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED)  // NOLINT(performance-no-int-to-ptr)
-    throw std::system_error(errno, std::generic_category(), "mmap");
-  Block block(static_cast<std::byte*>(pages) + (usable - bytes),
-              [pages, length](std::byte* /*start*/) { ::munmap(pages, length); });
-  if (::mprotect(pages, usable, PROT_READ | PROT_WRITE) != 0)
-    throw std::system_error(errno, std::generic_category(), "mprotect");
-  return block;
 }
 
 class HeapMemory final : public Memory {
@@ -64,7 +47,8 @@ class HeapDevice final : public Device {
   using Device::Device;
 
   std::unique_ptr<Memory> allocate(std::size_t bytes, bool fenced) override {
-    return std::make_unique<HeapMemory>(fenced ? fenced_block(bytes) : aligned_block(bytes));
+    // A read past the last column lands a leading dimension away, so one page is too thin a fence.
+    return std::make_unique<HeapMemory>(fenced ? os::fenced_block(bytes) : aligned_block(bytes));
   }
   void synchronize() override {}  // A call on the host has finished when it returns.
   void compare(const BitComparison<Memory&>& comparison) override {

@@ -8,6 +8,7 @@
 #include "backends/apis/mig.hpp"
 #include "backends/apis/opencl/address.hpp"
 #include "backends/apis/opencl/icd_files.hpp"
+#include "backends/apis/opencl/loader/loader.hpp"
 #include "backends/apis/opencl/query.hpp"
 #include "protocol/device_id.hpp"
 
@@ -179,6 +180,7 @@ Enumeration enumerate() {
 }  // namespace
 
 Inventory discover() {
+  if (!lack_of_library().empty()) return {{}, lack_of_library()};
   Inventory inventory = enumerate().inventory;
   const std::vector<Trouble> dropped = drivers_without_platform();
   inventory.troubles.insert(inventory.troubles.end(), dropped.begin(), dropped.end());

@@ -1,7 +1,6 @@
 #include "backends/apis/opencl/icd_files.hpp"
 
 #include <CL/cl_ext.h>
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/trim.hpp>
@@ -11,6 +10,7 @@
 #include <sstream>
 
 #include "backends/apis/opencl/query.hpp"
+#include "protocol/system/system.hpp"
 
 namespace vclcheck::opencl {
 namespace {
@@ -30,7 +30,7 @@ std::set<fs::path> registered_drivers() {
     if (!library.empty()) drivers.insert(library);
   }
   const fs::path folder = variable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
-  const fs::path chosen = variable("OCL_ICD_VENDORS", folder);
+  const fs::path chosen = variable("OCL_ICD_VENDORS", folder.string());
   std::error_code no_folder;
   for (const fs::directory_entry& entry : fs::directory_iterator(chosen, no_folder)) {
     if (entry.path().extension() == ".icd") drivers.insert(entry.path());
@@ -52,10 +52,11 @@ struct Fault {
 
 /// The library stays loaded, since drivers do not survive unloading.
 Fault fault_of_library(const std::string& library) {
-  void* const handle = ::dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  if (handle == nullptr) return {fmt::format("cannot be loaded: {}", ::dlerror())};
+  std::string error;
+  void* const handle = os::load_library(library, error);
+  if (handle == nullptr) return {"cannot be loaded: " + error};
   auto* const find =
-      reinterpret_cast<void* (*)(const char*)>(::dlsym(handle, "clGetExtensionFunctionAddress"));
+      reinterpret_cast<void* (*)(const char*)>(os::symbol_in(handle, "clGetExtensionFunctionAddress"));
   auto* const list = reinterpret_cast<decltype(clGetPlatformIDs)*>(
       find != nullptr ? find("clIcdGetPlatformIDsKHR") : nullptr);
   if (list == nullptr) return {fmt::format("is no ICD: {} lacks clIcdGetPlatformIDsKHR", library)};
@@ -69,7 +70,7 @@ Fault fault_of_library(const std::string& library) {
 }
 
 Fault fault_of(const fs::path& driver) {
-  if (driver.extension() != ".icd") return fault_of_library(driver);
+  if (driver.extension() != ".icd") return fault_of_library(driver.string());
   std::ifstream file(driver);
   if (!file) return {"cannot be read"};
   std::string library;
@@ -82,6 +83,7 @@ Fault fault_of(const fs::path& driver) {
 
 std::vector<Trouble> drivers_without_platform() {
   std::vector<Trouble> troubles;
+  if (!os::kRegistersDriversInFiles) return troubles;
   for (const fs::path& driver : registered_drivers()) {
     const Fault fault = fault_of(driver);
     if (fault.text.empty()) continue;

@@ -1,5 +1,5 @@
 # fortran.hpp says why the byte order matters.
-if(NOT TARGET vclcheck_api_host OR CMAKE_CXX_BYTE_ORDER STREQUAL "BIG_ENDIAN")
+if(NOT TARGET vclcheck_api_host OR WIN32 OR CMAKE_CXX_BYTE_ORDER STREQUAL "BIG_ENDIAN")
   return()
 endif()
 

@@ -4,6 +4,8 @@
 
 #include <sstream>
 
+#include "protocol/system/system.hpp"
+
 namespace vclcheck::blas {
 namespace {
 
@@ -60,7 +62,7 @@ void load_paths(const std::string& paths) {
     const bool follows_a_blas = loaded.blas.has_value();
     take_from({{path},
                "blas=PATH takes a shared object, as from Debian's libblas3 or libopenblas0",
-               (list.eof() ? RTLD_LOCAL : RTLD_GLOBAL) | (follows_a_lapack ? RTLD_DEEPBIND : 0)});
+               (list.eof() ? RTLD_LOCAL : RTLD_GLOBAL) | (follows_a_lapack ? os::kOwnSymbolsFirst : 0)});
     if (follows_a_blas && loaded.lapack && loaded.lapack->is_named_like(*loaded.blas))
       join(*loaded.lapack, *loaded.blas, follows_a_lapack);
   }

@@ -1,4 +1,4 @@
-if(NOT TARGET vclcheck_api_opencl)
+if(NOT TARGET vclcheck_api_opencl OR WIN32)
   return()
 endif()
 find_path(CLBlast_INCLUDE_DIR clblast_c.h HINTS ${CLBlast_ROOT} ENV CLBlast_ROOT

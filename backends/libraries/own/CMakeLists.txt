@@ -1,4 +1,8 @@
-add_library(vclcheck_own_code OBJECT arguments.cpp programs.cpp user_process.cpp)
+set(programs programs.cpp user_process.cpp)
+if(WIN32)
+  set(programs no_programs.cpp)
+endif()
+add_library(vclcheck_own_code OBJECT arguments.cpp ${programs})
 vclcheck_group_by_folder(vclcheck_own_code)
 vclcheck_offer_headers(vclcheck_own_code PRIVATE backends/libraries/own)
 target_link_libraries(vclcheck_own_code PRIVATE vclcheck_worker)
@@ -8,7 +12,7 @@ if(TARGET vclcheck_api_opencl)
   vclcheck_add_worker(own-opencl opencl opencl.cpp ${shared})
 endif()
 
-if(TARGET vclcheck_api_host)
+if(TARGET vclcheck_api_host AND NOT WIN32)
   vclcheck_add_worker(own-program host host.cpp ${shared})
 endif()
 

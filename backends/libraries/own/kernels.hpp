@@ -15,7 +15,7 @@ namespace vclcheck::own {
 
 /// Enters the library's folder, and gives the source.
 inline std::string source_to_compile(const KernelRun& run) {
-  std::filesystem::current_path(run.folder);
+  std::filesystem::current_path(std::filesystem::u8path(run.folder));
   std::string_view text = run.source;
   if (boost::starts_with(text, "\uFEFF")) text.remove_prefix(3);
   return std::string(text) + '\n';
@@ -28,7 +28,7 @@ inline std::string build_key(const KernelRun& run) {
 
 /// Where a source finds the headers beside it.
 inline std::string include_folder(const KernelRun& run) {
-  return (std::filesystem::path(".") / run.source_name).parent_path();
+  return (std::filesystem::path(".") / run.source_name).parent_path().generic_string();
 }
 
 [[noreturn]] inline void refuse_to_build(const std::string& log) {

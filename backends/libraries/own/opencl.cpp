@@ -4,6 +4,7 @@
 #include "backends/apis/opencl/query.hpp"
 #include "backends/libraries/own/kernels.hpp"
 #include "backends/libraries/own/offer.hpp"
+#include "protocol/system/system.hpp"
 
 namespace vclcheck::own {
 namespace {
@@ -204,7 +205,7 @@ namespace vclcheck::adapter {
 
 Library load(const std::vector<std::string>& settings) {
   // NVIDIA's cache does not notice a changed header.
-  ::setenv("CUDA_CACHE_DISABLE", "1", 0);
+  if (std::getenv("CUDA_CACHE_DISABLE") == nullptr) os::set_variable("CUDA_CACHE_DISABLE", "1");
   return own::load_own(settings);
 }
 

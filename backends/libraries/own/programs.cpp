@@ -8,7 +8,7 @@
 #include "backends/libraries/own/offer.hpp"
 #include "backends/libraries/own/user_process.hpp"
 #include "protocol/scratch_folder.hpp"
-#include "protocol/signal_ending.hpp"
+#include "protocol/system/system.hpp"
 
 namespace vclcheck::own {
 namespace {
@@ -21,7 +21,7 @@ std::optional<fs::path> scratch_parent;
 void check_ending(int status) {
   constexpr int kSkipped = 77;
   if (WIFSIGNALED(status))
-    throw Mishap(Outcome::Crashed, "it " + signal_ending(WTERMSIG(status)), WTERMSIG(status));
+    throw Mishap(Outcome::Crashed, "it " + os::signal_ending(WTERMSIG(status)), WTERMSIG(status));
   if (WEXITSTATUS(status) == kSkipped)
     throw Unsupported("the program declined the case with exit code 77");
   if (WEXITSTATUS(status) != 0)

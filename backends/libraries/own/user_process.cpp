@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -12,31 +11,22 @@
 #include <utility>
 
 #include "backends/worker/unsupported.hpp"
+#include "protocol/system/process.hpp"
 
 namespace vclcheck::own {
-namespace {
-
-std::pair<Descriptor, Descriptor> socket_pair() {
-  std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-    throw std::system_error(errno, std::generic_category(), "socketpair");
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
-
-}  // namespace
 
 UserProcess::UserProcess(std::vector<std::string> command, const std::string& folder,
                          bool converses) {
   std::vector<char*> argv(command.size() + 1);
   std::transform(command.begin(), command.end(), argv.begin(),
                  [](std::string& word) { return word.data(); });
-  auto [complaints, to_parent] = socket_pair();
+  auto [complaints, to_parent] = os::connected_sockets();
   Descriptor theirs;
-  if (converses) std::tie(conversation_, theirs) = socket_pair();
+  if (converses) std::tie(conversation_, theirs) = os::connected_sockets();
   pid_ = ::fork();
   if (pid_ < 0) throw std::system_error(errno, std::generic_category(), "fork");
   if (pid_ == 0) {
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    os::end_with_parent();
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO}) {
       if (converses) ::dup2(theirs.get(), stream);
     }

@@ -16,7 +16,7 @@ function showHeading() {
     const values = [...groupBy(items, (item) => item[key]).keys()];
     return values.length > 4 ? `${values.slice(0, 4).join(", ")} and ${values.length - 4} more` : values.join(", ");
   };
-  const hasSeveralHosts = groupBy(report.devices, (device) => device.host).size > 1;
+  const hasSeveralHosts = groupBy(report.devices, (device) => device.host).size > 1 || report.runs.some((run) => run.machines?.length);
   const counts = [...groupBy(results, (result) => result.status)].map(([status, list]) => `${list.length} ${status}`);
   byId("provenance").textContent = [
     counts.join(", "), report.runs.map((run) => run.time).sort().at(-1), hasSeveralHosts && `hosts ${distinct(report.devices, "host")}`,

@@ -35,17 +35,22 @@ class BorrowedWorker final : public Launched {
 
   [[nodiscard]] std::optional<Ending> ending(std::chrono::milliseconds patience) const override {
     pollfd watched{connection_.get(), POLLIN, 0};
-    if (!ending_ && ::poll(&watched, 1, static_cast<int>(patience.count())) > 0) {
+    while (!ending_ && ::poll(&watched, 1, static_cast<int>(patience.count())) > 0) {
       const std::optional<Packet> told = receive_packet(connection_);
-      const std::size_t zero = told ? told->text.find('\0') : 0;
-      ending_ = told ? Ending{told->text.substr(0, zero), told->text.substr(zero + 1)}
-                     : Ending{"ended with the process that kept it"};
+      if (told && told->kind == Packet::Kind::Silence) {
+        is_silent_ = told->text.empty();
+      } else {
+        ending_ = told ? keeper::ending_in(told->text) : Ending{"ended with the process that kept it"};
+      }
     }
     return ending_;
   }
 
+  [[nodiscard]] bool is_link_silent() const override { return is_silent_; }
+
  private:
   Descriptor connection_;
+  mutable bool is_silent_ = false;
   mutable std::optional<Ending> ending_;
 };
 
@@ -62,11 +67,12 @@ Descriptor socket_at(const std::string& name, int (*attach)(int, const sockaddr*
 
 }  // namespace
 
-BorrowingLauncher::BorrowingLauncher(const std::filesystem::path& folder)
-    : name_(fmt::format("vclcheck-keeper-{:x}", std::filesystem::hash_value(folder))) {}
+BorrowingLauncher::BorrowingLauncher(const std::filesystem::path& folder, const Launcher& direct)
+    : direct_(direct), name_(fmt::format("vclcheck-keeper-{:x}", std::filesystem::hash_value(folder))) {}
 
 bool BorrowingLauncher::has(const std::string& worker) const {
-  return local_launcher().has(worker);
+  // A test has its device from that worker, and a further link to ask over would take long.
+  return is_linked() || direct_.has(worker);
 }
 
 void BorrowingLauncher::start_keeper_unless_there() const {
@@ -74,7 +80,7 @@ void BorrowingLauncher::start_keeper_unless_there() const {
   if (::listen(listener.get(), SOMAXCONN) != 0) return;
   const Descriptor nowhere(::open("/dev/null", O_WRONLY | O_CLOEXEC));
   ChildProcess({installation::program(), "ctest", "keep", std::to_string(::getppid())},
-               listener.get(), nowhere.get())
+               ChildProcess::with_channel(listener.get(), nowhere.get()))
       .detach();
 }
 
@@ -86,14 +92,11 @@ Descriptor BorrowingLauncher::connected() const {
 std::unique_ptr<Launched> BorrowingLauncher::launch(const Launch& launch) const {
   start_keeper_unless_there();
   Descriptor connection = connected();
-  std::string order = launch.worker + '\0';
-  for (const std::string& argument : launch.arguments) order += argument + '\0';
-  send_packet(connection,
-              launch.needs_scratch ? Packet::Kind::LaunchInScratch : Packet::Kind::Launch, order);
+  send_packet(connection, Packet::Kind::Launch, keeper::order_text(direct_, launch));
   if (std::optional<Packet> lent = receive_packet(connection))
     return std::make_unique<BorrowedWorker>(std::move(connection), std::move(*lent));
   // The keeper may have left just now.
-  return local_launcher().launch(launch);
+  return direct_.launch(launch);
 }
 
 bool BorrowingLauncher::end_kept_workers() const {

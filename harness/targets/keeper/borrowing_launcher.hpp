@@ -11,7 +11,11 @@ namespace vclcheck {
 class BorrowingLauncher final : public Launcher {
  public:
   /// All tests of the call have this folder for their results, and no other test has it.
-  explicit BorrowingLauncher(const std::filesystem::path& folder);
+  explicit BorrowingLauncher(const std::filesystem::path& folder, const Launcher& direct = local_launcher());
+
+  [[nodiscard]] std::string host() const override { return direct_.host(); }
+  [[nodiscard]] std::string where() const override { return direct_.where(); }
+  [[nodiscard]] std::uint64_t spare_memory() const override { return direct_.spare_memory(); }
 
   [[nodiscard]] bool has(const std::string& worker) const override;
   [[nodiscard]] std::unique_ptr<Launched> launch(const Launch& launch) const override;
@@ -25,6 +29,7 @@ class BorrowingLauncher final : public Launcher {
   /// It is closed if there is no keeper.
   [[nodiscard]] Descriptor connected() const;
 
+  const Launcher& direct_;
   std::string name_;
 };
 

@@ -23,6 +23,7 @@ struct Loan {
   std::string order{};                 ///< The text of its Launch.
   std::unique_ptr<Launched> worker{};  ///< It ends before the connection does.
   bool end_is_told = false;
+  bool is_silent = false;
 };
 
 class Keeper {
@@ -48,28 +49,25 @@ class Keeper {
  private:
   static void tell_of_end(Loan& loan) {
     if (!loan.worker || loan.end_is_told) return;
+    if (const bool is_silent = loan.worker->is_link_silent(); is_silent != std::exchange(loan.is_silent, is_silent))
+      send_packet(loan.connection, Packet::Kind::Silence, is_silent ? "" : "over");
     const std::optional<Ending> ending = loan.worker->ending({});
     if (!ending) return;
-    send_packet(loan.connection, Packet::Kind::Ended, ending->text + '\0' + ending->signal);
+    send_packet(loan.connection, Packet::Kind::Ended, ending_text(*ending));
     loan.end_is_told = true;
   }
 
   bool lend(Loan& loan, const Packet& order) try {
-    std::vector<std::string> words;
-    boost::split(words, order.text, [](char letter) { return letter == '\0'; });
-    const Launch launch{words.at(0),
-                        {words.begin() + 1, words.end() - 1},
-                        {},
-                        order.kind == Packet::Kind::LaunchInScratch};
+    const auto [launcher, launch] = order_in(order.text);
     loan.order = order.text;
     if (auto kept = kept_.extract(order.text)) loan.worker = std::move(kept.mapped());
     // Of a worker that lists the devices, nothing is needed but its greeting.
-    if (!loan.worker || (words.at(1) != "list" && loan.worker->ending({})))
-      loan.worker = local_launcher().launch(launch);
+    if (!loan.worker || (launch.arguments.at(0) != "list" && loan.worker->ending({})))
+      loan.worker = launcher->launch(launch);
     send_packet(loan.connection, Packet::Kind::Lent, loan.worker->greeting,
                 {loan.worker->channel.get(), loan.worker->printed.get()});
     return true;
-  } catch (const std::system_error&) {
+  } catch (const std::runtime_error&) {
     // The test meets the same error on its own, and reports it.
     return false;
   }
@@ -80,7 +78,6 @@ class Keeper {
     if (!packet) return false;
     switch (packet->kind) {
       case Packet::Kind::Launch:
-      case Packet::Kind::LaunchInScratch:
         return lend(loan, *packet);
       case Packet::Kind::Keep:
         loan.worker->greeting = packet->text;

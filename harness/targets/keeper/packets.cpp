@@ -5,6 +5,8 @@
 #include <array>
 #include <cstring>
 
+#include "harness/base/json.hpp"
+
 namespace vclcheck::keeper {
 namespace {
 
@@ -21,7 +23,33 @@ struct Envelope {
   msghdr message{};
 };
 
+/// Unlike JSON's text, it holds any bytes.
+std::string packed(const Json& json) {
+  std::string bytes;
+  Json::to_msgpack(json, bytes);
+  return bytes;
+}
+
 }  // namespace
+
+std::string order_text(const Launcher& launcher, const Launch& launch) {
+  return packed(Json::array({launcher.is_linked() ? launcher.where() : "here", launch.worker, launch.arguments,
+                             launch.needs_scratch, launch.files.folder, launch.files.paths}));
+}
+
+std::pair<const Launcher*, Launch> order_in(const std::string& text) {
+  const Json order = Json::from_msgpack(text);
+  return {&launcher_for(order.at(0)), {order.at(1), order.at(2), {}, order.at(3), {order.at(4).get<std::string>(), order.at(5)}}};
+}
+
+std::string ending_text(const Ending& ending) {
+  return packed(Json::array({ending.text, ending.signal, ending.is_of_link}));
+}
+
+Ending ending_in(const std::string& text) {
+  const Json ending = Json::from_msgpack(text);
+  return {ending.at(0), ending.at(1), ending.at(2)};
+}
 
 void send_packet(const Descriptor& connection, Packet::Kind kind, const std::string& text,
                  const std::vector<int>& sockets) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/descriptor.hpp"
+#include "harness/targets/launcher.hpp"
 
 /// What the tests of one ctest call and their keeper say to each other. A connection is about one
 /// worker, and the keeper closes it once that has ended or is kept.
@@ -13,10 +13,10 @@ namespace vclcheck::keeper {
 
 struct Packet {
   enum class Kind : char {
-    Launch,           ///< The text is the worker's name and its arguments, each ended by a zero.
-    LaunchInScratch,  ///< Likewise.
+    Launch,  ///< The text is that of `order_text`.
     Lent,             ///< With the worker's sockets, and its greeting if it has been used.
-    Ended,            ///< The text is an Ending's two, with a zero between them.
+    Ended,            ///< The text is that of `ending_text`.
+    Silence,  ///< The link has fallen silent; or, with a text, is heard again.
     Keep,             ///< The text is the greeting.
     EndKept,          ///< It comes back if there were any.
     Quit,
@@ -26,6 +26,12 @@ struct Packet {
   std::string text{};
   std::vector<Descriptor> sockets{};
 };
+
+std::string order_text(const Launcher& launcher, const Launch& launch);
+std::pair<const Launcher*, Launch> order_in(const std::string& text);
+
+std::string ending_text(const Ending& ending);
+Ending ending_in(const std::string& text);
 
 /// Nothing comes of it if the other side has gone.
 void send_packet(const Descriptor& connection, Packet::Kind kind, const std::string& text = "",

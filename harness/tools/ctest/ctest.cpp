@@ -25,6 +25,7 @@ void leave_for_summary(const Report& remarks, const fs::path& out) {
 std::optional<std::string> lack_of_whole_call(const CtestEndOptions& options) {
   bool has_pass = false;
   std::vector<DeviceInfo> devices;
+  std::set<std::string> hosts_with_pass;
   Report remarks;
   std::error_code nothing_ran;
   for (const fs::directory_entry& test : fs::directory_iterator(options.out, nothing_ran)) {
@@ -33,14 +34,19 @@ std::optional<std::string> lack_of_whole_call(const CtestEndOptions& options) {
     for (const Result& result : std::exchange(report.results, {})) {
       if (!is_passed(result.status)) continue;
       has_pass = true;
+      hosts_with_pass.insert(report.targets[result.target].host);
       devices.push_back(report.targets[result.target].device);
       break;
     }
-    if (has_pass && !(options.requires_gpu && lack_of_gpu(devices, {}, ""))) return std::nullopt;
+    if (has_pass && !options.asks_each_machine && !(options.requires_gpu && lack_of_gpu(devices, {}, ""))) return std::nullopt;
     remarks.merge(std::move(report));
   }
-  if (has_pass) return lack_of_gpu(devices, remarks.unusable, "");
-  return "no case passed in the tests that were selected";
+  const std::string no_pass = "no case passed in the tests that were selected";
+  if (!has_pass) return no_pass;
+  for (const std::string& host : remarks.hosts()) {
+    if (options.asks_each_machine && hosts_with_pass.count(host) == 0) return fmt::format("on {}, {}", host, no_pass);
+  }
+  return options.requires_gpu ? lack_of_gpu(devices, remarks.unusable, "") : std::nullopt;
 }
 
 }  // namespace
@@ -50,7 +56,7 @@ ExitCode ctest_say(const CtestSayOptions& options) {
   if (options.remarks.empty()) return ExitCode::NothingChecked;
   const Report remarks = report_from(parse_json(options.remarks));
   leave_for_summary(remarks, options.out);
-  return remarks.exit_code();
+  return remarks.problems.empty() ? ExitCode::NothingChecked : ExitCode::Red;
 }
 
 ExitCode ctest_keep(const CtestKeepOptions& options) {

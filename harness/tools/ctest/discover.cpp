@@ -46,7 +46,7 @@ class TestList {
       : options_(options), libraries_(libraries) {}
 
   void add_run(const CaseFile& file, const std::set<std::string>& file_labels,
-               const LocalTarget& target) {
+               const BoundTarget& target) {
     const PlanOptions& plan = options_.plan;
     const DeviceInfo& device = target.device;
     Strings arguments{"run",
@@ -67,6 +67,8 @@ class TestList {
                               : Strings{fs::absolute(file.path), "--file-id", file.id};
     arguments.insert(arguments.begin() + 1, cases.begin(), cases.end());
     arguments.emplace_back("--one-test");
+    const Launcher& machine = *target.launcher;
+    if (machine.is_linked()) arguments.insert(arguments.end(), {"--on", machine.where()});
     if (!options_.large) arguments.insert(arguments.end(), {"--exclude-label", kLarge});
     for (const fs::path& path : plan.known_issues.files) {
       arguments.insert(arguments.end(),
@@ -75,7 +77,7 @@ class TestList {
     if (plan.known_issues.ignored) arguments.emplace_back("--no-known-issues");
     if (plan.known_issues.strict_xpass) arguments.emplace_back("--strict-xpass");
     if (options_.measurements) arguments.emplace_back("--measurements");
-    Labels labels{device.backend, device.id, vendor_label(device)};
+    Labels labels{device.backend, device.id, vendor_label(device), machine.is_linked() ? ctest_label(machine.host()) : ""};
     for (const std::string& label : file_labels) labels.insert(ctest_label(label));
     if (!target.choice.is_default()) {
       arguments.insert(arguments.end(), {"--library", target.choice.option});
@@ -83,7 +85,7 @@ class TestList {
     }
     add(target.name() + "/" + file.id, arguments, labels,
         {"RESOURCE_LOCK", "vclcheck-" + slug(target.card()), "PROCESSORS",
-         std::to_string(device.is_cpu ? fast::core_count() : 1)});
+         std::to_string(device.is_cpu && !machine.is_linked() ? fast::core_count() : 1)});
   }
 
   /// It fails for a library that was named, and has no device on any backend.
@@ -91,10 +93,13 @@ class TestList {
     const LibraryChoice& library = absence.library;
     std::optional<Report> remarks;
     for (const AbsentLibrary& each : absent) {
-      if (each.library != library.label) continue;
+      if (each.library != library.label || each.host != absence.machine->host()) continue;
       remarks.emplace().absent_libraries = {each};
       remarks->problems = {each.text()};
     }
+    // The closing test then asks that some case passed there.
+    if (!remarks && absence.machine->is_linked())
+      remarks.emplace().runs.emplace_back(Run::begin(options_.plan.seed)).machines = {absence.machine->host()};
     add_message(absence.text(), absence.why, remarks,
                 {absence.backend, library.is_default() ? "" : ctest_label(library.name)});
   }
@@ -106,7 +111,7 @@ class TestList {
     if (!obstacle.problem.empty()) remarks.problems = {obstacle.problem};
     Labels labels = labels_of_backend(entry.backend);
     if (const Vendor* vendor = vendor_named_in(entry.text())) labels.insert(vendor->label);
-    add_message(entry.text(), obstacle.problem.empty() ? entry.message : obstacle.problem, remarks,
+    add_message(entry.text(entry.host == host_name() ? "" : "@" + entry.host), obstacle.problem.empty() ? entry.message : obstacle.problem, remarks,
                 labels);
   }
 
@@ -145,9 +150,10 @@ class TestList {
   }
 
   /// Discovery cannot see what `-L` will select, so this test looks at what has run.
-  void add_closing_test(bool requires_gpu) {
+  void add_closing_test(bool requires_gpu, bool has_links) {
     Strings arguments{"ctest", "close", "--out", options_.out};
     if (requires_gpu) arguments.emplace_back("--require-gpu");
+    if (has_links) arguments.emplace_back("--each-machine");
     declare(requires_gpu ? "a case passed on a GPU" : "a case passed", arguments,
             {"LABELS", kLabelOfAll, "FIXTURES_CLEANUP", kFixture});
   }
@@ -200,13 +206,13 @@ class TestList {
 };
 
 /// A shipped file that has nothing for a user's own code would only add a skipped test.
-void add_file(TestList& tests, const CaseFile& file, const std::vector<LocalTarget>& targets,
+void add_file(TestList& tests, const CaseFile& file, const std::vector<BoundTarget>& targets,
               const Bindings& own, bool large, bool is_shipped) {
   try {
     std::vector<NamedCase> cases = read_cases(file);
     add_fitted_cases(own, cases);
     const std::string folder = fs::canonical(fs::absolute(file.path).parent_path()).filename();
-    for (const LocalTarget& target : targets) {
+    for (const BoundTarget& target : targets) {
       std::set<std::string> labels;
       for (const NamedCase& named : cases) {
         if ((!large && named.table->labels.count(kLarge) != 0) || is_left_out(named, target))
@@ -222,8 +228,8 @@ void add_file(TestList& tests, const CaseFile& file, const std::vector<LocalTarg
   }
 }
 
-void add_made(TestList& tests, const std::vector<LocalTarget>& targets) {
-  for (const LocalTarget& target : targets) {
+void add_made(TestList& tests, const std::vector<BoundTarget>& targets) {
+  for (const BoundTarget& target : targets) {
     if (target.binding->own_operations().empty()) continue;
     const std::vector<NamedCase> cases =
         select_cases_for({}, {{target.choice.option}, {}, {}, {}, {}}).cases;
@@ -242,11 +248,23 @@ std::vector<LibraryChoice> libraries_to_test(const CtestDiscoverOptions& options
   return choose_libraries(names);
 }
 
+TargetSelection selection_to_test(const CtestDiscoverOptions& options) {
+  TargetSelection selection = options.plan.targets;
+  const char* typed_in = std::getenv("PWD");
+  for (const std::string& listed : options.further_machines) {
+    const std::string where = boost::trim_copy(listed);
+    // ctest has left the folder in which it was called.
+    const fs::path file = fs::path(typed_in != nullptr ? typed_in : "") / where;
+    selection.machines.push_back(is_host_file(where) && fs::exists(file) ? file.string() : where);
+  }
+  return selection;
+}
+
 }  // namespace
 
 ExitCode ctest_discover(const CtestDiscoverOptions& options) {
   const std::vector<LibraryChoice> libraries = libraries_to_test(options);
-  const Discovery found = discover_targets(libraries, options.plan.targets);
+  const Discovery found = discover_targets(libraries, selection_to_test(options));
   TestList tests(options, libraries);
   for (const Absence& absence : found.absences) tests.add_absence(absence, found.absent_libraries);
   for (const Obstacle& obstacle : found.obstacles) tests.add_obstacle(obstacle);
@@ -265,7 +283,7 @@ ExitCode ctest_discover(const CtestDiscoverOptions& options) {
   }
   if (paths.empty()) add_made(tests, found.targets);
   tests.add_spare_labels();
-  tests.add_closing_test(contains(options.plan.targets.required, "gpu"));
+  tests.add_closing_test(contains(options.plan.targets.required, "gpu"), !found.hosts.empty());
   std::cout << tests.code();
   return ExitCode::Ok;
 }

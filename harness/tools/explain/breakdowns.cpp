@@ -10,10 +10,10 @@ namespace vclcheck {
 BreakdownProbe::BreakdownProbe(const Plan& plan, std::size_t target)
     : plan_(plan),
       target_(target),
-      guarded_(Replayer::Role::Suspect, plan.targets.at(target).device, plan.timeout) {}
+      guarded_(Replayer::Role::Suspect, plan.targets.at(target).device, plan.timeout, &plan.targets.at(target)) {}
 
 std::optional<Failure> BreakdownProbe::shown_by(const NamedCase& named) try {
-  const LocalTarget& target = plan_.targets[target_];
+  const BoundTarget& target = plan_.targets[target_];
   const Route admitted = admission(named, target, plan_.rules.excuses);
   if (!admitted.layout) return std::nullopt;
   const PreparedCase prepared(named, plan_.seed);

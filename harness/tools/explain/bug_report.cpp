@@ -21,10 +21,10 @@ std::string verbatim(const std::string& text) {
          "\n\n";
 }
 
-std::string versions_text(const LocalTarget& target) {
+std::string versions_text(const BoundTarget& target) {
   utsname system{};
   ::uname(&system);
-  const TestedTarget tested = published(TestedTarget::here(target));
+  const TestedTarget tested = published(TestedTarget::of(target));
   return fmt::format(
       "Device:   {} ({})\nDriver:   {}\nLibrary:  {} {}\nSystem:   {} {}, {}\nvclcheck: {}",
       tested.device.name, tested.device.vendor, tested.device.driver, tested.library,
@@ -63,7 +63,7 @@ std::string report_text(const Inquiry& inquiry, const Explanation& explanation,
       "# {} in {} ({}){}\n\n", symptom == symptoms.end() ? "A wrong result" : symptom->second,
       result.op, result.type,
       explanation.kernel.empty() ? "" : ", from the kernel `" + explanation.kernel + "`");
-  text += verbatim(result.case_id + '\n' + published(result.reason)) + frequency.text() + "\n\n";
+  text += verbatim(result.case_id + '\n' + published(result.reason, inquiry.target.host)) + frequency.text() + "\n\n";
   text += "## Versions\n\n" + verbatim(versions_text(inquiry.target));
   text += "## Evidence\n\n" + verbatim("- " + boost::join(explanation.evidence, "\n- ") +
                                        "\n\nBlame: " + blame_text(inquiry, explanation));
@@ -107,7 +107,7 @@ Frequency frequency_of(const Inquiry& inquiry) {
 }
 
 std::string blame_text(const Inquiry& inquiry, const Explanation& explanation) {
-  const TestedTarget target = published(TestedTarget::here(inquiry.target));
+  const TestedTarget target = published(TestedTarget::of(inquiry.target));
   if (explanation.blame == Blame::Unknown) return "unknown";
   if (explanation.blame == Blame::Driver) return "driver, " + target.device.driver;
   return boost::trim_copy("library, " + target.library + " " + target.version);
@@ -140,8 +140,8 @@ std::string explanation_json(const fs::path& folder, const Inquiry& inquiry,
                   {"evidence", explanation.evidence},
                   {"case", result.case_id},
                   {"status", name_of(result.status)},
-                  {"reason", published(result.reason)},
-                  {"device", published_json(TestedTarget::here(inquiry.target))},
+                  {"reason", published(result.reason, inquiry.target.host)},
+                  {"device", published_json(TestedTarget::of(inquiry.target))},
                   {"runs", frequency.runs},
                   {"failures", frequency.failures},
                   {"folder", folder.string()},

@@ -20,13 +20,12 @@ struct Peers {
 };
 
 Peers ask_peers(const Inquiry& inquiry, Explanation& found) {
-  const LocalTarget& suspect = inquiry.target;
+  const BoundTarget& suspect = inquiry.target;
   std::vector<LibraryChoice> libraries = choose_libraries({"all"});
   if (!suspect.choice.setting.empty()) libraries.push_back(suspect.choice);
-  TargetSelection selection;
-  selection.timeout_seconds = inquiry.timeout.count();
+  const TargetSelection selection = selection_on(*suspect.launcher, inquiry.timeout);
   Peers peers;
-  for (const LocalTarget& peer : discover_targets(libraries, selection).targets) {
+  for (const BoundTarget& peer : discover_targets(libraries, selection).targets) {
     const bool is_same_library = peer.library.name == suspect.library.name &&
                                  peer.library.version == suspect.library.version;
     const bool is_here = peer.device.id == suspect.device.id;
@@ -97,9 +96,11 @@ Sanitized ask_sanitizer(const Inquiry& inquiry, Explanation& found) {
 
 Explanation explain_by_comparison(const Inquiry& inquiry) {
   Explanation found;
+  found.host = inquiry.target.host;
   const bool is_cuda = inquiry.target.device.backend == "cuda";
-  found.note(fmt::format("On {}, explain locates no launch: it records only OpenCL.",
-                         is_cuda ? "CUDA" : "the host"));
+  found.note(inquiry.target.device.backend == "opencl"
+                 ? "On that machine, explain locates no launch: its recorder runs only on Linux, and under no emulator."
+                 : fmt::format("On {}, explain locates no launch: it records only OpenCL.", is_cuda ? "CUDA" : "the host"));
   const Peers peers = ask_peers(inquiry, found);
   const Sanitized sanitized = is_cuda ? ask_sanitizer(inquiry, found) : Sanitized::Unchecked;
   if (sanitized == Sanitized::Faulty) {

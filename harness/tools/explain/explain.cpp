@@ -8,6 +8,7 @@
 #include "harness/tools/commands.hpp"
 #include "harness/tools/explain/breakdowns.hpp"
 #include "harness/tools/explain/bug_report.hpp"
+#include "harness/tools/explain/recording.hpp"
 #include "harness/tools/fitting/own_cases.hpp"
 
 namespace vclcheck {
@@ -16,7 +17,7 @@ namespace {
 /// The first one that no known issue excuses, or else the first. Targets are taken one by one.
 std::optional<Failure> first_failure(Plan plan) {
   std::optional<Failure> first;
-  const std::vector<LocalTarget> targets = plan.targets;
+  const std::vector<BoundTarget> targets = plan.targets;
   bool is_new = false;
   for (std::size_t i = 0; i < targets.size() && !is_new; ++i) {
     plan.targets = {targets[i]};
@@ -54,7 +55,7 @@ struct Shrunk {
 /// The first of the cases with a launch that breaks down between guards, shrunk.
 std::optional<Shrunk> smallest_breakdown(const Plan& plan, std::size_t target,
                                          const std::vector<std::string>& ids) {
-  if (plan.targets[target].device.backend != "opencl") return std::nullopt;
+  if (!can_record(plan.targets[target], plan.timeout)) return std::nullopt;
   BreakdownProbe probe(plan, target);
   for (const std::string& id : ids) {
     const auto named =
@@ -89,14 +90,14 @@ fs::path folder_for(const fs::path& out) {
 
 void explain_and_save(const Plan& plan, const Shrunk& smallest, const ExplainOptions& options) {
   const auto& [failure, values] = smallest;
-  const LocalTarget& target = plan.targets[failure.examination.result.target];
+  const BoundTarget& target = plan.targets[failure.examination.result.target];
   const PreparedCase prepared(failure.named, plan.seed);
   const fs::path folder = folder_for(options.out);
   write_reproducer(folder, prepared, failure.examination, target, values);
   const Expectation known(plan.rules.excuses.findings(), failure.named.id, failure.named.content,
                           target, plan.seed, failure.examination.trial.problem.get());
   const Inquiry inquiry{failure, target, plan.timeout, options.witnesses, known.blaming_library()};
-  Explanation explanation = target.device.backend == "opencl" ? explain_on_opencl(inquiry)
+  Explanation explanation = can_record(target, plan.timeout) ? explain_on_opencl(inquiry)
                                                               : explain_by_comparison(inquiry);
   if (const KnownIssue* finding = known.any())
     explanation.note("The case meets a defect of docs/findings.md: " + finding->reason + ".");
@@ -119,11 +120,12 @@ void explain_and_save(const Plan& plan, const Shrunk& smallest, const ExplainOpt
 void require_witnesses(const ExplainOptions& options, const Plan& plan) {
   if (options.witnesses.empty() || plan.targets.empty()) return;
   std::map<std::string, LibraryChoice> by_option;
-  for (const LocalTarget& target : plan.targets) by_option[target.choice.option] = target.choice;
+  for (const BoundTarget& target : plan.targets) by_option[target.choice.option] = target.choice;
   std::vector<LibraryChoice> libraries;
   libraries.reserve(by_option.size());
   for (const auto& entry : by_option) libraries.push_back(entry.second);
   TargetSelection anywhere;
+  anywhere.machines = options.plan.targets.machines;
   anywhere.timeout_seconds = options.plan.targets.timeout_seconds;
   const std::vector<DeviceInfo> devices = discover_targets(libraries, anywhere).devices();
   for (const std::string& glob : options.witnesses) {
@@ -133,9 +135,9 @@ void require_witnesses(const ExplainOptions& options, const Plan& plan) {
   }
 }
 
-void prefer_recorded_device(const NamedCase& named, std::vector<LocalTarget>& targets) {
+void prefer_recorded_device(const NamedCase& named, std::vector<BoundTarget>& targets) {
   const std::optional<ReproducerOrigin> origin = origin_of(named.table->file);
-  std::stable_partition(targets.begin(), targets.end(), [&](const LocalTarget& target) {
+  std::stable_partition(targets.begin(), targets.end(), [&](const BoundTarget& target) {
     return origin && target.device.id == origin->device;
   });
 }

@@ -9,11 +9,11 @@
 namespace vclcheck {
 
 void Explanation::note(const std::string& text) {
-  evidence.push_back(published(text));
+  evidence.push_back(published(text, host));
   say("- {}\n", boost::replace_all_copy(text, "\n", "\n    "));
 }
 
-Attempt attempt_on(const Inquiry& inquiry, const LocalTarget& target,
+Attempt attempt_on(const Inquiry& inquiry, const BoundTarget& target,
                    const Surroundings& surroundings) {
   const Route admitted = admission(inquiry.failure.named, target, {});
   if (!admitted.layout) return {};

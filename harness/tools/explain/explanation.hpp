@@ -8,7 +8,7 @@ namespace vclcheck {
 /// One failure, and what is at hand to explain it.
 struct Inquiry {
   const Failure& failure;
-  const LocalTarget& target;
+  const BoundTarget& target;
   Seconds timeout;
   std::vector<std::string> witnesses;  ///< Globs for devices; without any, all that there are.
   const KnownIssue* finding;           ///< A recorded defect of the library that the case meets.
@@ -32,6 +32,7 @@ constexpr std::string_view name_of(Blame blame) {
 }
 
 struct Explanation {
+  std::string host;  ///< Of the suspect. The evidence leaves it out.
   Blame blame = Blame::Unknown;
   std::vector<std::string> evidence;
   std::string kernel;  ///< Empty if none was located.
@@ -52,7 +53,7 @@ Explanation explain_on_opencl(const Inquiry& inquiry);
 Explanation explain_by_comparison(const Inquiry& inquiry);
 
 /// Runs the case once on a target, in a fresh worker.
-Attempt attempt_on(const Inquiry& inquiry, const LocalTarget& target,
+Attempt attempt_on(const Inquiry& inquiry, const BoundTarget& target,
                    const Surroundings& surroundings = {});
 
 }  // namespace vclcheck

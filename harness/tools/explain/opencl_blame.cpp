@@ -26,11 +26,12 @@ class OpenclInquest {
  public:
   OpenclInquest(const Inquiry& inquiry, const std::vector<DeviceInfo>& devices)
       : inquiry_(inquiry),
-        suspect_(Replayer::Role::Suspect, inquiry.target.device, inquiry.timeout),
+        suspect_(Replayer::Role::Suspect, inquiry.target.device, inquiry.timeout, &inquiry.target),
         oclgrind_(Replayer::Role::Oclgrind, {}, inquiry.timeout),
         simulator_(Replayer::Role::Simulator, {}, inquiry.timeout),
         has_oclgrind_(oclgrind_.is_there() && simulator_.is_there()),
         witnesses_(witnesses_among(devices, inquiry)) {
+    found_.host = inquiry.target.host;
     found_.twins_before = twins_before(inquiry.target.device, devices);
   }
 
@@ -173,7 +174,7 @@ class OpenclInquest {
   }
 
   bool fails_on_the_host() {
-    const std::optional<LocalTarget> host = host_target(inquiry_.target, inquiry_.timeout);
+    const std::optional<BoundTarget> host = host_target(inquiry_.target, inquiry_.timeout);
     const Attempt attempt = host ? attempt_on(inquiry_, *host) : Attempt();
     if (attempt.status != inquiry_.symptom()) return false;
     found_.note(fmt::format("It fails on the host too, without OpenCL: {}.", attempt.reason));

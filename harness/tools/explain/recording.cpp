@@ -1,21 +1,18 @@
 #include "harness/tools/explain/recording.hpp"
 
-#include "harness/base/installation.hpp"
 #include "reference/layout.hpp"
 
 namespace vclcheck {
 namespace {
+
+constexpr const char* kRecorder = "libvclcheck-recorder.so";
 
 /// Not on a campaign's lane: the observer starts workers that must outlive this run, and a worker
 /// ends with the thread that started it.
 Attempt observed(const Inquiry& inquiry, StepObserver& observer) {
   std::shared_mutex card;
   Session session(inquiry.target, inquiry.timeout, card);
-  // LD_PRELOAD splits at spaces, so the folder goes on the search path.
-  session.inspect(
-      {{},
-       {{"LD_PRELOAD", "libvclcheck-recorder.so"}, {"LD_LIBRARY_PATH", installation::helpers()}}},
-      &observer);
+  session.inspect({{}, kRecorder}, &observer);
   return session.attempt(inquiry.trial());
 }
 
@@ -86,10 +83,26 @@ std::vector<const RecordedStep*> Recording::launches() const {
   return found;
 }
 
+bool can_record(const BoundTarget& target, Seconds timeout) try {
+  const Launcher& launcher = *target.launcher;
+  if (target.device.backend != "opencl") return false;
+  if (!launcher.is_linked()) return true;
+  if (!launcher.has("steps")) return false;
+  Worker({"steps", {target.device.id}, {{"env"}}}, nullptr, launcher).inventory(timeout);
+  return true;
+} catch (const WorkerFailure&) {  // The recorder needs a worker that can start itself anew.
+  return false;
+}
+
 Recording record_steps(const Inquiry& inquiry) {
   Recording recording;
   Keeper keeper(recording);
   recording.attempt = observed(inquiry, keeper);
+  // Another machine's copy of a user's folder has ended with its worker.
+  const std::filesystem::path& folder = inquiry.target.choice.files.folder;
+  for (RecordedStep& recorded : recording.steps) {
+    if (!folder.empty()) recorded.step.program.folder = folder;
+  }
   return recording;
 }
 

@@ -31,4 +31,7 @@ Attempt run_with_launches(const Inquiry& inquiry,
 /// Where the recording's verdict found a wrong element in one of the device's buffers.
 std::optional<WrongElement> element_behind_verdict(const Recording& recording, const Trial& trial);
 
+/// Whether the recorder can run there.
+bool can_record(const BoundTarget& target, Seconds timeout);
+
 }  // namespace vclcheck

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/targets/oclgrind.hpp"
-#include "harness/targets/worker.hpp"
+#include "harness/targets/bound_target.hpp"
 #include "harness/tools/explain/discrepancy.hpp"
 
 namespace vclcheck {
@@ -17,8 +17,9 @@ class Replayer {
     Simulator     ///< Oclgrind as a mere witness, which takes one work-item after another.
   };
 
-  Replayer(Role role, DeviceInfo device, Seconds timeout)
-      : role_(role), device_(std::move(device)), timeout_(timeout) {}
+  /// The device is in the machine of `beside`, which must outlive this. Oclgrind runs here.
+  Replayer(Role role, DeviceInfo device, Seconds timeout, const BoundTarget* beside = nullptr)
+      : role_(role), device_(std::move(device)), timeout_(timeout), beside_(beside) {}
 
   [[nodiscard]] Role role() const { return role_; }
   [[nodiscard]] const DeviceInfo& device() const { return device_; }
@@ -38,6 +39,7 @@ class Replayer {
   Role role_;
   DeviceInfo device_;
   Seconds timeout_;
+  const BoundTarget* beside_;
   std::unique_ptr<Worker> worker_;
 };
 

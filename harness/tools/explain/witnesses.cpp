@@ -57,10 +57,8 @@ bool is_same_kernel(const Step& a, const Step& b) {
 }
 
 std::vector<DeviceInfo> opencl_devices(const Inquiry& inquiry) {
-  TargetSelection selection;
-  selection.backends = {"opencl"};
-  selection.timeout_seconds = inquiry.timeout.count();
-  return discover_targets({inquiry.target.choice}, selection).devices();
+  const BoundTarget& target = inquiry.target;
+  return discover_targets({target.choice}, selection_on(*target.launcher, inquiry.timeout, {"opencl"})).devices();
 }
 
 std::vector<Replayer> witnesses_among(const std::vector<DeviceInfo>& devices,
@@ -75,10 +73,10 @@ std::vector<Replayer> witnesses_among(const std::vector<DeviceInfo>& devices,
     if (device.id == suspect.id) {
       names_suspect = true;
     } else if (models.emplace(device.name, device.driver).second) {
-      witnesses.emplace_back(Role::Witness, device, inquiry.timeout);
+      witnesses.emplace_back(Role::Witness, device, inquiry.timeout, &inquiry.target);
     }
   }
-  if (names_suspect) witnesses.emplace_back(Role::Unoptimised, suspect, inquiry.timeout);
+  if (names_suspect) witnesses.emplace_back(Role::Unoptimised, suspect, inquiry.timeout, &inquiry.target);
   return witnesses;
 }
 
@@ -121,7 +119,7 @@ Testimony hear(Replayer& witness, const Inquiry& inquiry, const LaunchChoice& ch
 
 bool is_excused_by_its_arithmetic(Replayer& witness, const Inquiry& inquiry) {
   // The worker stays on the suspect, and the judge takes it for the witness.
-  LocalTarget lenient = inquiry.target;
+  BoundTarget lenient = inquiry.target;
   lenient.device = witness.device();
   lenient.device.id = inquiry.target.device.id;
   Failure failure = inquiry.failure;

@@ -7,7 +7,7 @@
 
 namespace vclcheck {
 
-void Coverage::add(const NamedCase& named, const LocalTarget& target, const Result& result) {
+void Coverage::add(const NamedCase& named, const BoundTarget& target, const Result& result) {
   if (target.binding->own_operations().empty()) return;
   const Case& c = named.content;
   const Route route = target.binding->route(c);

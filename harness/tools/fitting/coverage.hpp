@@ -7,7 +7,7 @@ namespace vclcheck {
 /// What the passed cases of a user's code have covered, and what its `where` ruled out.
 class Coverage {
  public:
-  void add(const NamedCase& named, const LocalTarget& target, const Result& result);
+  void add(const NamedCase& named, const BoundTarget& target, const Result& result);
   /// A few lines for each kernel and program; nothing for any other library.
   [[nodiscard]] std::string text() const;
 

@@ -44,7 +44,7 @@ std::vector<const Operation*> operations_to_hunt(std::vector<const Operation*> c
                                                  const Plan& plan) {
   if (chosen.empty()) {
     for (const auto& entry : operations()) chosen.push_back(&entry.second);
-    for (const LocalTarget& target : plan.targets) {
+    for (const BoundTarget& target : plan.targets) {
       for (const Operation* own : target.binding->own_operations()) chosen.push_back(own);
     }
   }

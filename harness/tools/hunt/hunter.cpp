@@ -22,7 +22,7 @@ std::optional<NamedCase> Hunter::drawn(const Operation& operation, std::size_t r
 
 /// Not if nothing can be said of its result, or if it is known to harm its worker.
 bool Hunter::is_worth_running(const PreparedCase& prepared) const try {
-  const LocalTarget& target = lane_.target();
+  const BoundTarget& target = lane_.target();
   const std::shared_ptr<const Problem> problem = prepared.problem(target.library.habits);
   const NamedCase& named = prepared.named();
   if (!problem->vacuous.empty() || !problem->checks.front().inconclusive.empty()) return false;
@@ -44,7 +44,7 @@ std::string Hunter::save(const Failure& failure) const {
   const std::filesystem::path path = hunt_.folder / (name + ".toml");
   std::string saved;
   lane_.campaign.recorder().try_writing([&] {
-    write_origin(path, TestedTarget::here(lane_.target()), result.input_hash);
+    write_origin(path, TestedTarget::of(lane_.target()), result.input_hash);
     write_case(
         path, name, c, make_inputs(c, plan_.seed),
         fmt::format("{} on {}, found by `vclcheck hunt --seed {}`:\n{}", name_of(result.status),

@@ -4,7 +4,7 @@
 
 namespace vclcheck {
 
-Examiner::Examiner(const LocalTarget& target, Seconds timeout) {
+Examiner::Examiner(const BoundTarget& target, Seconds timeout) {
   plan_.targets = {target};
   plan_.timeout = timeout;
   running_ = std::async(std::launch::async, [this] {

@@ -11,7 +11,7 @@ namespace vclcheck {
 /// Its worker ends with it.
 class Examiner final : private CaseSource {
  public:
-  Examiner(const LocalTarget& target, Seconds timeout);
+  Examiner(const BoundTarget& target, Seconds timeout);
   Examiner(const Examiner&) = delete;
   Examiner& operator=(const Examiner&) = delete;
   ~Examiner() override;

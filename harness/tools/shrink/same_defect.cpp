@@ -7,12 +7,10 @@
 
 namespace vclcheck {
 
-std::optional<LocalTarget> host_target(const LocalTarget& target, Seconds timeout) {
+std::optional<BoundTarget> host_target(const BoundTarget& target, Seconds timeout) {
   if (target.device.backend == "openmp" || !target.choice.is_one_code) return std::nullopt;
-  TargetSelection selection;
-  selection.backends = {"openmp"};
-  selection.timeout_seconds = timeout.count();
-  const std::vector<LocalTarget> found = discover_targets({target.choice}, selection).targets;
+  const std::vector<BoundTarget> found =
+      discover_targets({target.choice}, selection_on(*target.launcher, timeout, {"openmp"})).targets;
   return found.empty() ? std::nullopt : std::optional(found.front());
 }
 

@@ -11,13 +11,13 @@ struct Failure {
 };
 
 /// The same library on the host, if it runs there and the target does not.
-std::optional<LocalTarget> host_target(const LocalTarget& target, Seconds timeout);
+std::optional<BoundTarget> host_target(const BoundTarget& target, Seconds timeout);
 
 /// Keeps the variants of a case out of the conditions of known defects that it does not meet
 /// itself, and keeps them conclusive, so that a witness can pass them.
 class DefectFence {
  public:
-  DefectFence(const KnownIssues& avoided, const LocalTarget& target, const PreparedCase& original)
+  DefectFence(const KnownIssues& avoided, const BoundTarget& target, const PreparedCase& original)
       : avoided_(avoided),
         target_(target),
         met_(defects_met_by(original)),
@@ -30,7 +30,7 @@ class DefectFence {
   [[nodiscard]] bool is_conclusive(const PreparedCase& prepared) const;
 
   const KnownIssues& avoided_;
-  const LocalTarget& target_;
+  const BoundTarget& target_;
   std::vector<const KnownIssue*> met_;
   bool was_conclusive_;
 };
@@ -52,7 +52,7 @@ class SameDefect {
  private:
   /// A worker that is kept while it gives no trouble, so that hangs do not add up to a lost device.
   struct Bench {
-    LocalTarget target;
+    BoundTarget target;
     std::unique_ptr<Examiner> examiner{};
   };
 

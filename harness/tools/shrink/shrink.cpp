@@ -12,7 +12,7 @@ namespace {
 
 void shrink_and_save(const Plan& plan, const KnownIssues& avoided, const Failure& first,
                      const fs::path& out) {
-  const LocalTarget& target = plan.targets[first.examination.result.target];
+  const BoundTarget& target = plan.targets[first.examination.result.target];
   // It must be known now whether that works, and a signal must not leave an empty folder.
   fs::remove(make_unique_folder(out, "shrunk"));
   say("{} on {}: {}\n", name_of(first.examination.result.status), target.name(), first.named.id);

@@ -9,7 +9,6 @@
 
 #include "harness/base/errors.hpp"
 #include "harness/base/text.hpp"
-#include "harness/targets/host_memory.hpp"
 #include "harness/tools/soak/loads.hpp"
 
 namespace vclcheck {
@@ -21,7 +20,7 @@ constexpr std::uint64_t kDefaultOnCpu = 256 * kMiB;
 constexpr double kDefaultShareOfCard = 0.9;
 constexpr double kDefaultShareOfHost = 0.5;
 
-std::ptrdiff_t slowness_of(const LocalTarget& target) {
+std::ptrdiff_t slowness_of(const BoundTarget& target) {
   constexpr std::array<std::string_view, 4> kFastestFirst{"cublas", "clblast", "blas", "viennacl"};
   return std::find(kFastestFirst.begin(), kFastestFirst.end(), target.choice.name) -
          kFastestFirst.begin();
@@ -36,37 +35,37 @@ double bytes_per(const std::string& unit) {
   return rest.empty() || rest == "ib" ? std::pow(1024, power) : 0;
 }
 
-bool uses_host_memory(const LocalTarget& target) {
+bool uses_host_memory(const BoundTarget& target) {
   return target.device.is_cpu || target.device.integrated;
 }
 
-bool are_on_one_card(const LocalTarget& a, const LocalTarget& b) {
-  return a.device.is_cpu ? a.device.id == b.device.id : a.card() == b.card();
+bool are_on_one_card(const BoundTarget& a, const BoundTarget& b) {
+  return a.host == b.host && (a.device.is_cpu ? a.device.id == b.device.id : a.card() == b.card());
 }
 
 /// Intel's tiles and MIG instances are devices of one driver, at one address.
-bool are_parts_of_one_card(const LocalTarget& a, const LocalTarget& b) {
+bool are_parts_of_one_card(const BoundTarget& a, const BoundTarget& b) {
   return are_on_one_card(a, b) && a.choice.option == b.choice.option &&
          a.device.backend == b.device.backend && a.device.driver == b.device.driver;
 }
 
 }  // namespace
 
-std::vector<LocalTarget> targets_to_soak(const std::vector<LocalTarget>& targets) {
-  const auto rank = [&](const LocalTarget& target) {
+std::vector<BoundTarget> targets_to_soak(const std::vector<BoundTarget>& targets) {
+  const auto rank = [&](const BoundTarget& target) {
     const auto is_part = [&](auto& other) { return are_parts_of_one_card(target, other); };
     return std::pair(-std::count_if(targets.begin(), targets.end(), is_part), slowness_of(target));
   };
-  std::vector<LocalTarget> chosen;
-  for (const LocalTarget& target : targets) {
+  std::vector<BoundTarget> chosen;
+  for (const BoundTarget& target : targets) {
     if (!has_products(target.library)) {
       throw InputError(
           fmt::format("--library: soak cannot load a device with {}; `run --repeat N` runs its "
                       "cases many times",
                       target.choice.label));
     }
-    const LocalTarget* best = nullptr;
-    for (const LocalTarget& rival : targets) {
+    const BoundTarget* best = nullptr;
+    for (const BoundTarget& rival : targets) {
       if (are_on_one_card(target, rival) && (best == nullptr || rank(rival) < rank(*best)))
         best = &rival;
     }
@@ -96,14 +95,14 @@ MemoryWish::MemoryWish(const std::string& text) : text_(text) {
   }
 }
 
-std::vector<Budget> MemoryWish::budgets(const std::vector<LocalTarget>& targets) const {
-  const auto guests =
-      static_cast<std::uint64_t>(std::count_if(targets.begin(), targets.end(), uses_host_memory));
+std::vector<Budget> MemoryWish::budgets(const std::vector<BoundTarget>& targets) const {
+  std::map<std::string, std::uint64_t> guests;
+  for (const BoundTarget& target : targets) guests[target.host] += uses_host_memory(target) ? 1 : 0;
   std::vector<Budget> budgets;
-  for (const LocalTarget& target : targets) {
+  for (const BoundTarget& target : targets) {
     const DeviceInfo& device = target.device;
     const bool is_guest = uses_host_memory(target);
-    std::uint64_t whole = is_guest ? spare_host_memory() / guests : device.memory_bytes;
+    std::uint64_t whole = is_guest ? target.launcher->spare_memory() / guests[target.host] : device.memory_bytes;
     if (device.memory_bytes > 0) whole = std::min(whole, device.memory_bytes);
     const double usual = is_guest ? kDefaultShareOfHost : kDefaultShareOfCard;
     const double share = text_.empty() ? usual : share_;

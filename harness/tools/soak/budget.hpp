@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/targets/local_target.hpp"
+#include "harness/targets/bound_target.hpp"
 
 /// Which targets `soak` loads, and how much memory each gets. All of it throws InputError.
 namespace vclcheck {
@@ -8,7 +8,7 @@ namespace vclcheck {
 /// For each card, all devices of one library and driver: of the one that shows most parts of it,
 /// and among those the fastest. Every CPU device counts as a card, since each has a driver of its
 /// own.
-std::vector<LocalTarget> targets_to_soak(const std::vector<LocalTarget>& targets);
+std::vector<BoundTarget> targets_to_soak(const std::vector<BoundTarget>& targets);
 
 /// The memory that one device is to be given.
 struct Budget {
@@ -25,7 +25,7 @@ class MemoryWish {
   explicit MemoryWish(const std::string& text);
 
   /// One for each target. CPU devices and integrated GPUs share what the host can spare.
-  [[nodiscard]] std::vector<Budget> budgets(const std::vector<LocalTarget>& targets) const;
+  [[nodiscard]] std::vector<Budget> budgets(const std::vector<BoundTarget>& targets) const;
 
  private:
   std::string text_;

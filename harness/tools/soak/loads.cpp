@@ -110,7 +110,7 @@ bool has_products(const Library& library) {
   return !product_types(library).empty();
 }
 
-std::vector<Load> loads_for(const LocalTarget& target, std::size_t block_bytes,
+std::vector<Load> loads_for(const BoundTarget& target, std::size_t block_bytes,
                             std::uint64_t seed) {
   std::vector<Load> loads;
   for (const auto& [type, copies_operands] : product_types(target.library)) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/results/report.hpp"
-#include "harness/targets/local_target.hpp"
+#include "harness/targets/bound_target.hpp"
 #include "protocol/ops/soak.hpp"
 #include "reference/judge/check.hpp"
 
@@ -34,7 +34,7 @@ struct Load {
 bool has_products(const Library& library);
 
 /// A product in each type that the library has, two copies and a transfer.
-std::vector<Load> loads_for(const LocalTarget& target, std::size_t block_bytes, std::uint64_t seed);
+std::vector<Load> loads_for(const BoundTarget& target, std::size_t block_bytes, std::uint64_t seed);
 
 struct Verification {
   Measurement measurement;  ///< Of the worst period.

@@ -21,7 +21,7 @@ class Soak final : public CaseSource {
   void begin(const Shift& shift, std::size_t /*shifts*/) override { unready_ = shift.size(); }
 
   void serve(Lane& lane) override {
-    const LocalTarget& target = lane.target();
+    const BoundTarget& target = lane.target();
     Recorder& recorder = lane.campaign.recorder();
     Soaker soaker(lane, budgets_[lane.index], plan_);
     try {
@@ -66,8 +66,8 @@ ExitCode soak_devices(const SoakOptions& options) {
   plan.targets = targets_to_soak(plan.targets);
   Soak soak({Seconds(options.seconds), plan.timeout, options.seed}, memory.budgets(plan.targets));
   started.targets.clear();
-  for (const LocalTarget& target : plan.targets)
-    started.targets.push_back(TestedTarget::here(target));
+  for (const BoundTarget& target : plan.targets)
+    started.targets.push_back(TestedTarget::of(target));
 
   Campaign campaign(plan, std::move(started));
   const fs::path folder = campaign.recorder().open_journal(options.out, "soak");

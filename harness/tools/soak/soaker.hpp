@@ -48,7 +48,7 @@ class Soaker {
   void take_turn(Phase& phase, double seconds);
 
   const Lane& lane_;
-  const LocalTarget& target_;
+  const BoundTarget& target_;
   Budget wish_;
   std::uint64_t budget_;
   bool knows_free_memory_ = false;

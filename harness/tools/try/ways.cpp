@@ -91,7 +91,7 @@ std::vector<Way> ways_to_try(const FileCase& given, ScalarType type) {
   return ways;
 }
 
-void describe_conditioning(const Case& c, const std::vector<LocalTarget>& targets) {
+void describe_conditioning(const Case& c, const std::vector<BoundTarget>& targets) {
   if (!inverts(c) || is_complex(c.type)) return;
   const std::size_t order = c.parameters.count("n");
   if (c.parameters.has("batch") && c.parameters.count("batch") > 1)
@@ -103,7 +103,7 @@ void describe_conditioning(const Case& c, const std::vector<LocalTarget>& target
                                   : "infinite: the matrix is singular");
   if (!std::isfinite(found.number)) return;
   std::set<std::string> without_pivoting;
-  for (const LocalTarget& target : targets) {
+  for (const BoundTarget& target : targets) {
     if (!target.library.habits.pivots) without_pivoting.insert(library_title(target.library.name));
   }
   for (const std::string& library : without_pivoting) {

@@ -10,8 +10,12 @@ struct Refusal : WorkerFailure {
   using WorkerFailure::WorkerFailure;
 };
 
-/// A target of this machine, with what it takes to start its worker.
-struct LocalTarget : Target {
+struct HostedTarget : Target {
+  std::string host{};
+};
+
+/// A target with what it takes to start its worker.
+struct BoundTarget : HostedTarget {
   LibraryChoice choice;
   WorkerProgram worker;
   std::shared_ptr<const Binding> binding;
@@ -26,11 +30,11 @@ struct LocalTarget : Target {
 
   /// For messages and CTest's names; a report has labels of its own.
   [[nodiscard]] std::string name() const {
-    return choice.is_default() ? device.id : choice.label + ":" + device.id;
+    return (choice.is_default() ? "" : choice.label + ":") + device.id + launcher->suffix();
   }
   /// The name of the hardware that it shares with others.
-  [[nodiscard]] const std::string& card() const {
-    return device.card.empty() ? device.id : device.card;
+  [[nodiscard]] std::string card() const {
+    return (device.card.empty() ? device.id : device.card) + launcher->suffix();
   }
 };
 

@@ -1,0 +1,112 @@
+"""Workers for other systems, under emulation. scripts/ports.sh builds them, and runs these."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+from support import BUILD, SOURCE, ProgramTest
+
+ARM_ROOT = BUILD / "aarch64/root"
+QEMU = ["qemu-aarch64-static", "-L", "/usr/aarch64-linux-gnu"]
+WINE_SETTINGS = {"WINEDEBUG": "-all", "WINEPREFIX": str(BUILD / "windows/prefix")}
+WINE = ["env", *(f"{name}={value}" for name, value in WINE_SETTINGS.items()), "wine"]
+WRONG_EXP = 'extern "C" double exp2(double); extern "C" double exp(double x) { return exp2(1.4426 * x); }'
+FAULTY_PRODUCT = {"VCLCHECK_FAULT_KERNEL": "inner_prod1", "VCLCHECK_FAULT_FIND": "i < size1", "VCLCHECK_FAULT_REPLACE": "i + 1 < size1"}
+
+
+class Emulated(ProgramTest):
+    fake_backends = ()
+    patience = 3600
+
+    @classmethod
+    def setUpClass(cls):
+        subprocess.run([*WINE, "wineboot"], check=True, capture_output=True)
+        cls.addClassCleanup(subprocess.run, ["wineserver", "--kill"], env=os.environ | WINE_SETTINGS)
+
+    def machine(self, preset, command):
+        workers = BUILD / preset / "libexec/vclcheck"
+        return "--on", self.write(f"{preset}.host.toml", f"command = {json.dumps(list(map(str, command)))}\nworkers = '{workers}'")
+
+
+class Short(Emulated):
+    def test_a_users_kernel_under_wine(self):
+        shutil.copytree(SOURCE / "examples/kernels", self.folder / "mine")
+        run = "--library", "mine/two_launches.library.toml", "--filter", "smoke/*", *self.machine("windows", WINE)
+        self.results(*run)
+        source = (self.folder / "mine/two_launches.cl").read_text()
+        for new, status in ("x[i] + y[i]", "fail"), ("x[i << 40]", "crash"):
+            self.write("mine/two_launches.cl", source.replace("x[i] * y[i]", new))
+            self.assertIn(status, [result["status"] for result in self.results(*run, code=1)])
+
+    def test_a_users_program_under_qemu(self):
+        shutil.copytree(SOURCE / "examples/numpy", self.folder / "mine")
+        self.env["PATH"] = f"{os.path.dirname(sys.executable)}:{self.env['PATH']}"
+        run = "--library", "mine/numpy.library.toml", "--filter", "smoke/*", *self.machine("aarch64", QEMU)
+        self.results(*run)
+        self.write("mine/invert.py", (self.folder / "mine/invert.py").read_text().replace("numpy.linalg.inv", "1.01 * numpy.linalg.inv"))
+        self.assertIn("fail", [result["status"] for result in self.results(*run, code=1)])
+
+
+class Smoke(Emulated):
+    def assert_smoke_passes(self, *where):
+        self.assertEqual({result["status"] for result in self.results("--label", "smoke", "--timeout", 900, *where)}, {"pass"})
+
+    def assert_red(self, *arguments, **env):
+        self.assertIn("fail", [result["status"] for result in self.results(*arguments, "--fail-fast", "--timeout", 900, code=1, **env)])
+
+    def built_for_arm(self, source, *options):
+        self.call("aarch64-linux-gnu-g++", "-shared", "-fPIC", source, "-o", "fault.so", *options)
+        return "-E", "LD_PRELOAD=fault.so", "-E", f"LD_LIBRARY_PATH={self.folder}"
+
+    def test_openmp_under_qemu(self):
+        self.assert_smoke_passes("--backend", "openmp", *self.machine("aarch64", QEMU))
+        fault = self.built_for_arm(self.write("fault.cpp", WRONG_EXP))
+        self.assert_red("--filter", "*f64*exp*", "--backend", "openmp", *self.machine("aarch64", [*QEMU, *fault]))
+
+    def test_pocl_under_qemu(self):
+        (self.folder / "bin").mkdir()
+        (self.folder / "bin/ld").symlink_to(shutil.which("aarch64-linux-gnu-ld"))
+        command = ["env", f"PATH={self.folder}/bin:{self.env['PATH']}", f"POCL_CACHE_DIR={ARM_ROOT}/kernels", QEMU[0], "-L", ARM_ROOT]
+        self.assert_smoke_passes("--backend", "opencl", *self.machine("aarch64", command))
+        fault = self.built_for_arm(SOURCE / "tests/faults/layer.cpp", "-DCL_TARGET_OPENCL_VERSION=120")
+        self.assert_red("--filter", "smoke/*dot*", "--backend", "opencl", *self.machine("aarch64", [*command, *fault]), **FAULTY_PRODUCT)
+
+    def test_opencl_and_openmp_under_wine(self):
+        self.assert_smoke_passes(*self.machine("windows", WINE))
+        faulty = ["env", f"LD_PRELOAD={BUILD}/tests/libvclcheck_faults.so", *WINE]
+        self.assert_red("--filter", "smoke/*dot*", "--backend", "opencl", *self.machine("windows", faulty), **FAULTY_PRODUCT)
+        self.assertIn("Blame: ", self.vclcheck("explain", "--filter", "smoke/*dot*", "--backend", "opencl", *self.machine("windows", faulty), **FAULTY_PRODUCT))
+        for worker in BUILD.glob("windows/libexec/vclcheck/*.exe"):
+            needed = {line.split()[-1].lower() for line in self.call("objdump", "-p", worker).splitlines() if "DLL Name" in line}
+            self.assertLessEqual(needed, {"kernel32.dll", "msvcrt.dll", "advapi32.dll"})
+
+    def test_the_workers_by_clang(self):
+        self.assert_smoke_passes(*self.machine("clang", ["env"]))
+
+    def test_ssh_copies_the_workers_to_a_machine_whose_shell_is_cmd(self):
+        self.write("bin/ssh", f'#!/bin/sh\nfor line; do :; done\ncd home && exec {" ".join(WINE)} cmd /c "$line"').chmod(0o755)
+        self.write("bin/scp", '#!/bin/sh\nfor word; do from=$to; to=$word; done\nexec cp "$from" "home/${to#*:}"').chmod(0o755)
+        (self.folder / "home").mkdir()
+        self.env["PATH"] = f"{self.folder}/bin:{self.env['PATH']}"
+        self.assert_smoke_passes("--backend", "openmp", "--on", "ssh://pc")
+        self.assertEqual([path.name for path in self.folder.glob("home/.vclcheck/*/*")], ["vclcheck-worker-openmp.exe"])
+
+
+class Suite(Emulated):
+    def compare(self, backend, machine):
+        here = {result["case"]: result for result in self.results("--backend", backend)}
+        try:
+            self.results("--backend", backend, *machine)
+        finally:
+            for result in self.read_json("results.json")["results"]:
+                if result["status"] != here[result["case"]]["status"]:
+                    print(f"{result['case']}: {here[result['case']]['status']} -> {result['status']}: {result['reason'][:300]}")
+            print(self.output[-600:])
+
+    def test_openmp_under_qemu(self):
+        self.compare("openmp", self.machine("aarch64", QEMU))
+
+    def test_opencl_under_wine(self):
+        self.compare("opencl", self.machine("windows", WINE))
