@@ -60,9 +60,10 @@ void free_when_sent(std::vector<Buffer>& buffers) {
 
 }  // namespace
 
-Channel::Channel(std::vector<std::string> arguments) : arguments_(std::move(arguments)) {
+Channel::Channel(const std::vector<std::string>& command)
+    : arguments_(command.begin() + 1, command.end()) {
   const std::string first = arguments_.empty() ? "" : arguments_.front();
-  if (first == kRelayArgument) relay();
+  if (first == kRelayArgument) relay(command.front());
   const os::Ends ends = os::take_channel();
   stream_.emplace(ends.input, ends.output);
   // A crash must not take the driver's last words with it.
@@ -75,7 +76,8 @@ Channel::Channel(std::vector<std::string> arguments) : arguments_(std::move(argu
 void Channel::take_order() {
   const auto order = receive<Order>(*stream_);
   const fs::path folder = fs::absolute(fs::u8path(users_folder_));
-  for (const File& file : order.files) write_users_file(path_within(folder, file.name), file.content);
+  for (const File& file : order.files)
+    write_users_file(path_within(folder, file.name), file.content);
   users_folder_ = path_within(folder, order.folder).u8string();
   fs::create_directories(fs::u8path(users_folder_));
   arguments_ = order.arguments;
@@ -99,7 +101,8 @@ void Channel::serve(const std::function<Response(Request)>& answer) try {
     auto request = receive<Request>(*stream_);
     if (is_linked && request.kernel) request.kernel->folder = users_folder_;
     if (is_linked && request.program) request.program->folder = users_folder_;
-    const std::vector<Buffer> sent = is_linked ? copies_to_flip_against(request.buffers) : std::vector<Buffer>();
+    const std::vector<Buffer> sent =
+        is_linked ? copies_to_flip_against(request.buffers) : std::vector<Buffer>();
     Response response = answer(std::move(request));
     flip_against(sent, response.buffers);
     free_when_sent(response.buffers);

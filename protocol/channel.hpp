@@ -9,8 +9,9 @@ namespace vclcheck {
 /// A worker's end of its channel, be the harness here or behind a link.
 class Channel {
  public:
-  /// With the argument `link`, the process becomes a relay, and this returns in each of its workers.
-  explicit Channel(std::vector<std::string> arguments);
+  /// With the argument `link`, the process becomes a relay, and this returns in each of its
+  /// workers.
+  explicit Channel(const std::vector<std::string>& command);
 
   [[nodiscard]] const std::vector<std::string>& arguments() const { return arguments_; }
   [[nodiscard]] Stream& stream() { return *stream_; }

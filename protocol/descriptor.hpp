@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <algorithm>
 #include <cerrno>
 #include <system_error>
 #include <utility>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "protocol/version.hpp"
 
@@ -38,14 +39,16 @@ std::uint64_t checksum_of(std::string_view bytes) {
   std::uint64_t sum = 0;
   std::uint64_t weighted = 0;
   std::size_t at = 0;
-  for (; at + sizeof sum <= bytes.size(); at += sizeof sum) weighted += sum += record_at<std::uint64_t>(bytes, at);
+  for (; at + sizeof sum <= bytes.size(); at += sizeof sum)
+    weighted += sum += record_at<std::uint64_t>(bytes, at);
   for (; at < bytes.size(); ++at) weighted += sum += static_cast<unsigned char>(bytes[at]);
   return weighted ^ (sum << 1U);
 }
 
 void append_runs(std::string& to, std::string_view content) {
   const auto repeats_at = [&](std::size_t at) {
-    return at + kBlock <= content.size() && std::memcmp(&content[at - kBlock], &content[at], kBlock) == 0;
+    return at + kBlock <= content.size() &&
+           std::memcmp(&content[at - kBlock], &content[at], kBlock) == 0;
   };
   for (std::size_t start = 0; start < content.size();) {
     std::size_t end = start + kBlock;
@@ -53,7 +56,8 @@ void append_runs(std::string& to, std::string_view content) {
     end = std::min(end, content.size());
     Run run{static_cast<std::uint32_t>(end - start), 0};
     for (; repeats_at(end); end += kBlock) ++run.repeats;
-    to.append(reinterpret_cast<const char*>(&run), sizeof run).append(content.substr(start, run.new_bytes));
+    to.append(reinterpret_cast<const char*>(&run), sizeof run)
+        .append(content.substr(start, run.new_bytes));
     start = end;
   }
 }
@@ -107,7 +111,8 @@ void FrameReader::add(std::string_view bytes) {
 
 std::optional<Frame> FrameReader::next() {
   std::string_view rest = std::string_view(pending_).substr(used_);
-  const std::size_t skipped = std::min(rest.find(kMark), rest.size() - std::min(rest.size(), kMark.size()));
+  const std::size_t skipped =
+      std::min(rest.find(kMark), rest.size() - std::min(rest.size(), kMark.size()));
   noise_.append(rest.substr(0, skipped));
   noise_.erase(0, noise_.size() - std::min(noise_.size(), kKeptNoise));
   used_ += skipped;
@@ -115,7 +120,8 @@ std::optional<Frame> FrameReader::next() {
   if (rest.size() < sizeof(FrameHeader)) return std::nullopt;
 
   const auto header = record_at<FrameHeader>(rest, 0);
-  const auto version = static_cast<unsigned>(10 * (header.version[0] - '0') + header.version[1] - '0');
+  const auto version =
+      static_cast<unsigned>(10 * (header.version[0] - '0') + header.version[1] - '0');
   if (version != kProtocolVersion && version < 100) refuse_version(version);
   if (version != kProtocolVersion || header.kind > static_cast<std::uint32_t>(Frame::Kind::Beat) ||
       header.size > 2 * Frame::kMostBytes)

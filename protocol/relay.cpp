@@ -49,7 +49,10 @@ class FrameSender {
 class Ward {
  public:
   Ward(std::unique_ptr<os::Child> child, std::unique_ptr<ScratchFolder> folder, FrameSender& desk)
-      : child_(std::move(child)), folder_(std::move(folder)), desk_(desk), watcher_([this] { watch(); }) {}
+      : child_(std::move(child)),
+        folder_(std::move(folder)),
+        desk_(desk),
+        watcher_([this] { watch(); }) {}
   Ward(const Ward&) = delete;
   Ward& operator=(const Ward&) = delete;
   ~Ward() {
@@ -92,7 +95,8 @@ class Ward {
   }
 
   void watch() {
-    std::array<std::thread, 3> threads{std::thread([this] { pass_pieces(); }), forwarder(child_->output, Kind::Data),
+    std::array<std::thread, 3> threads{std::thread([this] { pass_pieces(); }),
+                                       forwarder(child_->output, Kind::Data),
                                        forwarder(child_->printed, Kind::Printed)};
     const Ending ending = child_->wait();
     kill();
@@ -113,10 +117,13 @@ class Ward {
   std::thread watcher_;
 };
 
-Greeting greeting() {
+/// The folder in which it was called may hold links to the workers.
+Greeting greeting(const std::filesystem::path& program) {
   constexpr std::string_view kStart = "vclcheck-worker-";
   Greeting said{{}, os::free_memory()};
-  for (const auto& entry : std::filesystem::directory_iterator(os::own_file().parent_path())) {
+  const bool is_there = program.has_parent_path() && std::filesystem::exists(program);
+  for (const auto& entry :
+       std::filesystem::directory_iterator((is_there ? program : os::own_file()).parent_path())) {
     const std::string name = entry.path().stem().u8string();
     if (name.rfind(kStart, 0) == 0) said.workers.push_back(name.substr(kStart.size()));
   }
@@ -125,8 +132,8 @@ Greeting greeting() {
 
 class Relay {
  public:
-  void run() {
-    desk_.send(Kind::Greeting, encoded(greeting()));
+  void run(const std::string& program) {
+    desk_.send(Kind::Greeting, encoded(greeting(program)));
     // A send may wait for ever on a dead link, so these are two threads.
     repeat([this] {
       if (has_worker()) desk_.send(Kind::Beat);
@@ -140,7 +147,8 @@ class Relay {
       read_pieces(ends_.input, [&](std::string_view piece) {
         silent_beats_ = 0;
         reader.add(piece);
-        for (std::optional<Frame> frame; is_relay && (frame = reader.next());) is_relay = obey(*frame);
+        for (std::optional<Frame> frame; is_relay && (frame = reader.next());)
+          is_relay = obey(*frame);
         return is_relay;
       });
     } catch (const ProtocolError&) {  // The link ends.
@@ -167,7 +175,9 @@ class Relay {
   /// False in the worker.
   bool start(bool needs_folder) {
     ward_.reset();
-    auto folder = needs_folder ? std::make_unique<ScratchFolder>(std::filesystem::temp_directory_path()) : nullptr;
+    auto folder = needs_folder
+                      ? std::make_unique<ScratchFolder>(std::filesystem::temp_directory_path())
+                      : nullptr;
     os::set_variable(kFolderVariable, folder ? folder->path().u8string() : ".");
     std::unique_ptr<os::Child> child = os::Child::start();
     if (!child) {
@@ -184,7 +194,8 @@ class Relay {
     if (frame.kind == Kind::Start || frame.kind == Kind::StartInFolder)
       return start(frame.kind == Kind::StartInFolder);
     if (ward_ && frame.kind == Kind::Stop) ward_->kill();
-    if (ward_ && (frame.kind == Kind::Data || frame.kind == Kind::EndOfData)) ward_->feed(std::move(frame.content));
+    if (ward_ && (frame.kind == Kind::Data || frame.kind == Kind::EndOfData))
+      ward_->feed(std::move(frame.content));
     return true;
   }
 
@@ -207,10 +218,10 @@ class Relay {
 
 }  // namespace
 
-void relay() {
+void relay(const std::string& program) {
   // It is never destroyed, as its threads do not exist in a forked worker.
   static auto* const relay = new Relay;
-  relay->run();
+  relay->run(program);
 }
 
 }  // namespace vclcheck

@@ -15,8 +15,8 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
 
 /// A message starts with "VCLCHK" and two digits of its version, and then its length.
 constexpr std::uint64_t kFamily = 0x4b48'434c'4356;
-constexpr std::uint64_t kMagic =
-    kFamily | std::uint64_t{'0' + kProtocolVersion / 10} << 48U | std::uint64_t{'0' + kProtocolVersion % 10} << 56U;
+constexpr std::uint64_t kMagic = kFamily | std::uint64_t{'0' + kProtocolVersion / 10} << 48U |
+                                 std::uint64_t{'0' + kProtocolVersion % 10} << 56U;
 constexpr std::uint64_t kStepMagic = 0x5045'5453'434c'4356;  // "VCLCSTEP"
 
 template <typename Message>
@@ -398,7 +398,8 @@ Message receive(Stream& stream, std::uint64_t max_bytes) {
 template <typename Message>
 std::variant<Message, Step> receive_or_step(Stream& stream, std::uint64_t max_bytes) {
   const Header header = header_in(stream);
-  if (header.magic == kStepMagic) return body_after<Step>(header, stream, std::max(max_bytes, kMaxStepBytes));
+  if (header.magic == kStepMagic)
+    return body_after<Step>(header, stream, std::max(max_bytes, kMaxStepBytes));
   return body_after<Message>(header, stream, max_bytes);
 }
 

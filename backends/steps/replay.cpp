@@ -170,7 +170,7 @@ class Replay {
 int main(int argc, char** argv) {
   using namespace vclcheck;
   try {
-    Channel channel({argv + 1, argv + argc});
+    Channel channel({argv, argv + argc});
     const std::vector<std::string>& words = channel.arguments();
     const opencl::Selected device =
         opencl::select(words.empty() ? opencl::discover().devices.at(0).id : words[0]);

@@ -59,7 +59,8 @@ void serve(Channel& channel, const std::string& device_id, const Words& settings
     // A driver unmaps its pool of small buffers with the last of them, which takes a while.
     anchor = device->allocate(1, false);
   }
-  channel.serve([&](Request request) { return execute(std::move(request), library, *device, soak); });
+  channel.serve(
+      [&](Request request) { return execute(std::move(request), library, *device, soak); });
 }
 
 void take_kernel(const Words& words, KernelRun& run) {
@@ -111,7 +112,8 @@ int replay(const std::string& device_id, const std::string& path, Words words) {
 }
 
 int run(const Words& given) {
-  if (given.size() >= 3 && given[0] == "replay") return replay(given[1], given[2], {given.begin() + 3, given.end()});
+  if (given.size() >= 4 && given[1] == "replay")
+    return replay(given[2], given[3], {given.begin() + 4, given.end()});
   Channel channel(given);
   const Words& words = channel.arguments();
   if (!words.empty() && words[0] == "list") {
@@ -131,7 +133,7 @@ int run(const Words& given) {
 int main(int argc, char** argv) {
   int code = 1;
   try {
-    code = vclcheck::run({argv + 1, argv + argc});
+    code = vclcheck::run({argv, argv + argc});
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
   }

@@ -130,7 +130,8 @@ class Command {
     option("--library", s.libraries, "L",
            fmt::format("{}; may be repeated (default {})", library_usage(), default_library));
     option("--on", s.machines, "WHERE",
-           "The machine: here, ssh://[USER@]HOST[:PORT], adb://SERIAL or FILE.host.toml; may be repeated (default here)");
+           "The machine: here, ssh://[USER@]HOST[:PORT], adb://SERIAL or FILE.host.toml; may be "
+           "repeated (default here)");
     option("--backend", s.backends, "B", "Only this kind of device; may be repeated");
     option("--device", s.globs, "GLOB", "Only devices whose id or name matches; may be repeated");
     option("--require", s.required, "WHAT",

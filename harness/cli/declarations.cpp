@@ -181,7 +181,8 @@ void declare_ctest_commands(const Commands& commands) {
         c.workers(o.plan.workers);
         c.option("--libraries", o.further_libraries, "L,...", "Add the tests of these libraries")
             .with_commas("--libraries");
-        c.option("--machines", o.further_machines, "WHERE,...", "As --on").with_commas("--machines");
+        c.option("--machines", o.further_machines, "WHERE,...", "As --on")
+            .with_commas("--machines");
         c.flag("--large", o.large, "Include the cases labelled large");
         c.option("--prefix", o.prefix, "TEXT", "Starts every test's name");
       });

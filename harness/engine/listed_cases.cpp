@@ -67,7 +67,8 @@ class ListedCases final : public CaseSource {
 
   /// This machine's CPU has no time to spare while the host judges.
   [[nodiscard]] bool works_ahead(const BoundTarget& target) const {
-    return (!target.device.is_cpu || target.launcher->is_linked()) && plan_.rules.repeat == 1 && plan_.workers != 1;
+    return (!target.device.is_cpu || target.launcher->is_linked()) && plan_.rules.repeat == 1 &&
+           plan_.workers != 1;
   }
 
   /// With small cases, a card mostly waits for its worker to move operands. Each further worker
@@ -93,7 +94,8 @@ class ListedCases final : public CaseSource {
     Briefing& briefing = found->second;
     const BoundTarget& target = lane.target();
     if (works_ahead(target) && briefing.is_to_run() && !briefing.needs_quarantine)
-      lane.session.announce(window_->peek(lane.index, target.launcher->is_linked() ? kMostCasesInLine : workers_for(target)));
+      lane.session.announce(window_->peek(
+          lane.index, target.launcher->is_linked() ? kMostCasesInLine : workers_for(target)));
     return lane.examine(std::move(briefing), plan_.rules);
   }
 

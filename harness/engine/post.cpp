@@ -34,7 +34,8 @@ void Post::begin(const Trial& trial, std::function<Answer(Worker&, const Trial&)
   answer_ = std::async(std::launch::async, std::move(exchange), std::ref(*worker_), trial);
 }
 
-Response Post::exchange_in_line(const Trial& trial, const std::vector<Trial>& following, Seconds timeout) {
+Response Post::exchange_in_line(const Trial& trial, const std::vector<Trial>& following,
+                                Seconds timeout) {
   // The other machine holds them all.
   constexpr std::size_t kMostBytesInLine = std::size_t{64} << 20U;
   if (line_.empty()) worker_->send_ahead(*line_.emplace_back(trial.request), timeout);
@@ -42,7 +43,8 @@ Response Post::exchange_in_line(const Trial& trial, const std::vector<Trial>& fo
   for (std::size_t i = 0; i < following.size(); ++i) {
     bytes += bytes_of(following[i].request->buffers);
     if (bytes > kMostBytesInLine) break;
-    if (i + 1 == line_.size()) worker_->send_ahead(*line_.emplace_back(following[i].request), timeout);
+    if (i + 1 == line_.size())
+      worker_->send_ahead(*line_.emplace_back(following[i].request), timeout);
   }
   line_.pop_front();
   return worker_->response_to(*trial.request, timeout);

@@ -32,10 +32,14 @@ class Post {
   /// Throws what `exchange` did.
   Answer collect() { return answer_.get(); }
 
-  /// For a linked worker, which gets the `following` trials at once, so that it never waits for the link.
-  Response exchange_in_line(const Trial& trial, const std::vector<Trial>& following, Seconds timeout);
+  /// For a linked worker, which gets the `following` trials at once, so that it never waits for the
+  /// link.
+  Response exchange_in_line(const Trial& trial, const std::vector<Trial>& following,
+                            Seconds timeout);
   [[nodiscard]] bool has_line() const { return !line_.empty(); }
-  [[nodiscard]] bool is_next_in_line(const Trial& trial) const { return has_line() && line_.front() == trial.request; }
+  [[nodiscard]] bool is_next_in_line(const Trial& trial) const {
+    return has_line() && line_.front() == trial.request;
+  }
 
   bool is_suspect = false;  ///< An earlier case may have damaged the worker.
 

@@ -92,10 +92,12 @@ Request without_code(Request request) {
 }
 
 void write_request(const fs::path& path, const Request& request) {
-  write_file(path, request.kernel || request.program ? encoded(without_code(request)) : encoded(request));
+  write_file(path,
+             request.kernel || request.program ? encoded(without_code(request)) : encoded(request));
 }
 
-void write_outputs(const fs::path& folder, const Examination& examination, const std::string& host) {
+void write_outputs(const fs::path& folder, const Examination& examination,
+                   const std::string& host) {
   const std::optional<Verdict>& verdict = examination.attempt.verdict;
   if (verdict) write_file(folder / "actual.npy", npy_content(verdict->actual));
   const WideMatrix reference = reference_of(examination.trial.problem->checks.front());
@@ -184,8 +186,8 @@ void write_reproducer(const fs::path& folder, const PreparedCase& prepared,
 std::string rerun_command(const PreparedCase& prepared, const BoundTarget& target) {
   return fmt::format("{} run {}{}{} --device {} --seed {} --no-known-issues",
                      shell_quoted(installation::program()), case_arguments(prepared.named()),
-                     library_argument(target.choice), machine_argument(*target.launcher), shell_quoted(target.device.id),
-                     prepared.seed());
+                     library_argument(target.choice), machine_argument(*target.launcher),
+                     shell_quoted(target.device.id), prepared.seed());
 }
 
 }  // namespace vclcheck

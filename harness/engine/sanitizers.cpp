@@ -28,7 +28,8 @@ Request without_tails(Request request) {
 
 /// The output, and what kept the request from its end.
 Sanitized run_under(const Surroundings& tool, const std::string& worker, std::string device,
-                    const Request& request, const Launcher& launcher = local_launcher(), const UsersFiles& files = {}) {
+                    const Request& request, const Launcher& launcher = local_launcher(),
+                    const UsersFiles& files = {}) {
   Sanitized seen{std::filesystem::path(tool.tool.front()).filename()};
   bool has_started = false;
   try {
@@ -51,7 +52,8 @@ Sanitized run_under(const Surroundings& tool, const std::string& worker, std::st
   } catch (const WorkerFailure& failure) {
     seen.output = failure.output;
     if (boost::starts_with(seen.output, "cannot start")) has_started = false;
-    seen.obstacle = has_started ? std::string("did not finish: ") + failure.what() : "is not installed";
+    seen.obstacle =
+        has_started ? std::string("did not finish: ") + failure.what() : "is not installed";
   }
   return seen;
 }
@@ -103,7 +105,8 @@ Sanitized instrumented(const Request& request, const BoundTarget& target) {
     // NVIDIA's installer leaves it off the PATH.
     for (const char* program : {"compute-sanitizer", "/usr/local/cuda/bin/compute-sanitizer"}) {
       seen = run_under({{program, "--tool", check, "--show-backtrace", "no", "--print-limit", "4"}},
-                       target.worker.name, target.device.id, request, *target.launcher, target.choice.files);
+                       target.worker.name, target.device.id, request, *target.launcher,
+                       target.choice.files);
       if (seen.obstacle != "is not installed") break;
     }
     seen.finding = first_report_in(seen.output);

@@ -155,9 +155,11 @@ void Session::turn_to(const Trial& trial) {
 
 Answer Session::answer_to(const Trial& trial, const std::vector<Trial>& following) {
   if (post_->is_busy()) return post_->collect();
-  if (post_->has_line() || (is_linked() && !following.empty() && !is_large_for(target_.device, *trial.request))) {
+  if (post_->has_line() ||
+      (is_linked() && !following.empty() && !is_large_for(target_.device, *trial.request))) {
     const std::shared_lock with_others(card_);
-    return {target_, trial, post_->exchange_in_line(trial, following, timeout_), std::launch::deferred};
+    return {target_, trial, post_->exchange_in_line(trial, following, timeout_),
+            std::launch::deferred};
   }
   if (needs_all_of(target_.device, *trial.request)) {
     aside_.reset();
@@ -170,7 +172,8 @@ Answer Session::answer_to(const Trial& trial, const std::vector<Trial>& followin
 std::vector<Trial> Session::fit_to_send_ahead(std::vector<Trial> trials) const {
   const auto is_unfit = [&](const Trial& trial) {
     const std::optional<KernelRun>& launch = trial.request->kernel;
-    return (launch && broken_builds_.count(build_of(*launch)) != 0) || is_large_for(target_.device, *trial.request);
+    return (launch && broken_builds_.count(build_of(*launch)) != 0) ||
+           is_large_for(target_.device, *trial.request);
   };
   trials.erase(std::find_if(trials.begin(), trials.end(), is_unfit), trials.end());
   return trials;
@@ -273,9 +276,11 @@ void Session::finish() {
 
 void Session::note_trouble(bool lost_link) {
   if (++consecutive_troubles_ == kMostTroubles && given_up_.empty())
-    given_up_ = lost_link ? "three tries to reach its machine" : "three consecutive timeouts or failed restarts";
+    given_up_ = lost_link ? "three tries to reach its machine"
+                          : "three consecutive timeouts or failed restarts";
   // A network may take a moment to come back.
-  if (lost_link && given_up_.empty()) std::this_thread::sleep_for(std::chrono::seconds(consecutive_troubles_));
+  if (lost_link && given_up_.empty())
+    std::this_thread::sleep_for(std::chrono::seconds(consecutive_troubles_));
 }
 
 void Session::excuse_timeout() {

@@ -44,7 +44,8 @@ class Session {
   /// does not describe its code.
   Attempt attempt(const Trial& trial);
   /// Idle workers get these trials as soon as the next one is answered, and work on them while that
-  /// answer is judged; a linked worker gets them at once. If a worker is discarded meanwhile, its trial starts afresh.
+  /// answer is judged; a linked worker gets them at once. If a worker is discarded meanwhile, its
+  /// trial starts afresh.
   void announce(std::vector<Trial> following) { announced_ = std::move(following); }
 
   /// Lets the driver start while the first case is being prepared. All but one of these workers

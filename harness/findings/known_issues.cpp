@@ -96,7 +96,8 @@ const KnownIssue* Expectation::blaming_library() const {
 }
 
 std::string finding_for(const KnownIssues& findings, const std::string& case_id,
-                        const Subject& subject, const HostedTarget& target, const Symptom& symptom) {
+                        const Subject& subject, const HostedTarget& target,
+                        const Symptom& symptom) {
   const Expectation here(findings, case_id, subject, target);
   if (const KnownIssue* issue = here.explaining(symptom)) return issue->reason;
   if (const KnownIssue* issue = here.forbidding()) return issue->reason;

@@ -18,7 +18,7 @@ std::string entry_text(const TestedTarget& target, bool names_host, const std::s
                                    {"version", target.version},
                                    {"setting", target.setting},
                                    {"host", names_host ? target.host : ""},
-{"backend", target.device.backend},
+                                   {"backend", target.device.backend},
                                    {"device", target.device.id},
                                    {"driver", target.device.driver}}) {
     if (!value.empty()) text += fmt::format("{} = {}\n", key, toml_text(printable(value)));

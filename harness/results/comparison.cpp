@@ -124,7 +124,8 @@ void compare_problems(const Report& before, const Report& after, std::vector<Cha
   }
   for (const std::string& problem : after.problems) {
     const auto is_about = [&](const Unusable& entry) {
-      return boost::starts_with(problem, entry.text()) || boost::starts_with(problem, entry.text("@" + entry.host));
+      return boost::starts_with(problem, entry.text()) ||
+             boost::starts_with(problem, entry.text("@" + entry.host));
     };
     // Those are compared host by host.
     if (std::any_of(after.unusable.begin(), after.unusable.end(), is_about)) continue;

@@ -38,7 +38,8 @@ std::string nodes_verdict(const Report& report) {
     for (const std::string& host : run.machines.empty() ? std::vector{run.host} : run.machines) {
       NodeState& node = nodes[host];
       node.has_problems = node.has_problems || run.had_problems;
-      for (const Gap& gap : gaps) node.is_incomplete = node.is_incomplete || contains(gap.runs, run.id);
+      for (const Gap& gap : gaps)
+        node.is_incomplete = node.is_incomplete || contains(gap.runs, run.id);
     }
   }
   std::vector<std::string> bad;

@@ -39,7 +39,8 @@ struct Censor {
 Censor censor_for(const Report& report) {
   const std::set<std::string> hosts = report.hosts();
   // A linked machine keeps the name that its user gave it, and the one that only judged needs none.
-  if (report.has_links()) return {hosts.count(report.runs.front().host) == 0 ? report.runs.front().host : ""};
+  if (report.has_links())
+    return {hosts.count(report.runs.front().host) == 0 ? report.runs.front().host : ""};
   return {hosts.size() == 1 ? *hosts.begin() : ""};
 }
 

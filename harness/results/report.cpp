@@ -65,7 +65,8 @@ std::vector<Gap> Report::missing() const {
 }
 
 bool Report::has_links() const {
-  return std::any_of(runs.begin(), runs.end(), [](const Run& run) { return !run.machines.empty(); });
+  return std::any_of(runs.begin(), runs.end(),
+                     [](const Run& run) { return !run.machines.empty(); });
 }
 
 std::set<std::string> Report::hosts() const {

@@ -156,7 +156,8 @@ std::vector<CaseFile> find_case_files(const std::vector<fs::path>& paths) {
   std::set<fs::path> seen;
   for (const fs::path& path : paths) {
     if (!fs::exists(path)) throw InputError(path, 0, "there is no such file or folder");
-    if (is_host_file(path.string())) throw InputError(path, 0, "describes a machine; name it with --on");
+    if (is_host_file(path.string()))
+      throw InputError(path, 0, "describes a machine; name it with --on");
     if (is_library_file(path.string()))
       throw InputError(path, 0, "is no case file; name it with --library");
     if (is_operation_file(path.string()))

@@ -4,7 +4,8 @@ namespace vclcheck {
 
 std::unique_ptr<Worker> BoundTarget::launch(const Surroundings& surroundings,
                                             StepObserver* observer) const {
-  Launch wanted{worker.name, {"serve", device.id}, surroundings, worker.needs_scratch, choice.files};
+  Launch wanted{
+      worker.name, {"serve", device.id}, surroundings, worker.needs_scratch, choice.files};
   wanted.arguments.insert(wanted.arguments.end(), choice.words.begin(), choice.words.end());
   return std::make_unique<Worker>(wanted, observer, *launcher);
 }

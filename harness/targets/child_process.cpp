@@ -45,9 +45,10 @@ ChildProcess::ChildProcess(std::vector<std::string> command, const Streams& stre
   std::vector<std::string> environment = environment_with(search_paths);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (const auto& [theirs, ours] : streams) posix_spawn_file_actions_adddup2(&actions, ours, theirs);
+  for (const auto& [theirs, ours] : streams)
+    posix_spawn_file_actions_adddup2(&actions, ours, theirs);
   if (streams.count(STDIN_FILENO) == 0)
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   // In its own group, Ctrl-C does not reach it and so does not look like a crash.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -79,7 +80,8 @@ std::optional<Ending> ChildProcess::ending(std::chrono::milliseconds patience) c
       return Ending{"ended"};
     if (info.si_pid != 0 && info.si_code == CLD_EXITED)
       return Ending{fmt::format("exited with code {}", info.si_status)};
-    if (info.si_pid != 0) return Ending{os::signal_ending(info.si_status), os::signal_name(info.si_status)};
+    if (info.si_pid != 0)
+      return Ending{os::signal_ending(info.si_status), os::signal_name(info.si_status)};
     if (std::chrono::steady_clock::now() >= deadline) return std::nullopt;
     std::this_thread::sleep_for(std::chrono::microseconds(500));
   }

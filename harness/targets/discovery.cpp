@@ -38,7 +38,8 @@ void add_targets(const LibraryChoice& choice, const WorkerProgram& worker,
     throw InputError(fmt::format("--library {}: {}", choice.as_given, missing));
   }
   if (inventory.devices.empty())
-    found.absences.push_back({choice, worker.backend, missing.empty() ? inventory.note : missing, selection.launcher});
+    found.absences.push_back(
+        {choice, worker.backend, missing.empty() ? inventory.note : missing, selection.launcher});
   const std::size_t earlier = found.targets.size();
   inventory.library.name = choice.name;
   inventory.library.setting = choice.setting;
@@ -49,7 +50,8 @@ void add_targets(const LibraryChoice& choice, const WorkerProgram& worker,
       found.targets.push_back({target, choice, worker, std::move(binding), selection.launcher});
   }
   if (!inventory.devices.empty() && found.targets.size() == earlier)
-    found.absences.push_back({choice, worker.backend, "none matches the `device` of an entry", selection.launcher});
+    found.absences.push_back(
+        {choice, worker.backend, "none matches the `device` of an entry", selection.launcher});
   // Every library's worker hears the same from the drivers.
   if (missing.empty() && selection.launcher->has(worker.name))
     found.troubles.emplace(worker.backend, inventory.troubles);
@@ -65,7 +67,10 @@ Discovery discover_backend(const std::string& backend, const std::vector<Library
       try {
         add_targets(choice, worker, selection, found);
       } catch (const WorkerFailure& failure) {
-        if (failure.is_of_link) throw LinkFailure(boost::erase_first_copy(std::string(failure.what()), "the link to " + selection.launcher->host() + " was lost: "));
+        if (failure.is_of_link)
+          throw LinkFailure(
+              boost::erase_first_copy(std::string(failure.what()),
+                                      "the link to " + selection.launcher->host() + " was lost: "));
         found.problems.push_back(
             {backend, boost::trim_copy(fmt::format("{} discovery failed: {}\n{}",
                                                    choice.is_default() ? backend : choice.label,
@@ -111,7 +116,8 @@ struct MachineAnswer {
   bool is_reached = true;
 };
 
-MachineAnswer ask_machine(const std::vector<LibraryChoice>& libraries, TargetSelection selection, const Launcher* launcher) {
+MachineAnswer ask_machine(const std::vector<LibraryChoice>& libraries, TargetSelection selection,
+                          const Launcher* launcher) {
   selection.launcher = launcher;
   MachineAnswer answer{std::move(selection)};
   try {
@@ -120,36 +126,41 @@ MachineAnswer ask_machine(const std::vector<LibraryChoice>& libraries, TargetSel
     std::vector<std::future<Discovery>> parts;
     for (const std::string_view backend : kBackends) {
       if (!is_wanted(std::string(backend), answer.selection)) continue;
-      parts.push_back(std::async(std::launch::async, discover_backend, std::string(backend), std::cref(libraries),
-                                 std::cref(answer.selection)));
+      parts.push_back(std::async(std::launch::async, discover_backend, std::string(backend),
+                                 std::cref(libraries), std::cref(answer.selection)));
     }
     for (std::future<Discovery>& part : parts) add_part(part.get(), answer.found);
     weigh_troubles(answer.selection, answer.found);
   } catch (const LinkFailure& failure) {
     if (interruption() != 0) throw Interrupted();
     answer.found = {};
-    answer.found.problems = {{"", fmt::format("{} cannot be used: {}", launcher->host(), failure.what())}};
+    answer.found.problems = {
+        {"", fmt::format("{} cannot be used: {}", launcher->host(), failure.what())}};
     answer.is_reached = false;
   }
   return answer;
 }
 
 bool is_selected(const std::vector<std::string>& globs, const BoundTarget& target) {
-  return device_matches(globs, target.device) || any_glob_matches(globs, target.device.id + "@" + target.host);
+  return device_matches(globs, target.device) ||
+         any_glob_matches(globs, target.device.id + "@" + target.host);
 }
 
-void require_matches(const std::vector<std::string>& globs, const std::vector<MachineAnswer>& answers) {
+void require_matches(const std::vector<std::string>& globs,
+                     const std::vector<MachineAnswer>& answers) {
   Discovery all;
   for (const MachineAnswer& answer : answers) add_part(answer.found, all);
   const std::vector<BoundTarget>& targets = all.targets;
   // After a crash in discovery, or without any device for a library, that is the news.
   const bool has_other_news =
-      !all.problems.empty() || std::any_of(all.absences.begin(), all.absences.end(), [&](const Absence& absence) {
+      !all.problems.empty() ||
+      std::any_of(all.absences.begin(), all.absences.end(), [&](const Absence& absence) {
         return targets.empty() && !absence.library.is_default();
       });
   for (const std::string& glob : globs) {
-    if (!has_other_news &&
-        std::none_of(targets.begin(), targets.end(), [&](auto& target) { return is_selected({glob}, target); })) {
+    if (!has_other_news && std::none_of(targets.begin(), targets.end(), [&](auto& target) {
+          return is_selected({glob}, target);
+        })) {
       throw InputError("--device " + glob + " matches no device; `vclcheck devices` lists them" +
                        unusable_clauses(all.unusable(), ""));
     }
@@ -169,7 +180,8 @@ void note_if_absent(const LibraryChoice& choice, const std::string& host, Discov
 }
 
 /// False if `--device` has left out all that the machine has, which then need not pass anything.
-bool apply_selection(const std::vector<LibraryChoice>& libraries, bool is_only_machine, MachineAnswer& answer) {
+bool apply_selection(const std::vector<LibraryChoice>& libraries, bool is_only_machine,
+                     MachineAnswer& answer) {
   const TargetSelection& selection = answer.selection;
   Discovery& found = answer.found;
   std::vector<BoundTarget>& targets = found.targets;
@@ -180,11 +192,13 @@ bool apply_selection(const std::vector<LibraryChoice>& libraries, bool is_only_m
   if (targets.empty() && !selection.globs.empty() && !is_only_machine) return false;
   for (const LibraryChoice& choice : libraries) {
     const bool is_default_run = choice.is_default() && libraries.size() == 1;
-    if (!choice.is_optional && !is_default_run) note_if_absent(choice, selection.launcher->host(), found);
+    if (!choice.is_optional && !is_default_run)
+      note_if_absent(choice, selection.launcher->host(), found);
   }
   check_requirements(selection, libraries, found);
   for (DeviceProblem& problem : found.problems) {
-    if (selection.launcher->is_linked()) problem.message.insert(0, "on " + selection.launcher->host() + ", ");
+    if (selection.launcher->is_linked())
+      problem.message.insert(0, "on " + selection.launcher->host() + ", ");
   }
   return true;
 }
@@ -219,14 +233,16 @@ std::vector<const Launcher*> launchers_of(const TargetSelection& selection) {
     if (contains(launchers, launcher)) continue;
     for (const Launcher* other : launchers) {
       if (other->host() == launcher->host())
-        throw InputError(fmt::format("--on {}: another machine has the name {} too", where, other->host()));
+        throw InputError(
+            fmt::format("--on {}: another machine has the name {} too", where, other->host()));
     }
     launchers.push_back(launcher);
   }
   return launchers.empty() ? std::vector{&local_launcher()} : launchers;
 }
 
-TargetSelection selection_on(const Launcher& launcher, Seconds timeout, std::vector<std::string> backends) {
+TargetSelection selection_on(const Launcher& launcher, Seconds timeout,
+                             std::vector<std::string> backends) {
   TargetSelection selection;
   selection.backends = std::move(backends);
   selection.timeout_seconds = timeout.count();
@@ -240,13 +256,15 @@ Discovery discover_targets(const std::vector<LibraryChoice>& libraries,
   std::vector<std::future<MachineAnswer>> asked;
   asked.reserve(launchers.size());
   for (const Launcher* launcher : launchers)
-    asked.push_back(std::async(std::launch::async, ask_machine, std::cref(libraries), selection, launcher));
+    asked.push_back(
+        std::async(std::launch::async, ask_machine, std::cref(libraries), selection, launcher));
   std::vector<MachineAnswer> answers;
   answers.reserve(asked.size());
   for (std::future<MachineAnswer>& answer : asked) answers.push_back(answer.get());
   require_matches(selection.globs, answers);
 
-  const bool has_link = std::any_of(launchers.begin(), launchers.end(), std::mem_fn(&Launcher::is_linked));
+  const bool has_link =
+      std::any_of(launchers.begin(), launchers.end(), std::mem_fn(&Launcher::is_linked));
   Discovery found;
   for (MachineAnswer& answer : answers) {
     if (apply_selection(libraries, answers.size() == 1, answer) && has_link)

@@ -16,8 +16,8 @@ struct TargetSelection {
   std::vector<std::string> expected;  ///< "N" or "BACKEND=N".
   double timeout_seconds = 120;
   std::vector<std::string> allowed_unusable{};  ///< Globs.
-  std::vector<std::string> machines{};  ///< The `--on` options; none stands for this one.
-  const Launcher* launcher = nullptr;  ///< If it is given, it takes their place.
+  std::vector<std::string> machines{};          ///< The `--on` options; none stands for this one.
+  const Launcher* launcher = nullptr;           ///< If it is given, it takes their place.
 };
 
 /// Something that turns a run red. Without a backend, it concerns them all.
@@ -75,7 +75,8 @@ bool device_matches(const std::vector<std::string>& globs, const DeviceInfo& dev
 std::vector<const Launcher*> launchers_of(const TargetSelection& selection);
 
 /// For the devices of one machine.
-TargetSelection selection_on(const Launcher& launcher, Seconds timeout, std::vector<std::string> backends = {});
+TargetSelection selection_on(const Launcher& launcher, Seconds timeout,
+                             std::vector<std::string> backends = {});
 
 /// Asks the workers of `libraries` on the selected backends, and holds the devices against the
 /// requirements. Throws InputError for a bad setting or requirement, or a glob that matches

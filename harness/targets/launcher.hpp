@@ -13,8 +13,7 @@ namespace vclcheck {
 
 struct Surroundings {
   std::vector<std::string> tool{};  ///< A command on the PATH, with its options, that runs it.
-  std::string preload{};  ///< A shared object in the workers' folder.
-};
+  std::string preload{};            ///< A shared object in the workers' folder.
 };
 
 /// What a worker on another machine needs of a user's files.
@@ -85,7 +84,8 @@ class Launcher {
 
 const Launcher& local_launcher();
 
-/// For one value of `--on`. It contacts nobody yet, and lives as long as the program. Throws InputError.
+/// For one value of `--on`. It contacts nobody yet, and lives as long as the program. Throws
+/// InputError.
 const Launcher& launcher_for(const std::string& where);
 
 }  // namespace vclcheck

@@ -1,6 +1,6 @@
 #include "harness/base/installation.hpp"
-#include "harness/targets/child_process.hpp"
 #include "harness/base/machine.hpp"
+#include "harness/targets/child_process.hpp"
 #include "harness/targets/host_memory.hpp"
 #include "protocol/scratch_folder.hpp"
 
@@ -27,7 +27,8 @@ class LocalWorker final : public Launched {
     // LD_PRELOAD splits at spaces, so the folder goes on the search path.
     if (const std::string& preload = launch.surroundings.preload; !preload.empty())
       search_paths = {{"LD_PRELOAD", preload}, {"LD_LIBRARY_PATH", installation::helpers()}};
-    process_.emplace(command, ChildProcess::with_channel(their_channel.get(), their_output.get()), search_paths);
+    process_.emplace(command, ChildProcess::with_channel(their_channel.get(), their_output.get()),
+                     search_paths);
     // A plain worker dies with the harness. What it starts, and its folder, need a janitor.
     if (!launch.needs_scratch && launch.surroundings.tool.empty()) return;
     std::tie(lifeline_, their_channel) = os::connected_sockets();

@@ -65,7 +65,8 @@ void keep_equal_sizes(const std::vector<Condition>& conditions, const Parameters
 /// Any other parameter may decide which operands suit the case.
 bool may_change(const Parameter& parameter, const Case& c) {
   return parameter.role != Parameter::Role::Size &&
-         (c.operation->formula || is_type_parameter(parameter) || !parameter.transposes.empty() || parameter.name == kSparseFormat);
+         (c.operation->formula || is_type_parameter(parameter) || !parameter.transposes.empty() ||
+          parameter.name == kSparseFormat);
 }
 
 double least_work_within(const Domain& domain, Case c) {

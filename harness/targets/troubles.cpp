@@ -13,7 +13,9 @@ namespace {
 /// Whether the user has named each device by its id, and so asks nothing about the rest.
 bool names_every_device(const TargetSelection& selection, const std::vector<DeviceInfo>& devices) {
   const auto is_an_id = [&](const std::string& glob) {
-    return std::any_of(devices.begin(), devices.end(), [&](auto& each) { return each.id == glob || each.id + selection.launcher->suffix() == glob; });
+    return std::any_of(devices.begin(), devices.end(), [&](auto& each) {
+      return each.id == glob || each.id + selection.launcher->suffix() == glob;
+    });
   };
   return !selection.globs.empty() &&
          std::all_of(selection.globs.begin(), selection.globs.end(), is_an_id);
@@ -38,7 +40,9 @@ class Weighing {
     asks_for_all_ = !names_every_device(selection, devices);
     std::copy_if(devices.begin(), devices.end(), std::back_inserter(gpus_),
                  [](const DeviceInfo& device) { return !device.is_cpu; });
-    if (asks_for_all_ && !selection.launcher->is_linked() && (is_asked("opencl") || is_asked("cuda"))) cards_ = pci_cards();
+    if (asks_for_all_ && !selection.launcher->is_linked() &&
+        (is_asked("opencl") || is_asked("cuda")))
+      cards_ = pci_cards();
     for (const DeviceInfo& gpu : gpus_) {
       if (std::none_of(cards_.begin(), cards_.end(),
                        [&](auto& c) { return c.address == gpu.card; }))
@@ -145,7 +149,8 @@ class Weighing {
     if (!is_fault || is_allowed_by(selection_.allowed_unusable, trouble)) return;
     // The option splits its value at commas.
     obstacle.problem =
-        fmt::format("{}; to accept that, give --allow-unusable {}", obstacle.unusable.text(selection_.launcher->suffix()),
+        fmt::format("{}; to accept that, give --allow-unusable {}",
+                    obstacle.unusable.text(selection_.launcher->suffix()),
                     shell_quoted(boost::replace_all_copy(trouble.names.at(0), ",", "?")));
   }
 

@@ -68,7 +68,8 @@ auto Worker::within(Seconds timeout, Talk talk) {
                         std::string("the worker's answer is corrupt: ") + error.what(),
                         take_output());
   } catch (const std::bad_alloc&) {
-    throw WorkerFailure(Status::Error, "the worker's answer is too large for the host's memory", take_output());
+    throw WorkerFailure(Status::Error, "the worker's answer is too large for the host's memory",
+                        take_output());
   }
 }
 
@@ -89,7 +90,8 @@ Message Worker::answer(std::uint64_t max_bytes) {
 Inventory Worker::inventory(Seconds timeout) {
   // A timeout that suits small cases can be too short for a driver to start.
   Inventory inventory = within(std::max(timeout, Seconds(10)), [&] {
-    return is_inherited() ? decoded<Inventory>(process_->greeting) : answer<Inventory>(std::uint64_t{1} << 24U);
+    return is_inherited() ? decoded<Inventory>(process_->greeting)
+                          : answer<Inventory>(std::uint64_t{1} << 24U);
   });
   greeting_ = encoded(inventory);
   return inventory;
@@ -128,7 +130,8 @@ Response Worker::received_for(const Request& request) {
 void Worker::await_end_of_case() {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
   collect_output();
-  while (!has_seen_end_of_case_ && printed_is_open_ && std::chrono::steady_clock::now() < deadline) {
+  while (!has_seen_end_of_case_ && printed_is_open_ &&
+         std::chrono::steady_clock::now() < deadline) {
     pollfd watched{process_->printed.get(), POLLIN, 0};
     ::poll(&watched, 1, 50);
     collect_output();
@@ -179,8 +182,9 @@ void Worker::wait_for(short events) {
     if (interruption() != 0 || is_abandoned_) throw Interrupted();
     // A process that the driver started can keep the channel open after the worker's death.
     const bool has_ended = process_->ending({}).has_value();
-    std::array<pollfd, 2> watched{{{process_->channel.get(), events, 0},
-                                   {printed_is_open_ && !has_seen_end_of_case_ ? process_->printed.get() : -1, POLLIN, 0}}};
+    std::array<pollfd, 2> watched{
+        {{process_->channel.get(), events, 0},
+         {printed_is_open_ && !has_seen_end_of_case_ ? process_->printed.get() : -1, POLLIN, 0}}};
     ::poll(watched.data(), watched.size(), kTickMilliseconds);
     if (watched[1].revents != 0) collect_output();
     if (watched[0].revents != 0) return;

@@ -16,7 +16,8 @@ std::string targets_table(const Report& report, bool names_hosts) {
   if (names_libraries) rows[0].insert(rows[0].begin() + 1, {"library", "version"});
   for (std::size_t i = 0; i < report.targets.size(); ++i) {
     const DeviceInfo& d = report.targets[i].device;
-    rows.push_back({d.id + (names_hosts ? "@" + report.targets[i].host : ""), d.name, d.vendor, d.driver, d.fp64 ? "yes" : "no",
+    rows.push_back({d.id + (names_hosts ? "@" + report.targets[i].host : ""), d.name, d.vendor,
+                    d.driver, d.fp64 ? "yes" : "no",
                     fmt::format("{:.1f} GiB", static_cast<double>(d.memory_bytes) / (1U << 30U))});
     if (!names_libraries) continue;
     rows.back().insert(rows.back().begin() + 1,
@@ -47,7 +48,8 @@ ExitCode list_devices(const DevicesOptions& options) {
   }
   json["idle"] = Json::array();
   for (const Unusable& driver : found.idle) {
-    say("{}{}: idle: {}\n", driver.backend, found.hosts.empty() ? "" : "@" + driver.host, driver.message);
+    say("{}{}: idle: {}\n", driver.backend, found.hosts.empty() ? "" : "@" + driver.host,
+        driver.message);
     json["idle"].push_back({{"backend", driver.backend}, {"message", driver.message}});
   }
   for (const Caveat& caveat : caveats_of(report))

@@ -27,7 +27,8 @@ Discovery discover_for(const TargetSelection& selection, const ReportFiles& repo
   const std::vector<LibraryChoice> libraries = choose_libraries(selection.libraries);
   for (const LibraryChoice& library : libraries)
     inputs.insert(inputs.end(), library.inputs.begin(), library.inputs.end());
-  std::copy_if(selection.machines.begin(), selection.machines.end(), std::back_inserter(inputs), is_host_file);
+  std::copy_if(selection.machines.begin(), selection.machines.end(), std::back_inserter(inputs),
+               is_host_file);
   reports.check_writable(inputs);
   return discover_targets(libraries, selection);
 }
@@ -42,7 +43,8 @@ Report report_of(const Discovery& found) {
   }
   // A run without any target says so by its exit code.
   for (const AbsentLibrary& absent : found.absent_libraries) {
-    if (!found.targets.empty()) report.problems.push_back(absent.text(found.hosts.empty() ? "" : "@" + absent.host));
+    if (!found.targets.empty())
+      report.problems.push_back(absent.text(found.hosts.empty() ? "" : "@" + absent.host));
   }
   report.unusable = found.unusable();
   report.absent_libraries = found.absent_libraries;

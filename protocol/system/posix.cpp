@@ -104,8 +104,9 @@ std::shared_ptr<std::byte> fenced_block(std::size_t bytes) {
   void* const pages = ::mmap(nullptr, length, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED)  // NOLINT(performance-no-int-to-ptr)
     throw std::system_error(errno, std::generic_category(), "mmap");
-  std::shared_ptr<std::byte> block(static_cast<std::byte*>(pages) + (usable - bytes),
-                                   [pages, length](std::byte* /*start*/) { ::munmap(pages, length); });
+  std::shared_ptr<std::byte> block(
+      static_cast<std::byte*>(pages) + (usable - bytes),
+      [pages, length](std::byte* /*start*/) { ::munmap(pages, length); });
   if (::mprotect(pages, usable, PROT_READ | PROT_WRITE) != 0)
     throw std::system_error(errno, std::generic_category(), "mprotect");
   return block;
@@ -118,7 +119,8 @@ const int kOwnSymbolsFirst = 0;
 #endif
 
 void* load_library(const std::string& name, std::string& error, bool as_if_linked) {
-  void* const library = ::dlopen(name.c_str(), RTLD_LAZY | (as_if_linked ? RTLD_GLOBAL : RTLD_LOCAL));
+  void* const library =
+      ::dlopen(name.c_str(), RTLD_LAZY | (as_if_linked ? RTLD_GLOBAL : RTLD_LOCAL));
   if (library == nullptr) error = ::dlerror();
   return library;
 }

@@ -109,7 +109,8 @@ std::unique_ptr<Child> Child::start() {
   ::dup2(Descriptor(::open("/dev/null", O_RDONLY)).get(), STDIN_FILENO);
   // Any of these may have the channel's number.
   const Descriptor kept = duplicate(their_channel.get());
-  for (Descriptor* each : {&channel, &their_channel, &printed, &their_printed}) *each = Descriptor();
+  for (Descriptor* each : {&channel, &their_channel, &printed, &their_printed})
+    *each = Descriptor();
   ::dup2(kept.get(), kChannelDescriptor);
 #ifdef __APPLE__
   // Its frameworks do not work in a forked process.
@@ -120,7 +121,8 @@ std::unique_ptr<Child> Child::start() {
 
 void become(std::vector<std::string> command) {
   std::vector<char*> words(command.size() + 1);
-  std::transform(command.begin(), command.end(), words.begin(), [](auto& word) { return word.data(); });
+  std::transform(command.begin(), command.end(), words.begin(),
+                 [](auto& word) { return word.data(); });
   ::fcntl(kChannelDescriptor, F_SETFD, 0);
   ::execvp(words[0], words.data());
   throw std::system_error(errno, std::generic_category(), "cannot start " + command[0]);

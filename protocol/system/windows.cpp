@@ -68,8 +68,9 @@ std::shared_ptr<std::byte> fenced_block(std::size_t bytes) {
   const std::size_t usable = (bytes + kPage - 1) / kPage * kPage;
   void* const pages = ::VirtualAlloc(nullptr, 2 * usable + kPage, MEM_RESERVE, PAGE_NOACCESS);
   if (pages == nullptr) throw std::bad_alloc();
-  std::shared_ptr<std::byte> block(static_cast<std::byte*>(pages) + (usable - bytes),
-                                   [pages](std::byte* /*start*/) { ::VirtualFree(pages, 0, MEM_RELEASE); });
+  std::shared_ptr<std::byte> block(
+      static_cast<std::byte*>(pages) + (usable - bytes),
+      [pages](std::byte* /*start*/) { ::VirtualFree(pages, 0, MEM_RELEASE); });
   if (usable > 0 && ::VirtualAlloc(pages, usable, MEM_COMMIT, PAGE_READWRITE) == nullptr)
     throw std::bad_alloc();
   return block;
@@ -80,7 +81,8 @@ const int kOwnSymbolsFirst = 0;
 void* load_library(const std::string& name, std::string& error, bool /*as_if_linked*/) {
   // Never from the current folder, which may hold a user's files.
   HMODULE library = ::LoadLibraryExA(name.c_str(), nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
-  if (library == nullptr) error = std::system_category().message(static_cast<int>(::GetLastError()));
+  if (library == nullptr)
+    error = std::system_category().message(static_cast<int>(::GetLastError()));
   return library;
 }
 

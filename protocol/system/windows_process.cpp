@@ -67,7 +67,8 @@ class ChildInJob final : public Child {
 
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
     limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
-    require(::SetInformationJobObject(job_.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits),
+    require(::SetInformationJobObject(job_.get(), JobObjectExtendedLimitInformation, &limits,
+                                      sizeof limits),
             "SetInformationJobObject");
     STARTUPINFOW streams{};
     streams.cb = sizeof streams;

@@ -50,8 +50,8 @@ struct SumLimits {
   }
 };
 
-/// A term that starts the accumulator is rounded whole at each addition. The partial sums of positive
-/// terms are on average half of their sum, so it gets twice their limit.
+/// A term that starts the accumulator is rounded whole at each addition. The partial sums of
+/// positive terms are on average half of their sum, so it gets twice their limit.
 inline double chain_of(std::size_t length, double limit) {
   const auto count = static_cast<double>(length);
   return std::min(count, std::max(2 * limit, 3 * std::sqrt(count)));

@@ -146,7 +146,7 @@ Response answer(Request request, const Target& target, std::size_t served, Strea
 }
 
 void run(std::vector<std::string> arguments) {
-  Channel harness({arguments.begin() + 1, arguments.end()});
+  Channel harness(arguments);
   arguments.resize(1);
   arguments.insert(arguments.end(), harness.arguments().begin(), harness.arguments().end());
   std::ofstream(note_path("pids"), std::ios::app) << ::getpid() << std::endl;

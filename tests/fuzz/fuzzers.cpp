@@ -4,13 +4,13 @@
 #include "harness/findings/known_issues.hpp"
 #include "harness/formats/matrix_file.hpp"
 #include "harness/formats/packed.hpp"
+#include "harness/suite/kernel_signature.hpp"
 #include "harness/suite/operation_file.hpp"
 #include "harness/suite/own_library.hpp"
 #include "harness/suite/suite.hpp"
+#include "protocol/link.hpp"
 #include "protocol/wire.hpp"
 #include "reference/problem.hpp"
-#include "harness/suite/kernel_signature.hpp"
-#include "protocol/link.hpp"
 
 namespace vclcheck::fuzz {
 
@@ -156,8 +156,9 @@ void link(std::string_view content) {
   std::string framed;
   append_frame(framed, Frame::Kind::Data, content);
   if (frames_in(framed) != content) std::abort();
-  for (const auto& read : std::vector<std::function<void()>>{
-           [&] { frames_in(content); }, [&] { expanded_runs(content); }, [&] { decoded<Greeting>(content); }}) {
+  for (const auto& read : std::vector<std::function<void()>>{[&] { frames_in(content); },
+                                                             [&] { expanded_runs(content); },
+                                                             [&] { decoded<Greeting>(content); }}) {
     try {
       read();
     } catch (const std::runtime_error&) {  // A refusal.

@@ -63,10 +63,10 @@ class Links(ProgramTest):
         self.assert_statuses(self.run_sizes([1, 2], *self.machine("far", "sh", "-c", chatter, "sh")), "pass pass")
 
     def test_a_lost_link_costs_one_case_and_is_no_crash(self):
-        known = self.write("known", "[[issue]]\ncase = '*n3*'\nstatus = ['error', 'crash', 'timeout']\nreason = 'no link is a known issue'")
-        for how, timeout in ("cut", 60), ("garble", 60), ("mute", 6):
+        known = self.write("known", "[[issue]]\ncase = '*'\nstatus = 'error'\nmay_pass = true\nreason = 'no link is a known issue'")
+        for how, options in ("cut", ("--known-issues", known)), ("garble", ()), ("mute", ("--timeout", 6)):
             with self.subTest(how):
-                results = self.run_sizes(range(1, 6), *self.meddled(how), "--timeout", timeout, "--known-issues", known, FAKE_FAULTS="3=hang", code=1)
+                results = self.run_sizes(range(1, 6), *self.meddled(how), *options, FAKE_FAULTS="3=hang", code=1)
                 self.assert_statuses(results, "pass pass error pass pass")
                 self.assertIn("the link to far was lost", results[2]["reason"])
                 wait_until(lambda: not self.living_workers())

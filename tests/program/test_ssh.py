@@ -47,7 +47,7 @@ class RealWorkers(OverSsh):
 
     def setUp(self):
         super().setUp()
-        self.serve(POCL_CACHE_DIR=Path.home() / ".cache/pocl/kcache", TMPDIR=self.folder)
+        self.serve(POCL_CACHE_DIR=Path.home() / ".cache/pocl/kcache", TMPDIR=self.folder, PATH=Path(sys.executable).parent)
 
     def test_results_are_those_of_this_machine_and_workers_are_copied_once(self):
         def outcomes(*where):

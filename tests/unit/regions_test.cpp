@@ -14,7 +14,7 @@ bool covers(const std::string& keys, const std::string& body) {
   const Case c = case_of(body);
   const Problem problem = prepare(c, 1);
   const KnownIssues issues = issue_with(keys);
-  return Expectation(issues, "f/c", c, {{"viennacl"}, {}}, 1, &problem).any() != nullptr;
+  return Expectation(issues, "f/c", c, {{{"viennacl"}, {}}}, 1, &problem).any() != nullptr;
 }
 
 TEST(Regions, HoldByOperationAndType) {

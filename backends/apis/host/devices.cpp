@@ -19,8 +19,7 @@ DeviceInfo host_device() {
   DeviceInfo info;
   info.id = "openmp-cpu";
   info.backend = "openmp";
-  info.name =
-      fmt::format("{}, {} threads", processor.name, omp_get_max_threads());
+  info.name = fmt::format("{}, {} threads", processor.name, omp_get_max_threads());
   info.vendor = processor.vendor;
   info.driver = fmt::format("OpenMP {}, {}", _OPENMP, VCLCHECK_COMPILER);
   info.card = "cpu";

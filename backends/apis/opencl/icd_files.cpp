@@ -55,8 +55,8 @@ Fault fault_of_library(const std::string& library) {
   std::string error;
   void* const handle = os::load_library(library, error);
   if (handle == nullptr) return {"cannot be loaded: " + error};
-  auto* const find =
-      reinterpret_cast<void* (*)(const char*)>(os::symbol_in(handle, "clGetExtensionFunctionAddress"));
+  auto* const find = reinterpret_cast<void* (*)(const char*)>(
+      os::symbol_in(handle, "clGetExtensionFunctionAddress"));
   auto* const list = reinterpret_cast<decltype(clGetPlatformIDs)*>(
       find != nullptr ? find("clIcdGetPlatformIDsKHR") : nullptr);
   if (list == nullptr) return {fmt::format("is no ICD: {} lacks clIcdGetPlatformIDsKHR", library)};

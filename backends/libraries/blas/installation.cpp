@@ -60,9 +60,10 @@ void load_paths(const std::string& paths) {
     // The routines of an earlier LAPACK, such as OpenBLAS's, must not replace those of this one.
     const bool follows_a_lapack = loaded.lapack.has_value();
     const bool follows_a_blas = loaded.blas.has_value();
-    take_from({{path},
-               "blas=PATH takes a shared object, as from Debian's libblas3 or libopenblas0",
-               (list.eof() ? RTLD_LOCAL : RTLD_GLOBAL) | (follows_a_lapack ? os::kOwnSymbolsFirst : 0)});
+    take_from(
+        {{path},
+         "blas=PATH takes a shared object, as from Debian's libblas3 or libopenblas0",
+         (list.eof() ? RTLD_LOCAL : RTLD_GLOBAL) | (follows_a_lapack ? os::kOwnSymbolsFirst : 0)});
     if (follows_a_blas && loaded.lapack && loaded.lapack->is_named_like(*loaded.blas))
       join(*loaded.lapack, *loaded.blas, follows_a_lapack);
   }

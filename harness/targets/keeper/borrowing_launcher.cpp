@@ -40,7 +40,8 @@ class BorrowedWorker final : public Launched {
       if (told && told->kind == Packet::Kind::Silence) {
         is_silent_ = told->text.empty();
       } else {
-        ending_ = told ? keeper::ending_in(told->text) : Ending{"ended with the process that kept it"};
+        ending_ =
+            told ? keeper::ending_in(told->text) : Ending{"ended with the process that kept it"};
       }
     }
     return ending_;
@@ -68,7 +69,8 @@ Descriptor socket_at(const std::string& name, int (*attach)(int, const sockaddr*
 }  // namespace
 
 BorrowingLauncher::BorrowingLauncher(const std::filesystem::path& folder, const Launcher& direct)
-    : direct_(direct), name_(fmt::format("vclcheck-keeper-{:x}", std::filesystem::hash_value(folder))) {}
+    : direct_(direct),
+      name_(fmt::format("vclcheck-keeper-{:x}", std::filesystem::hash_value(folder))) {}
 
 bool BorrowingLauncher::has(const std::string& worker) const {
   // A test has its device from that worker, and a further link to ask over would take long.

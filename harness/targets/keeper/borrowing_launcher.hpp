@@ -11,7 +11,8 @@ namespace vclcheck {
 class BorrowingLauncher final : public Launcher {
  public:
   /// All tests of the call have this folder for their results, and no other test has it.
-  explicit BorrowingLauncher(const std::filesystem::path& folder, const Launcher& direct = local_launcher());
+  explicit BorrowingLauncher(const std::filesystem::path& folder,
+                             const Launcher& direct = local_launcher());
 
   [[nodiscard]] std::string host() const override { return direct_.host(); }
   [[nodiscard]] std::string where() const override { return direct_.where(); }

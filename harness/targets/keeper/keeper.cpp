@@ -49,7 +49,8 @@ class Keeper {
  private:
   static void tell_of_end(Loan& loan) {
     if (!loan.worker || loan.end_is_told) return;
-    if (const bool is_silent = loan.worker->is_link_silent(); is_silent != std::exchange(loan.is_silent, is_silent))
+    if (const bool is_silent = loan.worker->is_link_silent();
+        is_silent != std::exchange(loan.is_silent, is_silent))
       send_packet(loan.connection, Packet::Kind::Silence, is_silent ? "" : "over");
     const std::optional<Ending> ending = loan.worker->ending({});
     if (!ending) return;

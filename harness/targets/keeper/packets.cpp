@@ -33,13 +33,16 @@ std::string packed(const Json& json) {
 }  // namespace
 
 std::string order_text(const Launcher& launcher, const Launch& launch) {
-  return packed(Json::array({launcher.is_linked() ? launcher.where() : "here", launch.worker, launch.arguments,
-                             launch.needs_scratch, launch.files.folder, launch.files.paths}));
+  return packed(Json::array({launcher.is_linked() ? launcher.where() : "here", launch.worker,
+                             launch.arguments, launch.needs_scratch, launch.files.folder,
+                             launch.files.paths}));
 }
 
 std::pair<const Launcher*, Launch> order_in(const std::string& text) {
   const Json order = Json::from_msgpack(text);
-  return {&launcher_for(order.at(0)), {order.at(1), order.at(2), {}, order.at(3), {order.at(4).get<std::string>(), order.at(5)}}};
+  return {
+      &launcher_for(order.at(0)),
+      {order.at(1), order.at(2), {}, order.at(3), {order.at(4).get<std::string>(), order.at(5)}}};
 }
 
 std::string ending_text(const Ending& ending) {

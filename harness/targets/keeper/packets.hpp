@@ -13,12 +13,12 @@ namespace vclcheck::keeper {
 
 struct Packet {
   enum class Kind : char {
-    Launch,  ///< The text is that of `order_text`.
-    Lent,             ///< With the worker's sockets, and its greeting if it has been used.
-    Ended,            ///< The text is that of `ending_text`.
+    Launch,   ///< The text is that of `order_text`.
+    Lent,     ///< With the worker's sockets, and its greeting if it has been used.
+    Ended,    ///< The text is that of `ending_text`.
     Silence,  ///< The link has fallen silent; or, with a text, is heard again.
-    Keep,             ///< The text is the greeting.
-    EndKept,          ///< It comes back if there were any.
+    Keep,     ///< The text is the greeting.
+    EndKept,  ///< It comes back if there were any.
     Quit,
   };
 

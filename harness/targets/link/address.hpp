@@ -15,7 +15,8 @@ struct Address {
   /// What gives `line` to the shell there.
   [[nodiscard]] std::vector<std::string> command(const std::string& line) const;
   /// Only for ssh. `there` is relative to the home folder.
-  [[nodiscard]] std::vector<std::string> copy_command(const std::filesystem::path& file, const std::string& there) const;
+  [[nodiscard]] std::vector<std::string> copy_command(const std::filesystem::path& file,
+                                                      const std::string& there) const;
 
   bool is_adb = false;
   std::string user;

@@ -39,10 +39,12 @@ WorkerSet workers_in(const fs::path& folder) {
   for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(folder, absent), {})) {
     const std::string file = path.filename();
     const bool is_worker = boost::starts_with(file, kWorkerStart);
-    if (!boost::all(file, boost::is_alnum() || boost::is_any_of("-.")) || (!is_worker && path.extension() != ".so"))
+    if (!boost::all(file, boost::is_alnum() || boost::is_any_of("-.")) ||
+        (!is_worker && path.extension() != ".so"))
       continue;
     hash.add(file).add(read_file(path, std::uintmax_t{1} << 31U));
-    is_worker ? void(set.files[path.stem().string().substr(kWorkerStart.size())] = file) : set.libraries.push_back(file);
+    is_worker ? void(set.files[path.stem().string().substr(kWorkerStart.size())] = file)
+              : set.libraries.push_back(file);
   }
   set.version += fmt::format("-{:012x}", hash.value() >> 16U);
   return set;
@@ -60,11 +62,13 @@ WorkerSet workers_for(const std::string& system) {
   const std::string name = preset != presets.end() ? preset->second : slug(system);
   WorkerSet set = workers_in(installation::root() / name / "libexec/vclcheck");
   if (!set.files.empty()) return set;
-  throw LinkFailure(fmt::format(
-      "it is {}, and {} has no workers for that. In vclcheck's source folder{}, build them with: {}", system,
-      set.folder.string(), preset != presets.end() ? "" : " on such a machine",
-      preset != presets.end() ? fmt::format("cmake --preset {0} && cmake --build --preset {0}", name)
-                              : "cmake -B workers -DVCLCHECK_ONLY_WORKERS=ON && cmake --build workers"));
+  throw LinkFailure(
+      fmt::format("it is {}, and {} has no workers for that. In vclcheck's source folder{}, build "
+                  "them with: {}",
+                  system, set.folder.string(), preset != presets.end() ? "" : " on such a machine",
+                  preset != presets.end()
+                      ? fmt::format("cmake --preset {0} && cmake --build --preset {0}", name)
+                      : "cmake -B workers -DVCLCHECK_ONLY_WORKERS=ON && cmake --build workers"));
 }
 
 class AddressedMachine final : public Machine {
@@ -79,15 +83,18 @@ class AddressedMachine final : public Machine {
     return names;
   }
 
-  std::vector<std::string> relay_command(const std::string& worker, const IsCancelled& is_cancelled) override {
+  std::vector<std::string> relay_command(const std::string& worker,
+                                         const IsCancelled& is_cancelled) override {
     const std::lock_guard lock(mutex_);
     const WorkerSet& set = fitting_set(is_cancelled);
     if (set.files.count(worker) == 0) throw LinkFailure("there is no " + worker + " worker for it");
     const std::string& file = set.files.at(worker);
     install(file, is_cancelled);
     for (const std::string& library : set.libraries) install(library, is_cancelled);
-    if (is_windows_) return address_.command(fmt::format("{} {}", windows_path(file), kRelayArgument));
-    return script(fmt::format(R"({}; exec "$d/{}/{}" {})", enter_folder(), set.version, file, kRelayArgument));
+    if (is_windows_)
+      return address_.command(fmt::format("{} {}", windows_path(file), kRelayArgument));
+    return script(fmt::format(R"({}; exec "$d/{}/{}" {})", enter_folder(), set.version, file,
+                              kRelayArgument));
   }
 
  private:
@@ -101,16 +108,19 @@ class AddressedMachine final : public Machine {
     return fmt::format(
         R"(d="{}"; umask 077; mkdir -p "$d"; )"
         R"(if [ -O "$d" ]; then :; else echo "$d is no folder of this user"; exit 1; fi)",
-        address_.is_adb ? "${TMPDIR:-/data/local/tmp}/vclcheck" : "${XDG_CACHE_HOME:-$HOME/.cache}/vclcheck");
+        address_.is_adb ? "${TMPDIR:-/data/local/tmp}/vclcheck"
+                        : "${XDG_CACHE_HOME:-$HOME/.cache}/vclcheck");
   }
 
   /// In the home folder, which is private.
   [[nodiscard]] std::string windows_path(const std::string& file) const {
-    return fmt::format(R"(.\.vclcheck\{}{}{})", set_.value().version, file.empty() ? "" : "\\", file);
+    return fmt::format(R"(.\.vclcheck\{}{}{})", set_.value().version, file.empty() ? "" : "\\",
+                       file);
   }
 
   /// The lines that begin with the mark, without it. A login script may print any others.
-  static std::vector<std::string> answers_to(const std::vector<std::string>& command, const IsCancelled& is_cancelled,
+  static std::vector<std::string> answers_to(const std::vector<std::string>& command,
+                                             const IsCancelled& is_cancelled,
                                              std::string input = "") {
     Conduit conduit(command);
     const std::string output = conduit.output_for(std::move(input), is_cancelled);
@@ -123,17 +133,19 @@ class AddressedMachine final : public Machine {
   }
 
   std::string ask_for_system(const IsCancelled& is_cancelled) {
-    const std::string listing = fmt::format(
-        R"(s=$(uname -s); if [ -x /system/bin/linker64 ]; then s=Android; fi; {}; )"
-        R"(echo {} $s $(uname -m); cd "$d"; for f in */*; do echo {} "$f"; done)",
-        enter_folder(), kAnswer, kAnswer);
+    const std::string listing =
+        fmt::format(R"(s=$(uname -s); if [ -x /system/bin/linker64 ]; then s=Android; fi; {}; )"
+                    R"(echo {} $s $(uname -m); cd "$d"; for f in */*; do echo {} "$f"; done)",
+                    enter_folder(), kAnswer, kAnswer);
     try {
       const std::vector<std::string> answers = answers_to(script(listing), is_cancelled);
       present_.insert(answers.begin() + 1, answers.end());
       if (!boost::contains(answers.front(), "_NT")) return answers.front();
     } catch (const LinkFailure& failure) {
       // Only ssh itself fails with that code.
-      if (address_.is_adb || !boost::contains(failure.what(), "exited with") || boost::contains(failure.what(), "code 255")) throw;
+      if (address_.is_adb || !boost::contains(failure.what(), "exited with") ||
+          boost::contains(failure.what(), "code 255"))
+        throw;
       try {
         return ask_windows(is_cancelled);
       } catch (const LinkFailure&) {
@@ -145,7 +157,10 @@ class AddressedMachine final : public Machine {
 
   std::string ask_windows(const IsCancelled& is_cancelled) {
     std::string system =
-        answers_to(address_.command(fmt::format("cmd /c echo {} %OS% %PROCESSOR_ARCHITECTURE%", kAnswer)), is_cancelled).front();
+        answers_to(
+            address_.command(fmt::format("cmd /c echo {} %OS% %PROCESSOR_ARCHITECTURE%", kAnswer)),
+            is_cancelled)
+            .front();
     is_windows_ = true;
     present_.clear();
     return system;
@@ -159,8 +174,8 @@ class AddressedMachine final : public Machine {
   /// A file gets its name only when it is whole, as another desk may look for it meanwhile.
   void install(const std::string& file, const IsCancelled& is_cancelled) {
     const WorkerSet& set = set_.value();
-    const std::string name = set.version + "/" + file;
-    if (present_.count(name) != 0) return;
+    const std::string path = set.version + "/" + file;
+    if (present_.count(path) != 0) return;
     if (is_windows_) {
       install_on_windows(file, is_cancelled);
     } else {
@@ -168,21 +183,25 @@ class AddressedMachine final : public Machine {
       const std::string text = fmt::format(
           R"({0}; mkdir -p "$d/{1}"; f="$d/{2}"; cat > "$f.$$" && [ $(wc -c < "$f.$$") -eq {3} ] && )"
           R"(chmod 700 "$f.$$" && mv -f "$f.$$" "$f" && echo {4} done; rm -f "$f.$$")",
-          enter_folder(), set.version, name, content.size(), kAnswer);
+          enter_folder(), set.version, path, content.size(), kAnswer);
       answers_to(script(text), is_cancelled, std::move(content));
     }
-    present_.insert(name);
+    present_.insert(path);
   }
 
   /// Its shells have nothing that copies their input.
   void install_on_windows(const std::string& file, const IsCancelled& is_cancelled) const {
-    const auto run = [&](const std::vector<std::string>& command) { return Conduit(command).output_for("", is_cancelled); };
+    const auto run = [&](const std::vector<std::string>& command) {
+      return Conduit(command).output_for("", is_cancelled);
+    };
     const std::string path = windows_path(file);
-    const auto is_there = address_.command(fmt::format("cmd /c if exist {} echo {}", path, kAnswer));
+    const auto is_there =
+        address_.command(fmt::format("cmd /c if exist {} echo {}", path, kAnswer));
     if (boost::contains(run(is_there), kAnswer)) return;
     const std::string part = fmt::format("{}.{}", path, ::getpid());
     run(address_.command("cmd /c mkdir " + windows_path("")));
-    Conduit copy(address_.copy_command(set_.value().folder / file, boost::replace_all_copy(part, "\\", "/")));
+    Conduit copy(address_.copy_command(set_.value().folder / file,
+                                       boost::replace_all_copy(part, "\\", "/")));
     const std::string outcome = copy.last_words(copy.output_for("", is_cancelled));
     if (!boost::contains(outcome, "exited with code 0")) throw LinkFailure(outcome);
     run(address_.command(fmt::format("cmd /c move /y {} {}", part, path)));

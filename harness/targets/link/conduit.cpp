@@ -16,7 +16,8 @@ constexpr std::size_t kKeptComplaints = 2000;
 /// Gives the command's end. Ours never waits.
 Descriptor make_pipe(Descriptor& own, bool command_reads) {
   std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw std::system_error(errno, std::generic_category(), "pipe");
   if (!command_reads) std::swap(ends[0], ends[1]);
   own = Descriptor(ends[1]);
   ::fcntl(own.get(), F_SETFL, O_NONBLOCK);
@@ -35,7 +36,8 @@ std::string_view read_some(Descriptor& pipe, std::string& room) {
 
 Conduit::Conduit(const std::vector<std::string>& command) try
     : program_(fs::path(command.at(0)).filename()), piece_(kPipeBytes, '\0') {
-  const std::array<Descriptor, 3> theirs{make_pipe(input_, true), make_pipe(output_, false), make_pipe(errors_, false)};
+  const std::array<Descriptor, 3> theirs{make_pipe(input_, true), make_pipe(output_, false),
+                                         make_pipe(errors_, false)};
   process_.emplace(command, ChildProcess::Streams{{STDIN_FILENO, theirs[0].get()},
                                                   {STDOUT_FILENO, theirs[1].get()},
                                                   {STDERR_FILENO, theirs[2].get()}});
@@ -89,7 +91,8 @@ std::string Conduit::output_for(std::string input, const IsCancelled& is_cancell
     if (std::exchange(has_ended, ending().has_value()) && piece.empty()) break;
     output += piece;
     if (unsent.size() < before) last_progress = std::chrono::steady_clock::now();
-    if (is_cancelled() || output.size() > kMostOutput || std::chrono::steady_clock::now() - last_progress > kPatience)
+    if (is_cancelled() || output.size() > kMostOutput ||
+        std::chrono::steady_clock::now() - last_progress > kPatience)
       throw LinkFailure(fmt::format("{} did not finish within {} s", program_, kPatience.count()));
   }
   return output;

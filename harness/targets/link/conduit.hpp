@@ -20,7 +20,8 @@ class Conduit {
 
   /// What `poll` must watch before `move` is worth a call.
   [[nodiscard]] std::array<pollfd, 3> watched(bool reads = true) const;
-  /// Writes some of `unsent` without waiting, and gives what has arrived. That lasts until the next call.
+  /// Writes some of `unsent` without waiting, and gives what has arrived. That lasts until the next
+  /// call.
   std::string_view move(bool reads = true);
 
   [[nodiscard]] bool is_open() const { return output_.get() >= 0; }

@@ -12,19 +12,24 @@ namespace {
 
 class DescribedMachine final : public Machine {
  public:
-  DescribedMachine(std::string its_name, const fs::path& file, std::vector<std::string> command, std::string workers)
-      : Machine(std::move(its_name), file), command_(std::move(command)), workers_(std::move(workers)) {}
+  DescribedMachine(std::string its_name, const fs::path& file, std::vector<std::string> command,
+                   std::string workers)
+      : Machine(std::move(its_name), file),
+        command_(std::move(command)),
+        workers_(std::move(workers)) {}
 
   std::optional<std::vector<std::string>> workers(const IsCancelled& /*is_cancelled*/) override {
     return std::nullopt;
   }
 
-  std::vector<std::string> relay_command(const std::string& worker, const IsCancelled& /*is_cancelled*/) override {
+  std::vector<std::string> relay_command(const std::string& worker,
+                                         const IsCancelled& /*is_cancelled*/) override {
     std::string path = workers_ + "vclcheck-worker-" + worker;
     // Unlike an emulator, these join their words for a shell.
     const std::string program = command_.empty() ? "" : fs::path(command_.front()).filename();
     if ((program == "ssh" || program == "adb") && workers_.back() == '/')
-      path = boost::starts_with(path, "~/") ? "~/" + shell_quoted(path.substr(2)) : shell_quoted(path);
+      path =
+          boost::starts_with(path, "~/") ? "~/" + shell_quoted(path.substr(2)) : shell_quoted(path);
     std::vector<std::string> words = command_;
     words.insert(words.end(), {path, kRelayArgument});
     return words;
@@ -41,7 +46,8 @@ std::unique_ptr<Machine> described_machine(const std::string& path) {
   const TomlFile file(read_file(path, TomlFile::kMaxBytes), path);
   const toml::table& table = file.root();
   file.allow_only(table, {"name", "command", "workers"});
-  const std::string name = table.contains("name") ? file.text(table, "name") : file.path().stem().stem().string();
+  const std::string name =
+      table.contains("name") ? file.text(table, "name") : file.path().stem().stem().string();
   if (name != printable(name) || boost::contains(name, "\n"))
     file.refuse(table, "name", "must be one line of plain text");
   if (!table["command"].is_array()) {
@@ -58,7 +64,8 @@ std::unique_ptr<Machine> described_machine(const std::string& path) {
   if (std::error_code unreadable; fs::is_directory(whole.parent_path() / workers, unreadable))
     workers = whole.parent_path() / workers;
   if (workers.front() == '-') workers.insert(0, "./");
-  const char separator = boost::contains(workers, "\\") && !boost::contains(workers, "/") ? '\\' : '/';
+  const char separator =
+      boost::contains(workers, "\\") && !boost::contains(workers, "/") ? '\\' : '/';
   if (workers.back() != separator) workers += separator;
   return std::make_unique<DescribedMachine>(name, whole, std::move(command), std::move(workers));
 }

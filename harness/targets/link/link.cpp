@@ -13,7 +13,8 @@ constexpr std::chrono::seconds kLongestSilence(20);
 
 }  // namespace
 
-Link::Link(const std::vector<std::string>& command, const IsCancelled& is_cancelled) try : conduit_(command) {
+Link::Link(const std::vector<std::string>& command, const IsCancelled& is_cancelled) try
+    : conduit_(command) {
   // Nothing is sent before this, as a login script might read it.
   std::optional<Frame> first;
   while (!(first = next_frame())) {
@@ -24,9 +25,10 @@ Link::Link(const std::vector<std::string>& command, const IsCancelled& is_cancel
   is_greeted_ = true;
 } catch (const LinkFailure& failure) {
   if (!boost::contains(failure.what(), "This program is started by vclcheck")) throw;
-  throw LinkFailure(fmt::format(
-      "its workers are of another version of vclcheck: they have an older protocol, and this program has protocol {}",
-      kProtocolVersion));
+  throw LinkFailure(
+      fmt::format("its workers are of another version of vclcheck: they have an older protocol, "
+                  "and this program has protocol {}",
+                  kProtocolVersion));
 } catch (const std::runtime_error& error) {
   throw LinkFailure(std::string("its greeting is corrupt: ") + error.what());
 }
@@ -54,7 +56,8 @@ void Link::tick(std::vector<pollfd> others, bool reads) {
   reader_.add(piece);
   if (!reads || (is_greeted_ && !piece.empty())) listen_anew();
   const std::chrono::seconds patience = is_greeted_ ? kLongestSilence : Conduit::kPatience;
-  if (silence() > patience) throw LinkFailure(fmt::format("it gave no sign of life for {} s", patience.count()));
+  if (silence() > patience)
+    throw LinkFailure(fmt::format("it gave no sign of life for {} s", patience.count()));
 }
 
 std::optional<Frame> Link::next_frame() try {

@@ -27,7 +27,9 @@ class Link {
     return std::chrono::steady_clock::now() - last_heard_;
   }
   /// Whether a further worker can start on it.
-  [[nodiscard]] bool is_fresh() const { return silence() < kRelayPatience / 3 && !conduit_.ending(); }
+  [[nodiscard]] bool is_fresh() const {
+    return silence() < kRelayPatience / 3 && !conduit_.ending();
+  }
   /// The relay says nothing while it has no worker.
   void listen_anew() { last_heard_ = std::chrono::steady_clock::now(); }
 

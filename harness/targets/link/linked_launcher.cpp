@@ -30,8 +30,10 @@ class LinkedLauncher final : public Launcher {
 
   [[nodiscard]] std::unique_ptr<Launched> launch(const Launch& launch) const override {
     const std::string& worker = launch.worker;
-    return linked_worker(launch, {[this, worker](const IsCancelled& is_cancelled) { return link_to(worker, is_cancelled); },
-                                  [this, worker](std::unique_ptr<Link> link) { keep(worker, std::move(link)); }});
+    return linked_worker(
+        launch,
+        {[this, worker](const IsCancelled& is_cancelled) { return link_to(worker, is_cancelled); },
+         [this, worker](std::unique_ptr<Link> link) { keep(worker, std::move(link)); }});
   }
 
  private:
@@ -61,7 +63,9 @@ class LinkedLauncher final : public Launcher {
       try {
         keep(worker, link_to(worker, is_interrupted));
       } catch (const LinkFailure& failure) {
-        if (!boost::contains(failure.what(), "exited with") || boost::contains(failure.what(), "code 255")) throw;
+        if (!boost::contains(failure.what(), "exited with") ||
+            boost::contains(failure.what(), "code 255"))
+          throw;
         if (!first) first = failure;
       }
     }
@@ -78,10 +82,12 @@ class LinkedLauncher final : public Launcher {
 };
 
 std::unique_ptr<Machine> machine_at(const std::string& where) {
-  if (boost::istarts_with(where, "ssh://") || boost::istarts_with(where, "adb://")) return addressed_machine(where);
+  if (boost::istarts_with(where, "ssh://") || boost::istarts_with(where, "adb://"))
+    return addressed_machine(where);
   if (is_host_file(where)) return described_machine(where);
-  throw InputError("--on takes here, ssh://[USER@]HOST[:PORT], adb://SERIAL or a *.host.toml file, not '" +
-                   printable(where) + "'");
+  throw InputError(
+      "--on takes here, ssh://[USER@]HOST[:PORT], adb://SERIAL or a *.host.toml file, not '" +
+      printable(where) + "'");
 }
 
 }  // namespace

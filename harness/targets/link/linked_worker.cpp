@@ -17,7 +17,8 @@ using Kind = Frame::Kind;
 /// The files keep their places around the library's folder, also those above it.
 Order order_for(const Launch& launch) {
   constexpr std::uintmax_t kMostFileBytes = std::uintmax_t{256} << 20U;
-  Order order{launch.arguments, launch.surroundings.tool, launch.surroundings.preload, launch.needs_scratch};
+  Order order{launch.arguments, launch.surroundings.tool, launch.surroundings.preload,
+              launch.needs_scratch};
   if (launch.files.folder.empty()) return order;
   std::ptrdiff_t depth = 0;
   for (const fs::path& path : launch.files.paths)
@@ -26,7 +27,8 @@ Order order_for(const Launch& launch) {
   for (; depth > 0; --depth) folder /= "below";
   order.folder = folder;
   for (const fs::path& path : launch.files.paths)
-    order.files.push_back({(folder / path).lexically_normal(), read_file(launch.files.folder / path, kMostFileBytes)});
+    order.files.push_back({(folder / path).lexically_normal(),
+                           read_file(launch.files.folder / path, kMostFileBytes)});
   return order;
 }
 
@@ -44,7 +46,8 @@ struct Outlet {
   void pour() {
     while (!pieces.empty()) {
       std::string& piece = pieces.front();
-      const ssize_t sent = ::send(socket.get(), piece.data(), piece.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+      const ssize_t sent =
+          ::send(socket.get(), piece.data(), piece.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
       if (sent < 0 && (errno == EAGAIN || errno == EINTR)) return;
       const std::size_t gone = sent < 0 ? piece.size() : static_cast<std::size_t>(sent);
       bytes -= gone;
@@ -72,7 +75,8 @@ class LinkedWorker final : public Launched {
   }
 
   [[nodiscard]] std::optional<Ending> ending(std::chrono::milliseconds patience) const override {
-    return ending_.wait_for(patience) == std::future_status::ready ? std::optional(ending_.get()) : std::nullopt;
+    return ending_.wait_for(patience) == std::future_status::ready ? std::optional(ending_.get())
+                                                                   : std::nullopt;
   }
 
   [[nodiscard]] bool is_link_silent() const override { return is_silent_; }
@@ -103,7 +107,9 @@ class LinkedWorker final : public Launched {
   }
 
   [[nodiscard]] std::vector<pollfd> watched(bool takes_requests) const {
-    return {answers_.watched(), prints_.watched(), {takes_requests ? answers_.socket.get() : -1, POLLIN, 0}};
+    return {answers_.watched(),
+            prints_.watched(),
+            {takes_requests ? answers_.socket.get() : -1, POLLIN, 0}};
   }
 
   /// A few bytes on the link can stand for many, so frames are taken only while there is room.
@@ -134,9 +140,11 @@ class LinkedWorker final : public Launched {
         link.send(Kind::Stop);
         deadline = std::chrono::steady_clock::now() + std::chrono::seconds(is_silent_ ? 0 : 5);
       }
-      if (deadline && std::chrono::steady_clock::now() >= *deadline) throw LinkFailure("the worker did not end");
+      if (deadline && std::chrono::steady_clock::now() >= *deadline)
+        throw LinkFailure("the worker did not end");
       if (has_requests_ && !link.is_congested()) {
-        if (const std::string_view piece = take_requests(); !piece.empty()) link.send(Kind::Data, piece);
+        if (const std::string_view piece = take_requests(); !piece.empty())
+          link.send(Kind::Data, piece);
         if (!has_requests_) link.send(Kind::EndOfData);
       }
       link.tick(watched(has_requests_ && !link.is_congested()), has_room());

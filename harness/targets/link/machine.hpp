@@ -22,7 +22,8 @@ class Machine {
   virtual std::optional<std::vector<std::string>> workers(const IsCancelled& is_cancelled) = 0;
 
   /// What starts this worker there as a relay.
-  virtual std::vector<std::string> relay_command(const std::string& worker, const IsCancelled& is_cancelled) = 0;
+  virtual std::vector<std::string> relay_command(const std::string& worker,
+                                                 const IsCancelled& is_cancelled) = 0;
 
   const std::string name;
   const std::string option;

@@ -31,7 +31,8 @@ class EntryBinding final : public Binding {
       Domain& domain = found.emplace_back(Domain{entry->types, entry->where});
       for (const auto& [key, type] : entry->own_types.values)
         domain.conditions.push_back({key, {type}});
-      if (entry->receives("a.starts") && declares(operation, kSparseFormat) && !entry->knows(kSparseFormat))
+      if (entry->receives("a.starts") && declares(operation, kSparseFormat) &&
+          !entry->knows(kSparseFormat))
         domain.conditions.push_back({kSparseFormat, {std::string("csr")}});
     }
     return found;

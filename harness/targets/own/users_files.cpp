@@ -63,7 +63,8 @@ UsersFiles files_to_send(const Library& library) {
   Collector collector(fs::absolute(library.path).parent_path());
   for (const Entry& entry : library.entries) {
     for (const std::string& word : entry.command) collector.add(word);
-    if (entry.kernel) collector.add_headers_of(entry.kernel->source_name, include_folders(*entry.kernel));
+    if (entry.kernel)
+      collector.add_headers_of(entry.kernel->source_name, include_folders(*entry.kernel));
   }
   return collector.files();
 }

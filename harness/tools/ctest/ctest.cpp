@@ -38,13 +38,16 @@ std::optional<std::string> lack_of_whole_call(const CtestEndOptions& options) {
       devices.push_back(report.targets[result.target].device);
       break;
     }
-    if (has_pass && !options.asks_each_machine && !(options.requires_gpu && lack_of_gpu(devices, {}, ""))) return std::nullopt;
+    if (has_pass && !options.asks_each_machine &&
+        !(options.requires_gpu && lack_of_gpu(devices, {}, "")))
+      return std::nullopt;
     remarks.merge(std::move(report));
   }
   const std::string no_pass = "no case passed in the tests that were selected";
   if (!has_pass) return no_pass;
   for (const std::string& host : remarks.hosts()) {
-    if (options.asks_each_machine && hosts_with_pass.count(host) == 0) return fmt::format("on {}, {}", host, no_pass);
+    if (options.asks_each_machine && hosts_with_pass.count(host) == 0)
+      return fmt::format("on {}, {}", host, no_pass);
   }
   return options.requires_gpu ? lack_of_gpu(devices, remarks.unusable, "") : std::nullopt;
 }

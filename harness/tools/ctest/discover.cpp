@@ -77,7 +77,8 @@ class TestList {
     if (plan.known_issues.ignored) arguments.emplace_back("--no-known-issues");
     if (plan.known_issues.strict_xpass) arguments.emplace_back("--strict-xpass");
     if (options_.measurements) arguments.emplace_back("--measurements");
-    Labels labels{device.backend, device.id, vendor_label(device), machine.is_linked() ? ctest_label(machine.host()) : ""};
+    Labels labels{device.backend, device.id, vendor_label(device),
+                  machine.is_linked() ? ctest_label(machine.host()) : ""};
     for (const std::string& label : file_labels) labels.insert(ctest_label(label));
     if (!target.choice.is_default()) {
       arguments.insert(arguments.end(), {"--library", target.choice.option});
@@ -99,7 +100,8 @@ class TestList {
     }
     // The closing test then asks that some case passed there.
     if (!remarks && absence.machine->is_linked())
-      remarks.emplace().runs.emplace_back(Run::begin(options_.plan.seed)).machines = {absence.machine->host()};
+      remarks.emplace().runs.emplace_back(Run::begin(options_.plan.seed)).machines = {
+          absence.machine->host()};
     add_message(absence.text(), absence.why, remarks,
                 {absence.backend, library.is_default() ? "" : ctest_label(library.name)});
   }
@@ -111,8 +113,8 @@ class TestList {
     if (!obstacle.problem.empty()) remarks.problems = {obstacle.problem};
     Labels labels = labels_of_backend(entry.backend);
     if (const Vendor* vendor = vendor_named_in(entry.text())) labels.insert(vendor->label);
-    add_message(entry.text(entry.host == host_name() ? "" : "@" + entry.host), obstacle.problem.empty() ? entry.message : obstacle.problem, remarks,
-                labels);
+    add_message(entry.text(entry.host == host_name() ? "" : "@" + entry.host),
+                obstacle.problem.empty() ? entry.message : obstacle.problem, remarks, labels);
   }
 
   void add_unchecked(const DeviceInfo& device) {

@@ -10,7 +10,8 @@ namespace vclcheck {
 BreakdownProbe::BreakdownProbe(const Plan& plan, std::size_t target)
     : plan_(plan),
       target_(target),
-      guarded_(Replayer::Role::Suspect, plan.targets.at(target).device, plan.timeout, &plan.targets.at(target)) {}
+      guarded_(Replayer::Role::Suspect, plan.targets.at(target).device, plan.timeout,
+               &plan.targets.at(target)) {}
 
 std::optional<Failure> BreakdownProbe::shown_by(const NamedCase& named) try {
   const BoundTarget& target = plan_.targets[target_];

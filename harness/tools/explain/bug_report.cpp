@@ -63,7 +63,8 @@ std::string report_text(const Inquiry& inquiry, const Explanation& explanation,
       "# {} in {} ({}){}\n\n", symptom == symptoms.end() ? "A wrong result" : symptom->second,
       result.op, result.type,
       explanation.kernel.empty() ? "" : ", from the kernel `" + explanation.kernel + "`");
-  text += verbatim(result.case_id + '\n' + published(result.reason, inquiry.target.host)) + frequency.text() + "\n\n";
+  text += verbatim(result.case_id + '\n' + published(result.reason, inquiry.target.host)) +
+          frequency.text() + "\n\n";
   text += "## Versions\n\n" + verbatim(versions_text(inquiry.target));
   text += "## Evidence\n\n" + verbatim("- " + boost::join(explanation.evidence, "\n- ") +
                                        "\n\nBlame: " + blame_text(inquiry, explanation));

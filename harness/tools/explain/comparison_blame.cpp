@@ -99,8 +99,10 @@ Explanation explain_by_comparison(const Inquiry& inquiry) {
   found.host = inquiry.target.host;
   const bool is_cuda = inquiry.target.device.backend == "cuda";
   found.note(inquiry.target.device.backend == "opencl"
-                 ? "On that machine, explain locates no launch: its recorder runs only on Linux, and under no emulator."
-                 : fmt::format("On {}, explain locates no launch: it records only OpenCL.", is_cuda ? "CUDA" : "the host"));
+                 ? "On that machine, explain locates no launch: its recorder runs only on Linux, "
+                   "and under no emulator."
+                 : fmt::format("On {}, explain locates no launch: it records only OpenCL.",
+                               is_cuda ? "CUDA" : "the host"));
   const Peers peers = ask_peers(inquiry, found);
   const Sanitized sanitized = is_cuda ? ask_sanitizer(inquiry, found) : Sanitized::Unchecked;
   if (sanitized == Sanitized::Faulty) {

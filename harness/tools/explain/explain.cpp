@@ -98,7 +98,7 @@ void explain_and_save(const Plan& plan, const Shrunk& smallest, const ExplainOpt
                           target, plan.seed, failure.examination.trial.problem.get());
   const Inquiry inquiry{failure, target, plan.timeout, options.witnesses, known.blaming_library()};
   Explanation explanation = can_record(target, plan.timeout) ? explain_on_opencl(inquiry)
-                                                              : explain_by_comparison(inquiry);
+                                                             : explain_by_comparison(inquiry);
   if (const KnownIssue* finding = known.any())
     explanation.note("The case meets a defect of docs/findings.md: " + finding->reason + ".");
   const Frequency frequency = frequency_of(inquiry);

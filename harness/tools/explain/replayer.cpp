@@ -17,7 +17,9 @@ void Replayer::start() {
     worker_ =
         std::make_unique<Worker>(Launch{"steps", {}, under_oclgrind(role_ == Role::Oclgrind)});
   } else {
-    worker_ = std::make_unique<Worker>(Launch{"steps", {device_.id}, {}, false, beside_->choice.files}, nullptr, *beside_->launcher);
+    worker_ =
+        std::make_unique<Worker>(Launch{"steps", {device_.id}, {}, false, beside_->choice.files},
+                                 nullptr, *beside_->launcher);
   }
   device_ = worker_->inventory(timeout_).devices.at(0);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/targets/oclgrind.hpp"
 #include "harness/targets/bound_target.hpp"
+#include "harness/targets/oclgrind.hpp"
 #include "harness/tools/explain/discrepancy.hpp"
 
 namespace vclcheck {

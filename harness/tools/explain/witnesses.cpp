@@ -58,7 +58,9 @@ bool is_same_kernel(const Step& a, const Step& b) {
 
 std::vector<DeviceInfo> opencl_devices(const Inquiry& inquiry) {
   const BoundTarget& target = inquiry.target;
-  return discover_targets({target.choice}, selection_on(*target.launcher, inquiry.timeout, {"opencl"})).devices();
+  return discover_targets({target.choice},
+                          selection_on(*target.launcher, inquiry.timeout, {"opencl"}))
+      .devices();
 }
 
 std::vector<Replayer> witnesses_among(const std::vector<DeviceInfo>& devices,
@@ -76,7 +78,8 @@ std::vector<Replayer> witnesses_among(const std::vector<DeviceInfo>& devices,
       witnesses.emplace_back(Role::Witness, device, inquiry.timeout, &inquiry.target);
     }
   }
-  if (names_suspect) witnesses.emplace_back(Role::Unoptimised, suspect, inquiry.timeout, &inquiry.target);
+  if (names_suspect)
+    witnesses.emplace_back(Role::Unoptimised, suspect, inquiry.timeout, &inquiry.target);
   return witnesses;
 }
 

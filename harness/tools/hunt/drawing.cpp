@@ -131,6 +131,7 @@ class Drawer {
 
   template <typename T>
   T one_of(const std::vector<T>& all) {
+    if (all.empty()) throw CaseError("op", "nothing suits the parameters that were drawn");
     return all.at(random_.below(all.size()));
   }
 

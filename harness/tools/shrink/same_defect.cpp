@@ -10,7 +10,8 @@ namespace vclcheck {
 std::optional<BoundTarget> host_target(const BoundTarget& target, Seconds timeout) {
   if (target.device.backend == "openmp" || !target.choice.is_one_code) return std::nullopt;
   const std::vector<BoundTarget> found =
-      discover_targets({target.choice}, selection_on(*target.launcher, timeout, {"openmp"})).targets;
+      discover_targets({target.choice}, selection_on(*target.launcher, timeout, {"openmp"}))
+          .targets;
   return found.empty() ? std::nullopt : std::optional(found.front());
 }
 

@@ -102,7 +102,8 @@ std::vector<Budget> MemoryWish::budgets(const std::vector<BoundTarget>& targets)
   for (const BoundTarget& target : targets) {
     const DeviceInfo& device = target.device;
     const bool is_guest = uses_host_memory(target);
-    std::uint64_t whole = is_guest ? target.launcher->spare_memory() / guests[target.host] : device.memory_bytes;
+    std::uint64_t whole =
+        is_guest ? target.launcher->spare_memory() / guests[target.host] : device.memory_bytes;
     if (device.memory_bytes > 0) whole = std::min(whole, device.memory_bytes);
     const double usual = is_guest ? kDefaultShareOfHost : kDefaultShareOfCard;
     const double share = text_.empty() ? usual : share_;

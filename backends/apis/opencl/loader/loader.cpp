@@ -28,7 +28,8 @@ const Loaded& loaded() {
       if (void* library = os::load_library(name, error, true)) return Loaded{library};
       if (reason.empty() || std::filesystem::exists(name)) reason = error;
     }
-    return Loaded{nullptr, "the OpenCL ICD loader (" + names.front() + ") is not installed: " + reason};
+    return Loaded{nullptr,
+                  "the OpenCL ICD loader (" + names.front() + ") is not installed: " + reason};
   }();
   return found;
 }
@@ -36,7 +37,8 @@ const Loaded& loaded() {
 void* function_named(const char* name) {
   if (loaded().library == nullptr) throw std::runtime_error(loaded().lack);
   void* const function = os::interposable_symbol_in(loaded().library, name);
-  if (function == nullptr) throw std::runtime_error(std::string("the OpenCL library lacks ") + name);
+  if (function == nullptr)
+    throw std::runtime_error(std::string("the OpenCL library lacks ") + name);
   return function;
 }
 
@@ -60,10 +62,12 @@ struct Signature<Returned(Parameters...)> {
 // NOLINTBEGIN(bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name)
 #define SIGNATURE(name) vclcheck::opencl::Signature<decltype(name)>
 #define PARAMETER(z, index, name) SIGNATURE(name)::Parameter<index> a##index
-#define HAND_ON(name, count) \
-  extern "C" VCLCHECK_REPLACEABLE SIGNATURE(name)::Result name(BOOST_PP_ENUM(count, PARAMETER, name)) { \
-    static auto* const function = reinterpret_cast<decltype(name)*>(vclcheck::opencl::function_named(#name)); \
-    return function(BOOST_PP_ENUM_PARAMS(count, a)); \
+#define HAND_ON(name, count)                                                        \
+  extern "C" VCLCHECK_REPLACEABLE SIGNATURE(name)::Result name(                     \
+      BOOST_PP_ENUM(count, PARAMETER, name)) {                                      \
+    static auto* const function =                                                   \
+        reinterpret_cast<decltype(name)*>(vclcheck::opencl::function_named(#name)); \
+    return function(BOOST_PP_ENUM_PARAMS(count, a));                                \
   }
 
 HAND_ON(clBuildProgram, 6)
