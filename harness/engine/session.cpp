@@ -31,6 +31,20 @@ std::string not_built(const KernelRun& launch) {
   return "not run: " + launch.source_name + " does not compile";
 }
 
+/// A driver takes a while to let go of a process. The future waits for that when it is destroyed.
+template <typename Process>
+std::future<void> ended_meanwhile(std::unique_ptr<Process> process) {
+  return std::async(std::launch::async,
+                    [doomed = std::move(process)]() mutable { doomed.reset(); });
+}
+
+template <typename Process>
+void end_all(std::vector<std::unique_ptr<Process>>& processes) {
+  std::vector<std::future<void>> ending;
+  for (std::unique_ptr<Process>& process : std::exchange(processes, {}))
+    ending.push_back(ended_meanwhile(std::move(process)));
+}
+
 }  // namespace
 
 Response Session::exchange(const Request& request) {
@@ -53,9 +67,13 @@ void Session::launch_idle(std::size_t workers) {
 
 void Session::take_device() {
   if (card_serves_one_) aside_.reset();
-  if (launched_ahead_.empty()) launched_ahead_.push_back(target_.launch(surroundings_, observer_));
-  post_ = std::make_unique<Post>(std::move(launched_ahead_.back()));
-  launched_ahead_.pop_back();
+  const bool takes_spare = is_in_quarantine_ && has_room_for_spares();
+  std::vector<std::unique_ptr<Worker>>& ready = takes_spare ? spares_ : launched_ahead_;
+  // Cases that break their worker come in rows, and each would wait for the driver's start.
+  while (ready.size() < 1 + (takes_spare ? wanted_colleagues_ : 0))
+    ready.push_back(target_.launch(surroundings_, observer_));
+  post_ = std::make_unique<Post>(std::move(ready.front()));
+  ready.erase(ready.begin());
   target_.await(post_->worker(), timeout_);
 }
 
@@ -70,9 +88,15 @@ void Session::enlist_colleagues() {
 }
 
 void Session::dismiss_colleagues() {
-  colleagues_.clear();
-  launched_ahead_.clear();
+  end_all(colleagues_);
+  end_all(launched_ahead_);
   cases_alone_ = 0;
+}
+
+void Session::free_the_card() {
+  dismiss_colleagues();
+  end_all(spares_);
+  ending_.clear();
 }
 
 /// They start while the next cases run.
@@ -84,9 +108,10 @@ void Session::recall_colleagues() {
 
 /// Whether there were idle workers, which may have held the card.
 bool Session::make_room() {
-  const bool had_others = aside_ || !colleagues_.empty() || !launched_ahead_.empty();
+  const bool had_others =
+      aside_ || !spares_.empty() || !colleagues_.empty() || !launched_ahead_.empty();
   post_.reset();
-  dismiss_colleagues();
+  free_the_card();
   card_serves_one_ = card_serves_one_ || had_others;
   return target_.launcher->end_kept_workers() || had_others;
 }
@@ -163,7 +188,7 @@ Answer Session::answer_to(const Trial& trial, const std::vector<Trial>& followin
   }
   if (needs_all_of(target_.device, *trial.request)) {
     aside_.reset();
-    dismiss_colleagues();
+    free_the_card();
   }
   return {target_, trial, exchange(*trial.request), std::launch::deferred};
 }
@@ -243,6 +268,8 @@ Attempt Session::attempt(const Trial& trial) {
 }
 
 void Session::discard_worker() {
+  if (post_ && is_in_quarantine_ && has_room_for_spares())
+    ending_.push_back(ended_meanwhile(std::move(post_)));
   post_.reset();
   if (!is_in_quarantine_) dismiss_colleagues();
 }
@@ -269,9 +296,14 @@ void Session::leave_quarantine(bool may_have_done_damage) {
 
 void Session::finish() {
   if (post_) colleagues_.push_back(std::move(post_));
-  for (const std::unique_ptr<Post>& post : std::exchange(colleagues_, {})) {
+  for (const std::unique_ptr<Post>& post : colleagues_) {
     if (!post->is_busy() && !post->has_line()) post->worker().keep();
   }
+  for (std::unique_ptr<Worker>& spare : std::exchange(spares_, {}))
+    ending_.push_back(ended_meanwhile(std::move(spare)));
+  colleagues_.push_back(std::move(aside_));
+  end_all(colleagues_);
+  ending_.clear();
 }
 
 void Session::note_trouble(bool lost_link) {

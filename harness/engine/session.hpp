@@ -75,6 +75,10 @@ class Session {
   void enlist_colleagues();
   void dismiss_colleagues();
   void recall_colleagues();
+  void free_the_card();
+  [[nodiscard]] bool has_room_for_spares() const {
+    return wanted_colleagues_ > 0 && !card_serves_one_;
+  }
   bool make_room();
   void turn_to(const Trial& trial);
   Answer answer_to(const Trial& trial, const std::vector<Trial>& following);
@@ -98,6 +102,8 @@ class Session {
   std::unique_ptr<Post> aside_;  ///< The quarantine's, or the usual one during a quarantine.
   std::vector<std::unique_ptr<Post>> colleagues_;
   std::vector<std::unique_ptr<Worker>> launched_ahead_;
+  std::vector<std::unique_ptr<Worker>> spares_;  ///< For the quarantine.
+  std::vector<std::future<void>> ending_;
   std::vector<Trial> announced_;
   std::size_t wanted_colleagues_ = 0;
   std::size_t cases_alone_ = 0;

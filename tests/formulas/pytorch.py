@@ -26,6 +26,7 @@ ZERO_ROWS = """
 [[issue]]
 library = "*"
 case = "formulas/normalize-rows/kinds-of-rows/f16.*rows-zero"
+status = "fail"
 flaw = "not_finite"
 reason = "normalize rounds its epsilon of 1e-12 to f16, and so divides a row of zeros by zero"
 """

@@ -100,7 +100,7 @@ class Links(ProgramTest):
         def machines(bad):
             return [word for name in ("one", "two") for word in self.machine(name, "env", f"FAKE_FAULTS={'1=wrong' * (name == bad)}")]
 
-        self.run_sizes([1, 2], *machines("one"), "--write-baseline", "known", code=1)
+        self.run_sizes([1, 2], *machines("one"), "--write-known-issues", "known", code=1)
         self.assertIn('host = "one"', (self.folder / "known").read_text())
         self.run_sizes([1, 2], *machines("one"), "--known-issues", "known")
         (self.folder / "results.json").rename(self.folder / "before.json")

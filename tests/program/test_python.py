@@ -157,5 +157,11 @@ class Projects(ProgramTest):
         self.assertEqual((self.folder / "starts").read_text(), "opencl-pocl-cpu\n" * 3)
         self.assertEqual([device["id"] for device in self.report["devices"]], ["opencl-pocl-cpu"])
 
+    def test_a_served_function_gets_scalars_that_json_cannot_hold(self):
+        self.write("p.py", "import vclcheck\nvclcheck.serve(lambda x, alpha: alpha * x)")
+        self.write("p.library.toml", f"[[program]]\nop = 'scale'\ntype = 'f64'\ncommand = ['{sys.executable}', 'p.py']\nstays_alive = true\nargs = ['alpha']")
+        cases = self.write("t.toml", "[[case]]\nname = 'c'\nop = 'scale'\ntype = 'f64'\nalpha = [2, -inf]\nx = [1, 2]")
+        self.assert_statuses(self.results(cases, "--library", "p.library.toml"), "pass pass")
+
     def test_the_package_holds_the_command(self):
         self.assertIn(vclcheck.__version__, self.call(sys.executable, "-m", "vclcheck", "--version"))

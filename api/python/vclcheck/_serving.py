@@ -15,9 +15,16 @@ from ._checking import Convert, Skip, outputs_in
 from ._entries import keyword_of
 
 
+def setting_in(value: Any) -> Any:
+    """JSON has no complex numbers, and none that are not finite. Only a norm's kind is a word that looks like those."""
+    if isinstance(value, dict):
+        return complex(float(value["re"]), float(value["im"]))
+    return float(value) if value in ("nan", "-nan", "inf", "-inf") else value
+
+
 def answer(function: Callable[..., Any], convert: Convert | None, folder: Path) -> None:
     case = json.loads((folder / "case.json").read_text())
-    arguments = {name: complex(value["re"], value["im"]) if isinstance(value, dict) else value for name, value in case.items()}
+    arguments = {name: value if name == "kind" else setting_in(value) for name, value in case.items()}
     for path in folder.glob("*.npy"):
         array = in_type(np.load(path), case.get(f"types.{path.stem}", case["type"]))
         arguments[keyword_of(path.stem)] = array if convert is None else convert(array)

@@ -65,4 +65,6 @@ endif()
 
 if(TARGET vclcheck_api_host)
   vclcheck_add_viennacl_worker(openmp host cpp core+dense)
+  set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/openmp/sparse.cpp" "${CMAKE_CURRENT_BINARY_DIR}/opencl/sparse.cpp"
+    PROPERTIES COMPILE_OPTIONS "$<$<AND:$<BOOL:${CMAKE_CROSSCOMPILING}>,$<CXX_COMPILER_ID:GNU>>:-Wno-alloc-size-larger-than>")
 endif()

@@ -1,8 +1,7 @@
 #include "backends/worker/adapter.hpp"
 
-#include <cstdlib>
-
 #include "backends/libraries/viennacl/backend.hpp"
+#include "protocol/system/system.hpp"
 
 namespace vclcheck::adapter {
 namespace {
@@ -31,7 +30,7 @@ class ViennaclDevice final : public Device {
 Library load(const std::vector<std::string>& settings) {
   if (!settings.empty()) throw std::invalid_argument("viennacl takes no setting");
   // The driver's compiler is under test, and this cache would bypass it.
-  ::unsetenv("VIENNACL_CACHE_PATH");
+  os::set_variable("VIENNACL_CACHE_PATH", "");
   Habits habits;
   habits.pivots = false;
   // Its iterations take an off-diagonal element for zero once it is below 1e-10 times a sum of two

@@ -5,6 +5,7 @@
 #endif
 
 #include "backends/worker/implementation.hpp"
+#include "backends/worker/unsupported.hpp"
 
 namespace vclcheck::ops {
 
@@ -23,10 +24,27 @@ Offering<Contract> for_reals() {
   return {{ScalarType::F32, ScalarType::F64}, kLayout};
 }
 
+/// ViennaCL's only integer of 64 bits is `long`, which has 32 on Windows.
+inline constexpr bool kHasLongIntegers = sizeof(long) == sizeof(std::int64_t);
+inline constexpr const char* kNoLongIntegers = "ViennaCL has no 64-bit integers on this system";
+
 template <typename Contract>
 Offering<Contract> for_numbers() {
   return {{ScalarType::F32, ScalarType::F64, ScalarType::I32, ScalarType::I64, ScalarType::U32},
           kLayout};
+}
+
+/// As `visit_number`, for the types that ViennaCL has.
+template <typename Visitor>
+decltype(auto) with_number(ScalarType type, Visitor&& visitor) {
+  if constexpr (kHasLongIntegers) {
+    return visit_number(type, visitor);
+  } else {
+    if (type == ScalarType::I64) throw Unsupported(kNoLongIntegers);
+    if (type == ScalarType::I32) return visitor(std::int32_t{});
+    if (type == ScalarType::U32) return visitor(std::uint32_t{});
+    return visit_real(type, visitor);
+  }
 }
 
 /// For routines with a sum over a vector. OpenMP adds the threads' parts as they finish, and only

@@ -12,6 +12,10 @@
 namespace vclcheck::own {
 namespace {
 
+Json number_json(double number) {
+  return std::isfinite(number) ? Json(number) : Json(text_of(number));
+}
+
 std::string case_json(const Case& c) {
   Json json{{"op", c.operation->name}, {"type", name_of(c.type)}};
   for (const auto& entry : c.parameters.values) {
@@ -20,9 +24,9 @@ std::string case_json(const Case& c) {
         [&](const auto& content) {
           using T = std::decay_t<decltype(content)>;
           if constexpr (std::is_same_v<T, Scalar>) {
-            value = {{"re", content.real()}, {"im", content.imag()}};
+            value = {{"re", number_json(content.real())}, {"im", number_json(content.imag())}};
           } else if constexpr (std::is_same_v<T, double>) {
-            value = std::isfinite(content) ? Json(content) : Json(text_of(content));
+            value = number_json(content);
           } else {
             value = content;
           }

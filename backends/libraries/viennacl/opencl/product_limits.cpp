@@ -5,6 +5,7 @@
 
 #include <viennacl/matrix.hpp>
 
+#include "backends/libraries/viennacl/offers.hpp"
 #include "backends/libraries/viennacl/opencl/limits.hpp"
 #include "backends/worker/adapter.hpp"
 
@@ -34,7 +35,7 @@ std::optional<std::string> excess_of_product(char a_transposed, char b_transpose
 std::optional<std::string> limit_behind(const std::exception& error, ScalarType type) {
   if (!is_from_generator(error)) return std::nullopt;
   for (const char* form : {"NN", "TN", "NT", "TT"}) {
-    const std::optional<std::string> excess = visit_number(
+    const std::optional<std::string> excess = ops::with_number(
         type, [&](auto zero) { return excess_of_product<decltype(zero)>(form[0], form[1]); });
     if (excess) return "ViennaCL's matrix product " + *excess;
   }

@@ -7,7 +7,7 @@
 
 #include "backends/libraries/viennacl/openmp/launch.hpp"
 
-#if defined(__x86_64__) && !defined(__clang__)
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define VCLCHECK_FOR_EACH_VECTOR_UNIT __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define VCLCHECK_FOR_EACH_VECTOR_UNIT

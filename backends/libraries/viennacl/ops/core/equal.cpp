@@ -41,7 +41,7 @@ void count(Job& job, const contract::Equal& call) {
 }
 
 void run(Job& job, const contract::Equal& call) {
-  visit_number(job.type(), [&](auto zero) { count<decltype(zero)>(job, call); });
+  with_number(job.type(), [&](auto zero) { count<decltype(zero)>(job, call); });
 }
 
 const Implementation kEqual(for_numbers<contract::Equal>, run);

@@ -36,7 +36,7 @@ void extract_part(Job& job, const contract::Extract& call) {
 }
 
 void transpose(Job& job, const contract::Transpose& /*call*/) {
-  visit_number(job.type(), [&](auto zero) {
+  with_number(job.type(), [&](auto zero) {
     const auto a = matrix_of<decltype(zero)>(job, kA);
     auto result = matrix_of<decltype(zero)>(job, kResult);
     if (job.placement(kResult).view == View::Full && a.size1() != a.size2()) {
@@ -51,13 +51,13 @@ void transpose(Job& job, const contract::Transpose& /*call*/) {
 const Implementation kTranspose(for_numbers<contract::Transpose>, transpose);
 
 void extract(Job& job, const contract::Extract& call) {
-  visit_number(job.type(), [&](auto zero) { extract_part<decltype(zero)>(job, call); });
+  with_number(job.type(), [&](auto zero) { extract_part<decltype(zero)>(job, call); });
 }
 
 const Implementation kExtract(for_numbers<contract::Extract>, extract);
 
 void diagonal(Job& job, const contract::Diagonal& call) {
-  visit_number(job.type(), [&](auto zero) {
+  with_number(job.type(), [&](auto zero) {
     const auto x = vector_of<decltype(zero)>(job, kX);
     auto result = matrix_of<decltype(zero)>(job, kResult);
     renew_borrowed_grid<decltype(zero)>();

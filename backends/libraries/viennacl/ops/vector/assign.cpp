@@ -29,7 +29,7 @@ void within_vector(Job& job, Assign::Pattern pattern) {
 }
 
 void run(Job& job, const Assign& call) {
-  visit_number(job.type(), [&](auto zero) {
+  with_number(job.type(), [&](auto zero) {
     using T = decltype(zero);
     if (call.matrices) return assign_result(job, kA, matrix_of<T>(job, kA));
     within_vector<T>(job, call.pattern);

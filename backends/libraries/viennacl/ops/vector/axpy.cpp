@@ -63,11 +63,11 @@ void scale(Job& job, const contract::Scale& call) {
 }
 
 void run_axpy(Job& job, const contract::Axpy& call) {
-  visit_number(job.type(), [&](auto zero) { add<decltype(zero)>(job, call); });
+  with_number(job.type(), [&](auto zero) { add<decltype(zero)>(job, call); });
 }
 
 void run_scale(Job& job, const contract::Scale& call) {
-  visit_number(job.type(), [&](auto zero) { scale<decltype(zero)>(job, call); });
+  with_number(job.type(), [&](auto zero) { scale<decltype(zero)>(job, call); });
 }
 
 const Implementation kAxpy(for_numbers<contract::Axpy>, run_axpy);

@@ -60,7 +60,7 @@ void combine(Job& job, const contract::Combine& call) {
 #undef VCLCHECK_OVERLOADS
 
 void run_combine(Job& job, const contract::Combine& call) {
-  visit_number(job.type(), [&](auto zero) { combine<decltype(zero)>(job, call); });
+  with_number(job.type(), [&](auto zero) { combine<decltype(zero)>(job, call); });
 }
 
 void run_rank_one(Job& job, const contract::RankOne& call) {

@@ -16,12 +16,13 @@ void convert(Job& job, bool matrices, Role from, Role to) {
 
 void run(Job& job, const contract::Convert& call) {
   constexpr Role kUnsigned = contract::Convert::kUnsigned;
-  visit_number(job.type(), [&](auto from) {
-    visit_number(job.buffer(kResult).type, [&](auto to) {
+  with_number(job.type(), [&](auto from) {
+    with_number(job.buffer(kResult).type, [&](auto to) {
       if (!call.via_u64)
         return convert<decltype(from), decltype(to)>(job, call.matrices, call.first(), kResult);
-      convert<decltype(from), std::uint64_t>(job, call.matrices, call.first(), kUnsigned);
-      convert<std::uint64_t, decltype(to)>(job, call.matrices, kUnsigned, kResult);
+      if (!kHasLongIntegers) throw Unsupported(kNoLongIntegers);
+      convert<decltype(from), unsigned long>(job, call.matrices, call.first(), kUnsigned);
+      convert<unsigned long, decltype(to)>(job, call.matrices, kUnsigned, kResult);
     });
   });
 }

@@ -91,7 +91,7 @@ void copy_matrix(Job& job) {
 void run(Job& job, const Copy& call) {
   const Placement& place = job.placement(Copy::kUploaded);
   if (place.padded_count() == 0) return;  // An empty ViennaCL container has no memory.
-  visit_number(job.type(), [&](auto zero) {
+  with_number(job.type(), [&](auto zero) {
     using T = decltype(zero);
     if (call.matrices) {
       with_layout(place, [&](auto layout) { copy_matrix<T, decltype(layout)>(job); });

@@ -23,7 +23,7 @@ void several(Job& job) {
 }
 
 void run(Job& job, const contract::Dot& call) {
-  visit_number(job.type(), [&](auto zero) {
+  with_number(job.type(), [&](auto zero) {
     using T = decltype(zero);
     if (call.several) return several<T>(job);
     const auto x = vector_of<T>(job, kX);

@@ -52,7 +52,7 @@ void apply_to_integers(Function function, const Operand& x, const Operand& y, Op
 }
 
 void run(Job& job, const Elementwise& call) {
-  visit_number(job.type(), [&](auto zero) {
+  with_number(job.type(), [&](auto zero) {
     using T = decltype(zero);
     with_operands<T>(job, call.matrices, [&](auto operand) {
       const auto x = operand(call.first());

@@ -4,7 +4,7 @@
 namespace vclcheck::ops::fill {
 
 void run(Job& job, const contract::Fill& call) {
-  visit_number(job.type(), [&](auto zero) {
+  with_number(job.type(), [&](auto zero) {
     using T = decltype(zero);
     const T value = scalar_of<T>(call.alpha);
     if (call.matrices) {

@@ -27,7 +27,7 @@ T evaluate(Job& job, const Norm& call) {
 }
 
 void run(Job& job, const Norm& call) {
-  visit_number(job.type(), [&](auto zero) {
+  with_number(job.type(), [&](auto zero) {
     using T = decltype(zero);
     job.store<T>(kResult, {evaluate<T>(job, call)});
   });

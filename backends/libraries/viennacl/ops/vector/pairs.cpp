@@ -6,7 +6,7 @@
 namespace vclcheck::ops::pairs {
 
 void exchange(Job& job, const contract::Swap& call) {
-  visit_number(job.type(), [&](auto zero) {
+  with_number(job.type(), [&](auto zero) {
     auto x = vector_of<decltype(zero)>(job, kX);
     auto y = vector_of<decltype(zero)>(job, kY);
     if (!call.one_by_one) return viennacl::swap(x, y);
@@ -23,7 +23,7 @@ void exchange(Job& job, const contract::Swap& call) {
 const Implementation kSwap(for_numbers<contract::Swap>, exchange);
 
 void rotate(Job& job, const contract::Rotate& call) {
-  visit_number(job.type(), [&](auto zero) {
+  with_number(job.type(), [&](auto zero) {
     using T = decltype(zero);
     auto x = vector_of<T>(job, kX);
     auto y = vector_of<T>(job, kY);

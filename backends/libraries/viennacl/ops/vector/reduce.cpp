@@ -24,7 +24,7 @@ void reduce(Job& job, const contract::Reduce& call) {
 }
 
 void run(Job& job, const contract::Reduce& call) {
-  visit_number(job.type(), [&](auto zero) { reduce<decltype(zero)>(job, call); });
+  with_number(job.type(), [&](auto zero) { reduce<decltype(zero)>(job, call); });
 }
 
 const Implementation kReduce([] { return with_reductions(for_numbers<contract::Reduce>()); }, run);

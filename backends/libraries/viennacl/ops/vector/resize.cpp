@@ -4,7 +4,7 @@
 namespace vclcheck::ops::resize {
 
 void run(Job& job, const contract::Resize& call) {
-  visit_number(job.type(), [&](auto zero) {
+  with_number(job.type(), [&](auto zero) {
     using T = decltype(zero);
     const Axis& target = job.placement(kResult).rows;
     viennacl::vector<T> resized(vector_of<T>(job, kX));

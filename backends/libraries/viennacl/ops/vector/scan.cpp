@@ -4,7 +4,7 @@
 namespace vclcheck::ops::scan {
 
 void run(Job& job, const contract::Scan& call) {
-  visit_number(job.type(), [&](auto zero) {
+  with_number(job.type(), [&](auto zero) {
     auto x = vector_of<decltype(zero)>(job, kX);
     auto result = vector_of<decltype(zero)>(job, call.output());
     switch (call.kind) {

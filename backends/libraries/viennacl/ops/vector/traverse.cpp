@@ -52,7 +52,7 @@ std::int32_t lexicographic_order(Job& job) {
 }
 
 void traverse(Job& job, const contract::Traverse& call) {
-  visit_number(job.type(), [&](auto zero) {
+  with_number(job.type(), [&](auto zero) {
     if (call.matrices) return walk_matrix<decltype(zero)>(job);
     walk_vector<decltype(zero)>(job, call.order);
   });
@@ -61,7 +61,7 @@ void traverse(Job& job, const contract::Traverse& call) {
 const Implementation kTraverse(for_numbers<contract::Traverse>, traverse);
 
 void compare(Job& job, const contract::Compare& /*call*/) {
-  visit_number(job.type(), [&](auto zero) {
+  with_number(job.type(), [&](auto zero) {
     job.store<std::int32_t>(kResult, {lexicographic_order<decltype(zero)>(job)});
   });
 }
