@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t kMostCasesAhead = 256;
 constexpr std::size_t kMostCasesInLine = 64;
+constexpr std::size_t kCasesWorthSpares = 5000;
 
 class ListedCases final : public CaseSource {
  public:
@@ -42,7 +43,8 @@ class ListedCases final : public CaseSource {
   void serve(Lane& lane) override {
     if (pace_ == Pace::Ahead && !plan_.cases.empty() &&
         admission(plan_.cases.front(), lane.target(), plan_.rules.excuses).layout)
-      lane.session.launch_ahead(workers_for(lane.target()));
+      lane.session.launch_ahead(workers_for(lane.target()),
+                                plan_.cases.size() >= kCasesWorthSpares);
     for (std::size_t done = 0; done < plan_.cases.size(); ++done) {
       ReadyCase* const ready = window_->take(lane.index);
       if (ready == nullptr) return;

@@ -52,15 +52,15 @@ Response Session::exchange(const Request& request) {
   return post_->worker().exchange(request, timeout_ * static_cast<double>(1 + request.timed_runs));
 }
 
-void Session::launch_ahead(std::size_t workers) {
+void Session::launch_ahead(std::size_t workers, bool with_spares) {
+  wants_early_spares_ = with_spares;
   wanted_colleagues_ = workers - 1;
-  launch_idle(workers);
+  launch_idle(launched_ahead_, workers);
 }
 
-void Session::launch_idle(std::size_t workers) {
+void Session::launch_idle(std::vector<std::unique_ptr<Worker>>& idle, std::size_t workers) {
   try {
-    while (launched_ahead_.size() < workers)
-      launched_ahead_.push_back(target_.launch(surroundings_, observer_));
+    while (idle.size() < workers) idle.push_back(target_.launch(surroundings_, observer_));
   } catch (const WorkerFailure&) {  // The first attempt meets it again, and reports it.
   }
 }
@@ -69,9 +69,8 @@ void Session::take_device() {
   if (card_serves_one_) aside_.reset();
   const bool takes_spare = is_in_quarantine_ && has_room_for_spares();
   std::vector<std::unique_ptr<Worker>>& ready = takes_spare ? spares_ : launched_ahead_;
-  // Cases that break their worker come in rows, and each would wait for the driver's start.
-  while (ready.size() < 1 + (takes_spare ? wanted_colleagues_ : 0))
-    ready.push_back(target_.launch(surroundings_, observer_));
+  if (takes_spare) launch_idle(spares_, 1 + wanted_colleagues_);
+  if (ready.empty()) ready.push_back(target_.launch(surroundings_, observer_));
   post_ = std::make_unique<Post>(std::move(ready.front()));
   ready.erase(ready.begin());
   target_.await(post_->worker(), timeout_);
@@ -102,7 +101,8 @@ void Session::free_the_card() {
 /// They start while the next cases run.
 void Session::recall_colleagues() {
   if (!colleagues_.empty() || card_serves_one_) return;
-  if (++cases_alone_ == kCasesBeforeColleaguesReturn) launch_idle(wanted_colleagues_);
+  if (++cases_alone_ == kCasesBeforeColleaguesReturn)
+    launch_idle(launched_ahead_, wanted_colleagues_);
   if (cases_alone_ == 2 * kCasesBeforeColleaguesReturn) enlist_colleagues();
 }
 
@@ -131,6 +131,8 @@ void Session::start_worker() {
   }
   if (!canaries_rejected_) check_canaries();
   enlist_colleagues();
+  if (std::exchange(wants_early_spares_, false) && !colleagues_.empty())
+    launch_idle(spares_, wanted_colleagues_);
 }
 
 void Session::check_canaries() {
@@ -299,8 +301,10 @@ void Session::finish() {
   for (const std::unique_ptr<Post>& post : colleagues_) {
     if (!post->is_busy() && !post->has_line()) post->worker().keep();
   }
-  for (std::unique_ptr<Worker>& spare : std::exchange(spares_, {}))
+  for (std::unique_ptr<Worker>& spare : std::exchange(spares_, {})) {
+    spare->keep();
     ending_.push_back(ended_meanwhile(std::move(spare)));
+  }
   colleagues_.push_back(std::move(aside_));
   end_all(colleagues_);
   ending_.clear();

@@ -50,7 +50,8 @@ class Session {
 
   /// Lets the driver start while the first case is being prepared. All but one of these workers
   /// only take announced trials. They end when something goes wrong, and return after a while.
-  void launch_ahead(std::size_t workers);
+  /// Spares for the quarantine start early, or else with its first case.
+  void launch_ahead(std::size_t workers, bool with_spares);
   /// Starts a worker, and says whether it took the device. Throws only Interrupted.
   bool can_start();
   /// For a worker that may have been damaged.
@@ -71,7 +72,7 @@ class Session {
  private:
   void start_worker();
   void take_device();
-  void launch_idle(std::size_t workers);
+  void launch_idle(std::vector<std::unique_ptr<Worker>>& idle, std::size_t workers);
   void enlist_colleagues();
   void dismiss_colleagues();
   void recall_colleagues();
@@ -102,11 +103,13 @@ class Session {
   std::unique_ptr<Post> aside_;  ///< The quarantine's, or the usual one during a quarantine.
   std::vector<std::unique_ptr<Post>> colleagues_;
   std::vector<std::unique_ptr<Worker>> launched_ahead_;
-  std::vector<std::unique_ptr<Worker>> spares_;  ///< For the quarantine.
+  /// Cases that break their worker come in rows, and each would wait for the driver to start.
+  std::vector<std::unique_ptr<Worker>> spares_;
   std::vector<std::future<void>> ending_;
   std::vector<Trial> announced_;
   std::size_t wanted_colleagues_ = 0;
   std::size_t cases_alone_ = 0;
+  bool wants_early_spares_ = false;
   bool is_in_quarantine_ = false;
   bool card_serves_one_ = false;
   bool canaries_rejected_ = false;

@@ -55,7 +55,7 @@ class Worker : private Stream {
   /// Whether an earlier run has used it.
   [[nodiscard]] bool is_inherited() const { return !process_->greeting.empty(); }
   /// Offers it to a later run, if its launcher keeps workers. It is then spent.
-  void keep() { process_->keep(greeting_); }
+  void keep() { process_->keep(is_inherited() ? process_->greeting : greeting_); }
   /// Makes a call on another thread throw Interrupted.
   void abandon() { is_abandoned_ = true; }
 

@@ -5,6 +5,7 @@
 
 #include <boost/algorithm/string.hpp>
 #include <csignal>
+#include <future>
 #include <list>
 #include <map>
 
@@ -39,6 +40,7 @@ class Keeper {
     for (std::size_t i = 1; i < watched.size(); ++i) {
       const bool goes_on = watched[i].revents == 0 || answer(*loan);
       if (goes_on) tell_of_end(*loan);
+      if (!goes_on) end_meanwhile(std::move(*loan));
       loan = goes_on ? std::next(loan) : loans_.erase(loan);
     }
     if (watched.front().revents == 0) return;
@@ -46,7 +48,24 @@ class Keeper {
     if (leads_to_this_user(connection)) loans_.push_back({std::move(connection)});
   }
 
+  /// Ends all workers at the same time.
+  void close() {
+    for (auto& kept : std::exchange(kept_, {}))
+      end_meanwhile({Descriptor(), "", std::move(kept.second)});
+    ending_.clear();
+  }
+
  private:
+  /// A driver takes a while to let go of a process, and other tests must not wait for that.
+  void end_meanwhile(Loan loan) {
+    ending_.remove_if([](auto& each) {
+      return each.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    });
+    ending_.push_back(
+        std::async(std::launch::async,
+                   [doomed = std::optional(std::move(loan))]() mutable { doomed.reset(); }));
+  }
+
   static void tell_of_end(Loan& loan) {
     if (!loan.worker || loan.end_is_told) return;
     if (const bool is_silent = loan.worker->is_link_silent();
@@ -96,6 +115,7 @@ class Keeper {
   Descriptor quitter_;  ///< It is closed once all workers have ended.
   std::multimap<std::string, std::unique_ptr<Launched>> kept_;
   std::list<Loan> loans_;
+  std::list<std::future<void>> ending_;
 };
 
 }  // namespace
@@ -107,8 +127,9 @@ void serve(const Descriptor& listener, pid_t ctest) {
     keeper.serve_one_tick(listener);
     const auto now = std::chrono::steady_clock::now();
     if (keeper.is_lending()) last_busy = now;
-    if (now - last_busy > kLongestIdleTime) return;
+    if (now - last_busy > kLongestIdleTime) break;
   }
+  keeper.close();
 }
 
 }  // namespace vclcheck::keeper
