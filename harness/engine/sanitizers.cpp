@@ -92,8 +92,9 @@ std::string first_report_in(const std::string& output) {
     if (!report.empty() &&
         (text.empty() || boost::starts_with(text, "by thread") || report.size() == 3))
       break;
+    // A race within a warp is only a warning there, but its threads no longer run in step.
     const bool begins =
-        boost::starts_with(text, "Invalid __") || boost::starts_with(text, "Error: Race reported");
+        boost::starts_with(text, "Invalid __") || boost::contains(text, ": Race reported");
     if (begins || !report.empty()) report.push_back(text);
   }
   return boost::join(report, "\n");

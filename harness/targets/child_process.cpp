@@ -79,7 +79,7 @@ std::optional<Ending> ChildProcess::ending(std::chrono::milliseconds patience) c
     if (::waitid(P_PID, static_cast<id_t>(pid_), &info, WEXITED | WNOHANG | WNOWAIT) != 0)
       return Ending{"ended"};
     if (info.si_pid != 0 && info.si_code == CLD_EXITED)
-      return Ending{fmt::format("exited with code {}", info.si_status)};
+      return Ending{fmt::format("exited with code {}", info.si_status), "", info.si_status};
     if (info.si_pid != 0)
       return Ending{os::signal_ending(info.si_status), os::signal_name(info.si_status)};
     if (std::chrono::steady_clock::now() >= deadline) return std::nullopt;

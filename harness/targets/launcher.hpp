@@ -56,7 +56,10 @@ class Launched {
 
 /// A machine cannot be reached, or has no usable workers.
 struct LinkFailure : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit LinkFailure(const std::string& message, bool was_reached = false)
+      : std::runtime_error(message), is_about_command(was_reached) {}
+
+  bool is_about_command;  ///< The machine may be there, and another command may work.
 };
 
 /// Starts workers on one machine. Nothing else knows of processes.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,8 @@ namespace vclcheck {
 struct Ending {
   std::string text;  ///< Such as "exited with code 1".
   std::string signal{};
-  bool is_of_link = false;  ///< The link was lost, and nothing is known of the worker.
+  std::optional<int> code{};  ///< If it exited on this machine.
+  bool is_of_link = false;    ///< The link was lost, and nothing is known of the worker.
 };
 
 namespace os {

@@ -54,8 +54,10 @@ void settle_weak_bounds(Check& check, const std::shared_ptr<const std::vector<do
   Wide largest = 0;
   for (std::size_t i = 0; i < count; ++i) {
     const Wide size = abs(check.reference.data()[i]);
-    // Converters to 8 bits saturate, or they do not.
-    unknown[i] = std::isinf((*errors)[i]) || (is_fp8(type) && size + (*errors)[i] > highest);
+    // It may overflow to either side. Or a converter to 8 bits saturates, or it does not.
+    const bool may_overflow = isfinite(size) && size + (*errors)[i] >= highest;
+    unknown[i] = std::isinf((*errors)[i]) || (may_overflow && (*errors)[i] >= size) ||
+                 (is_fp8(type) && size + (*errors)[i] > highest);
     unknown_ones += unknown[i] ? 1 : 0;
     if (unknown[i]) continue;
     weak_ones += (*errors)[i] > weak ? 1 : 0;
@@ -93,7 +95,8 @@ Check formula_check(std::shared_ptr<const Computation> computation, ScalarType t
   Check check{std::move(result.value), std::move(rule)};
   // A result of zeros has no digits to lose.
   const double weak = most.value > 0 ? most.value / 10 : DBL_MAX;
-  if (most.error > weak || is_fp8(type)) settle_weak_bounds(check, errors, weak, type);
+  if (most.error > weak || most.error >= format_of(type).highest / 2 || is_fp8(type))
+    settle_weak_bounds(check, errors, weak, type);
   if (computation->stored && !computation->stores_all)
     check.on_failure = "the bound takes sums, and the steps before them, to be in f32";
   return check;

@@ -89,6 +89,13 @@ TEST(FormulaBound, TermsMayBeGroupedInAnyWay) {
             Kind::Pass);
 }
 
+TEST(FormulaBound, AValueWithoutACertainSignMayOverflowToEitherSide) {
+  const std::string keys = "x = [1e20, 1, 1]\ny = [1, 1, 1]\nz = [1e30, 1, 1]";
+  for (const double far : {HUGE_VAL, -HUGE_VAL})
+    EXPECT_NE(kind_of("((x + y) - x) * z", keys, {far, 1, 1}), Kind::Fail);
+  EXPECT_EQ(kind_of("(x + y) * z", keys, {-HUGE_VAL, 2, 2}), Kind::Fail);
+}
+
 TEST(FormulaBound, ARowThatWasNotSampledGetsItsOwnLimit) {
   constexpr std::size_t kRows = 300;
   constexpr std::size_t kCols = 4096;

@@ -65,6 +65,8 @@ endif()
 
 if(TARGET vclcheck_api_host)
   vclcheck_add_viennacl_worker(openmp host cpp core+dense)
+  # Unrolling is only a hint.
+  target_compile_options(vclcheck-worker-openmp PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
   set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/openmp/sparse.cpp" "${CMAKE_CURRENT_BINARY_DIR}/opencl/sparse.cpp"
     PROPERTIES COMPILE_OPTIONS "$<$<AND:$<BOOL:${CMAKE_CROSSCOMPILING}>,$<CXX_COMPILER_ID:GNU>>:-Wno-alloc-size-larger-than>")
 endif()

@@ -51,7 +51,7 @@ std::string ending_text(const Ending& ending) {
 
 Ending ending_in(const std::string& text) {
   const Json ending = Json::from_msgpack(text);
-  return {ending.at(0), ending.at(1), ending.at(2)};
+  return {ending.at(0), ending.at(1), {}, ending.at(2)};
 }
 
 void send_packet(const Descriptor& connection, Packet::Kind kind, const std::string& text,

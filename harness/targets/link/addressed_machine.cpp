@@ -126,7 +126,7 @@ class AddressedMachine final : public Machine {
     const std::string output = conduit.output_for(std::move(input), is_cancelled);
     std::vector<std::string> lines;
     boost::iter_split(lines, output, boost::first_finder(kAnswer));
-    if (lines.size() == 1) throw LinkFailure(conduit.last_words(output.substr(0, 2000)));
+    if (lines.size() == 1) throw conduit.failure(output.substr(0, 2000));
     lines.erase(lines.begin());
     for (std::string& line : lines) line = boost::trim_copy(line.substr(0, line.find('\n')));
     return lines;
@@ -142,10 +142,7 @@ class AddressedMachine final : public Machine {
       present_.insert(answers.begin() + 1, answers.end());
       if (!boost::contains(answers.front(), "_NT")) return answers.front();
     } catch (const LinkFailure& failure) {
-      // Only ssh itself fails with that code.
-      if (address_.is_adb || !boost::contains(failure.what(), "exited with") ||
-          boost::contains(failure.what(), "code 255"))
-        throw;
+      if (address_.is_adb || !failure.is_about_command) throw;
       try {
         return ask_windows(is_cancelled);
       } catch (const LinkFailure&) {
@@ -202,8 +199,8 @@ class AddressedMachine final : public Machine {
     run(address_.command("cmd /c mkdir " + windows_path("")));
     Conduit copy(address_.copy_command(set_.value().folder / file,
                                        boost::replace_all_copy(part, "\\", "/")));
-    const std::string outcome = copy.last_words(copy.output_for("", is_cancelled));
-    if (!boost::contains(outcome, "exited with code 0")) throw LinkFailure(outcome);
+    const std::string said = copy.output_for("", is_cancelled);
+    if (copy.ending(std::chrono::seconds(5)).value_or(Ending{}).code != 0) throw copy.failure(said);
     run(address_.command(fmt::format("cmd /c move /y {} {}", part, path)));
   }
 

@@ -69,11 +69,14 @@ std::string_view Conduit::move(bool reads) {
   return reads ? read_some(output_, piece_) : std::string_view();
 }
 
-std::string Conduit::last_words(const std::string& noise) {
+LinkFailure Conduit::failure(const std::string& noise) {
   const Ending end = ending(std::chrono::seconds(2)).value_or(Ending{"closed its output"});
   move(false);
   const std::string said = boost::trim_copy(boost::erase_all_copy(noise + complaints_, "\r"));
-  return fmt::format("{} {}{}{}", program_, end.text, said.empty() ? "" : ": ", said);
+  // ssh keeps that code for its own failures.
+  constexpr int kUnreachable = 255;
+  return LinkFailure(fmt::format("{} {}{}{}", program_, end.text, said.empty() ? "" : ": ", said),
+                     end.code.value_or(kUnreachable) != kUnreachable);
 }
 
 std::string Conduit::output_for(std::string input, const IsCancelled& is_cancelled) {

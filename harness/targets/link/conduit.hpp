@@ -29,7 +29,7 @@ class Conduit {
     return process_->ending(patience);
   }
   /// How it ended and what it last printed, after `noise` on its output.
-  std::string last_words(const std::string& noise);
+  LinkFailure failure(const std::string& noise);
 
   /// Gives it `input`, and waits for its end. Throws LinkFailure.
   std::string output_for(std::string input, const IsCancelled& is_cancelled);

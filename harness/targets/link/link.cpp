@@ -46,13 +46,13 @@ void Link::tick(std::vector<pollfd> others, bool reads) {
     send(Frame::Kind::Beat);
     last_beat_ = now;
   }
-  if (!conduit_.is_open()) throw LinkFailure(conduit_.last_words(reader_.noise()));
+  if (!conduit_.is_open()) throw conduit_.failure(reader_.noise());
   for (const pollfd& stream : conduit_.watched(reads)) others.push_back(stream);
   const bool is_idle = ::poll(others.data(), others.size(), 50) == 0;
   // A process that the command has left behind may hold its output open.
   const bool has_ended = is_idle && reads && conduit_.ending();
   const std::string_view piece = conduit_.move(reads);
-  if (has_ended && piece.empty()) throw LinkFailure(conduit_.last_words(reader_.noise()));
+  if (has_ended && piece.empty()) throw conduit_.failure(reader_.noise());
   reader_.add(piece);
   if (!reads || (is_greeted_ && !piece.empty())) listen_anew();
   const std::chrono::seconds patience = is_greeted_ ? kLongestSilence : Conduit::kPatience;

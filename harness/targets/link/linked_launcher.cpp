@@ -20,12 +20,12 @@ class LinkedLauncher final : public Launcher {
   [[nodiscard]] std::string where() const override { return machine_->option; }
 
   [[nodiscard]] std::uint64_t spare_memory() const override {
-    return spare_share_of(greeting().free_memory);
+    return spare_share_of(first_contact(is_interrupted).greeting.free_memory);
   }
 
   [[nodiscard]] bool has(const std::string& worker) const override {
     const std::optional<std::vector<std::string>> known = machine_->workers(is_interrupted);
-    return contains(known ? *known : greeting().workers, worker);
+    return contains(known ? *known : first_contact(is_interrupted).greeting.workers, worker);
   }
 
   [[nodiscard]] std::unique_ptr<Launched> launch(const Launch& launch) const override {
@@ -37,16 +37,21 @@ class LinkedLauncher final : public Launcher {
   }
 
  private:
+  struct Contact {
+    Greeting greeting;
+    std::string extension;  ///< Of the workers' files.
+  };
+
   static bool is_interrupted() { return interruption() != 0; }
 
   std::unique_ptr<Link> link_to(const std::string& worker, const IsCancelled& is_cancelled) const {
-    for (std::unique_lock lock(mutex_); auto kept = idle_.extract(worker);) {
+    const std::string extension =
+        machine_->workers(is_cancelled) ? "" : first_contact(is_cancelled).extension;
+    for (const std::lock_guard lock(mutex_); auto kept = idle_.extract(worker);) {
       if (kept.mapped()->is_fresh()) return std::move(kept.mapped());
     }
-    auto link = std::make_unique<Link>(machine_->relay_command(worker, is_cancelled), is_cancelled);
-    const std::lock_guard lock(mutex_);
-    if (!greeting_) greeting_ = link->greeting();
-    return link;
+    return std::make_unique<Link>(machine_->relay_command(worker + extension, is_cancelled),
+                                  is_cancelled);
   }
 
   void keep(const std::string& worker, std::unique_ptr<Link> link) const {
@@ -54,30 +59,34 @@ class LinkedLauncher final : public Launcher {
     idle_.emplace(worker, std::move(link));
   }
 
-  /// Of the first worker that is there.
-  Greeting greeting() const {
+  /// With the first worker that is there.
+  Contact first_contact(const IsCancelled& is_cancelled) const {
     const std::lock_guard one_search(searching_);
+    if (contact_) return *contact_;
+    const std::optional<std::vector<std::string>> known = machine_->workers(is_cancelled);
     std::optional<LinkFailure> first;
-    for (const char* worker : {"openmp", "opencl", "own-opencl", "cuda"}) {
-      if (const std::lock_guard lock(mutex_); greeting_) break;
-      try {
-        keep(worker, link_to(worker, is_interrupted));
-      } catch (const LinkFailure& failure) {
-        if (!boost::contains(failure.what(), "exited with") ||
-            boost::contains(failure.what(), "code 255"))
-          throw;
-        if (!first) first = failure;
+    for (const std::string worker : {"openmp", "opencl", "own-opencl", "own-program", "cuda"}) {
+      for (const char* extension : {"", ".exe"}) {
+        if (known && !contains(*known, worker + extension)) continue;
+        try {
+          auto link = std::make_unique<Link>(
+              machine_->relay_command(worker + extension, is_cancelled), is_cancelled);
+          contact_ = {link->greeting(), extension};
+          keep(worker, std::move(link));
+          return *contact_;
+        } catch (const LinkFailure& failure) {
+          if (!failure.is_about_command) throw;
+          if (!first) first = failure;
+        }
       }
     }
-    const std::lock_guard lock(mutex_);
-    if (!greeting_) throw LinkFailure(first.value());
-    return *greeting_;
+    throw first.value_or(LinkFailure("there are no workers for it"));
   }
 
   std::unique_ptr<Machine> machine_;
   mutable std::mutex searching_;
   mutable std::mutex mutex_;
-  mutable std::optional<Greeting> greeting_;
+  mutable std::optional<Contact> contact_;
   mutable std::multimap<std::string, std::unique_ptr<Link>> idle_;
 };
 

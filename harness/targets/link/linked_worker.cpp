@@ -93,7 +93,7 @@ class LinkedWorker final : public Launched {
       ending = carry(*link);
       source_.give_back(std::move(link));
     } catch (const std::runtime_error& failure) {
-      ending = {failure.what(), "", true};
+      ending = {failure.what(), "", {}, true};
     }
     deliver_the_rest();
     return ending;
