@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times a whole `vclcheck judge` of a formula, beside NumPy's evaluation of it in double."""
+"""Times the judging of a formula, from Python and as a whole `vclcheck judge`, beside NumPy's evaluation of it in double."""
 
 import argparse
 import functools
@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import vclcheck
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests/formulas"))
 from in_numpy import evaluated
@@ -38,7 +39,9 @@ def measure(program: Path, op: str, kind: str, shapes: dict[str, tuple[int, ...]
     definition = tomllib.loads((CASES / f"{op}.op.toml").read_text())
     formula, scalars = definition["formula"], definition["scalars"]
     operands = {name: np.random.default_rng(i).standard_normal(shape).astype(kind) for i, (name, shape) in enumerate(shapes.items())}
-    for name, values in (operands | {"result": evaluated(formula, scalars, operands, np.dtype(kind).type)}).items():
+    result = evaluated(formula, scalars, operands, np.dtype(kind).type)
+    in_process = median_seconds(functools.partial(vclcheck.assert_correct, op, result, **operands))
+    for name, values in (operands | {"result": result}).items():
         np.save(folder / name, values)
     command = [str(program), "judge", op, *(f"{name}.npy" for name in shapes), "--result", "result.npy"]
     judging = median_seconds(functools.partial(subprocess.run, command, cwd=folder, check=True, stdout=subprocess.DEVNULL))
@@ -48,7 +51,8 @@ def measure(program: Path, op: str, kind: str, shapes: dict[str, tuple[int, ...]
     doubles = {name: values.astype(float) for name, values in operands.items()}
     numpy = median_seconds(lambda: evaluated(formula, scalars, doubles, np.float64))
     size = "x".join(map(str, next(iter(shapes.values()))))
-    print(f"{op} {size} in {kind}: {judging:.3f} s and {peak:.0f} MiB; NumPy: {numpy:.3f} s; {judging / numpy:.1f} times the time", flush=True)
+    print(f"{op} {size} in {kind}: NumPy {numpy:.3f} s; from Python {in_process / numpy:.1f} times; "
+          f"the command {judging / numpy:.1f} times and {peak:.0f} MiB", flush=True)
 
 
 def main() -> None:

@@ -27,7 +27,7 @@ unpack_pocl_for_arm() {
   local apt=(apt-get -qq -y -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Debug::NoLocking=1
     -o "Dir::State=$root/apt" -o Dir::State::status=/dev/null -o "Dir::Cache=$root/apt")
   "${apt[@]}" update
-  "${apt[@]}" install --download-only --no-install-recommends pocl-opencl-icd
+  "${apt[@]}" install --download-only --no-install-recommends pocl-opencl-icd ocl-icd-libopencl1
   for package in "$root"/apt/archives/*.deb; do dpkg-deb --extract "$package" "$root"; done
   rm -r "$root/apt"
 }

@@ -32,6 +32,43 @@ bool passes_self_check(const fast::Matrix<double>& a, const fast::Matrix<double>
   return true;
 }
 
+fast::Matrix<double> in_double(const Array& floats) {
+  fast::Matrix<double> doubles(floats.extent.rows, floats.extent.cols);
+  for (std::size_t i = 0; i < doubles.values.size(); ++i) doubles.values[i] = floats.get<float>(i);
+  return doubles;
+}
+
+/// `weights` times the matrix, or times its magnitudes.
+std::vector<double> weighted_rows(const std::vector<double>& weights, const fast::Matrix<double>& m,
+                                  bool absolute) {
+  std::vector<double> sums(m.cols);
+  for (std::size_t i = 0; i < m.rows; ++i) {
+    const double* const row = &m.values[i * m.cols];
+    for (std::size_t j = 0; j < m.cols; ++j)
+      sums[j] += weights[i] * (absolute ? std::abs(row[j]) : row[j]);
+  }
+  return sums;
+}
+
+/// As `passes_self_check`, to what double can show.
+bool agrees_with_probe(const fast::Matrix<double>& a, const fast::Matrix<double>& b,
+                       const fast::Matrix<double>& value, const fast::Matrix<double>& magnitude) {
+  const WideRow signs = random_signs(a.rows);
+  const std::vector<double> probe(signs.begin(), signs.end());
+  const std::vector<double> ones(a.rows, 1);
+  const std::vector<double> wanted = weighted_rows(weighted_rows(probe, a, false), b, false);
+  const std::vector<double> found = weighted_rows(probe, value, false);
+  const std::vector<double> size = weighted_rows(weighted_rows(ones, a, true), b, true);
+  const std::vector<double> found_size = weighted_rows(ones, magnitude, false);
+  const double share = 0x1p-51 * static_cast<double>(a.rows + a.cols);
+  for (std::size_t j = 0; j < b.cols; ++j) {
+    if (!(std::abs(found[j] - wanted[j]) + std::abs(found_size[j] - size[j]) <=
+          2 * share * size[j]))
+      return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Sums plain_product(const Array& a, const Array& b) {
@@ -69,6 +106,32 @@ Sums product(const Array& a, const Array& b) {
     if (std::optional<Sums> sums = fast_product(a, b)) return std::move(*sums);
   }
   return plain_product(a, b);
+}
+
+Sums product_for_floats(const Array& a, const Array& b) {
+  constexpr std::size_t kMostTerms = std::size_t{1} << 20U;
+  const std::size_t narrowest = std::min({a.extent.rows, a.extent.cols, b.extent.cols});
+  if (narrowest <= 48 || a.extent.cols > kMostTerms || !all_finite(a) || !all_finite(b))
+    return product(a, b);
+
+  fast::Matrix<double> value(a.extent.rows, b.extent.cols);
+  fast::Matrix<double> magnitude(value.rows, value.cols);
+  {
+    fast::Matrix<double> left = in_double(a);
+    fast::Matrix<double> right = in_double(b);
+    fast::multiply_into(left.block(), right.block(), value.block(), fast::Terms::Added);
+    fast::multiply_into(left.block(), right.block(), magnitude.block(), fast::Terms::Absolute);
+    if (!agrees_with_probe(left, right, value, magnitude)) return plain_product(a, b);
+  }
+  const auto widened_from = [](fast::Matrix<double> doubles) {
+    WideMatrix wide(doubles.rows, doubles.cols);
+    fast::parallel_ranges(
+        doubles.values.size(), 1U << 17U, [&](std::size_t begin, std::size_t end) {
+          std::copy(&doubles.values[begin], doubles.values.data() + end, &wide.data()[begin]);
+        });
+    return wide;
+  };
+  return {widened_from(std::move(value)), widened_from(std::move(magnitude))};
 }
 
 Sums sparse_product(const Operand& a, const WideMatrix& b) {

@@ -23,8 +23,9 @@ struct Span {
 
 Sums product_of_any_type(const Array& a, const Array& b) {
   if (is_short(a.type) && is_short(b.type))
-    return product(in_type(a, ScalarType::F32), in_type(b, ScalarType::F32));
+    return product_for_floats(in_type(a, ScalarType::F32), in_type(b, ScalarType::F32));
   if (a.type != b.type) return product(in_type(a, ScalarType::F64), in_type(b, ScalarType::F64));
+  if (a.type == ScalarType::F32) return product_for_floats(a, b);
   return is_complex(a.type) ? product(interleaved(a), acting_on_rows(b)) : product(a, b);
 }
 

@@ -27,8 +27,9 @@ Check summed_integers(Sums sums, ScalarType type) {
 
 /// The sums that one order takes to an infinity or NaN, and another does not. A NaN stays one, and
 /// terms of one sign overflow in every order or in none.
-std::vector<bool> overflow_by_order(const Sums& sums, const Format& format, const Wide& safe) {
-  if (sums.overflow_early.empty() && largest_finite(sums.magnitude) <= safe) return {};
+std::vector<bool> overflow_by_order(const Sums& sums, const Wide& largest, const Format& format,
+                                    const Wide& safe) {
+  if (sums.overflow_early.empty() && largest <= safe) return {};
   std::vector<bool> found(sums.value.data().size());
   for (std::size_t i = 0; i < found.size(); ++i) {
     const Wide& value = sums.value.data()[i];
@@ -42,9 +43,9 @@ std::vector<bool> overflow_by_order(const Sums& sums, const Format& format, cons
 
 /// Beside a term far beyond the range, one of the other sign may overflow too, and yet be too small
 /// to show in the sum. Which of them counts depends on the order.
-void allow_for_hidden_overflow(Sums& sums, const Format& format) {
+void allow_for_hidden_overflow(Sums& sums, const Wide& largest, const Format& format) {
   const Wide hides = format.highest / format.roundoff;
-  if (largest_finite(sums.magnitude) <= hides) return;
+  if (largest <= hides) return;
   sums.may_be_not_finite.resize(sums.value.data().size());
   for (std::size_t i = 0; i < sums.may_be_not_finite.size(); ++i) {
     if (sums.magnitude.data()[i] > hides) sums.may_be_not_finite[i] = true;
@@ -55,10 +56,13 @@ void allow_for_hidden_overflow(Sums& sums, const Format& format) {
 /// and magnitude, and the last.
 Limit sampled_limit(const Sums& sums, const Terms& terms, const Accumulator& accumulator) {
   const auto largest_at = [](const WideMatrix& values) {
-    const auto smaller = [](const Wide& a, const Wide& b) { return abs(a) < abs(b); };
-    const auto& all = values.data();
-    return static_cast<std::size_t>(std::max_element(all.begin(), all.end(), smaller) -
-                                    all.begin());
+    std::size_t place = 0;
+    Wide largest = abs(values.data()[0]);
+    for (std::size_t i = 1; i < values.data().size(); ++i) {
+      if (const Wide size = abs(values.data()[i]); largest < size)
+        std::tie(largest, place) = std::pair(size, i);
+    }
+    return place;
   };
   Limit limit = Limit::of(16);
   const std::size_t count = sums.value.data().size();
@@ -158,12 +162,13 @@ Check summed(Sums sums, ScalarType type, Summands summands) {
   const Accumulator accumulator = summands.accumulator.value_or(Accumulator{type});
   const Format format = format_of(accumulator.type);
   const Wide safe = format.highest / (1 + (summands.most + 2) * format.roundoff);
-  std::vector<bool> waived = overflow_by_order(sums, format, safe);
-  if (summands.most > 1) allow_for_hidden_overflow(sums, format);
+  const Wide largest = largest_finite(sums.magnitude);
+  std::vector<bool> waived = overflow_by_order(sums, largest, format, safe);
+  if (summands.most > 1) allow_for_hidden_overflow(sums, largest, format);
   if (is_fp8(type)) add_values_that_may_saturate(sums, format_of(type), waived);
   if (is_complex(type)) add_complex_values_that_may_not_be_finite(sums, safe, waived);
   const bool exact =
-      summands.whole && largest_finite(sums.magnitude) * roundoff_of(accumulator) <= 1 &&
+      summands.whole && largest * roundoff_of(accumulator) <= 1 &&
       (accumulator.type == type || largest_finite(sums.value) * format_of(type).roundoff <= 1);
   Rule rule =
       exact ? Rule(Exact{}) : Rule(rounded_sums(sums, type, accumulator, std::move(summands)));

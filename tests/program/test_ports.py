@@ -13,7 +13,7 @@ QEMU = ["qemu-aarch64-static", "-L", "/usr/aarch64-linux-gnu"]
 WINE_SETTINGS = {"WINEDEBUG": "-all", "WINEPREFIX": str(BUILD / "windows/prefix")}
 WINE = ["env", *(f"{name}={value}" for name, value in WINE_SETTINGS.items()), "wine"]
 WRONG_EXP = 'extern "C" double exp2(double); extern "C" double exp(double x) { return exp2(1.4426 * x); }'
-FAULTY_PRODUCT = {"VCLCHECK_FAULT_KERNEL": "inner_prod1", "VCLCHECK_FAULT_FIND": "i < size1", "VCLCHECK_FAULT_REPLACE": "i + 1 < size1"}
+FAULTY_NORM = {"VCLCHECK_FAULT_KERNEL": "impl_norm", "VCLCHECK_FAULT_FIND": "tmp = 0", "VCLCHECK_FAULT_REPLACE": "tmp = 1"}
 
 
 class Emulated(ProgramTest):
@@ -33,7 +33,7 @@ class Emulated(ProgramTest):
 class Short(Emulated):
     def test_a_users_kernel_under_wine(self):
         shutil.copytree(SOURCE / "examples/kernels", self.folder / "mine")
-        run = "--library", "mine/two_launches.library.toml", "--filter", "smoke/*", *self.machine("windows", WINE)
+        run = "--library", "mine/two_launches.library.toml", "--filter", "vector/reductions/*", "--max-failures", 3, *self.machine("windows", WINE)
         self.results(*run)
         source = (self.folder / "mine/two_launches.cl").read_text()
         for new, status in ("x[i] + y[i]", "fail"), ("x[i << 40]", "crash"):
@@ -71,13 +71,13 @@ class Smoke(Emulated):
         command = ["env", f"PATH={self.folder}/bin:{self.env['PATH']}", f"POCL_CACHE_DIR={ARM_ROOT}/kernels", QEMU[0], "-L", ARM_ROOT]
         self.assert_smoke_passes("--backend", "opencl", *self.machine("aarch64", command))
         fault = self.built_for_arm(SOURCE / "tests/faults/layer.cpp", "-DCL_TARGET_OPENCL_VERSION=120")
-        self.assert_red("--filter", "smoke/*dot*", "--backend", "opencl", *self.machine("aarch64", [*command, *fault]), **FAULTY_PRODUCT)
+        self.assert_red("--filter", "smoke/*norm*", "--backend", "opencl", *self.machine("aarch64", [*command, *fault]), **FAULTY_NORM)
 
     def test_opencl_and_openmp_under_wine(self):
         self.assert_smoke_passes(*self.machine("windows", WINE))
         faulty = ["env", f"LD_PRELOAD={BUILD}/tests/libvclcheck_faults.so", *WINE]
-        self.assert_red("--filter", "smoke/*dot*", "--backend", "opencl", *self.machine("windows", faulty), **FAULTY_PRODUCT)
-        self.assertIn("Blame: ", self.vclcheck("explain", "--filter", "smoke/*dot*", "--backend", "opencl", *self.machine("windows", faulty), **FAULTY_PRODUCT))
+        self.assert_red("--filter", "smoke/*norm*", "--backend", "opencl", *self.machine("windows", faulty), **FAULTY_NORM)
+        self.assertIn("Blame: ", self.vclcheck("explain", "--filter", "smoke/*norm*", "--backend", "opencl", *self.machine("windows", faulty), **FAULTY_NORM))
         for worker in BUILD.glob("windows/libexec/vclcheck/*.exe"):
             needed = {line.split()[-1].lower() for line in self.call("objdump", "-p", worker).splitlines() if "DLL Name" in line}
             self.assertLessEqual(needed, {"kernel32.dll", "msvcrt.dll", "advapi32.dll"})

@@ -149,4 +149,17 @@ TEST(Generators, EveryMatrixOfABatchDiffers) {
   }
 }
 
+TEST(Reference, TheProductForFloatsIsWithinItsShareOfTheMagnitude) {
+  const Inputs inputs = make_inputs(
+      case_of("op='gemm'\ntype='f32'\nm=70\nn=51\nk=600\na={gen='whole_range'}\nb={gen='normal'}"),
+      1);
+  const Sums quick = product_for_floats(inputs.at("a").values, inputs.at("b").values);
+  const Sums plain = plain_product(inputs.at("a").values, inputs.at("b").values);
+  for (std::size_t i = 0; i < plain.value.data().size(); ++i) {
+    const Wide room = 600 * 0x1p-53 * plain.magnitude.data()[i];
+    ASSERT_LE(abs(quick.value.data()[i] - plain.value.data()[i]), room);
+    ASSERT_LE(abs(quick.magnitude.data()[i] - plain.magnitude.data()[i]), room);
+  }
+}
+
 }  // namespace vclcheck::reference_test
