@@ -7,7 +7,11 @@ target_link_libraries(vclcheck_api PUBLIC vclcheck_judging)
 # They find the shipped operations from their own place, which is beside bin/.
 function(vclcheck_make_self_contained target)
   set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
-  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
+  # Their operator new, which asks for huge pages, must not become that of a user's program.
+  set(exports "${PROJECT_BINARY_DIR}/api/exports.map")
+  file(CONFIGURE OUTPUT "${exports}" CONTENT "{ global: PyInit_*; extern \"C++\" { vclcheck::judge*; }; local: *; };\n")
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}")
+  target_link_libraries(${target} PRIVATE $<TARGET_OBJECTS:vclcheck_large_blocks_code>)
 endfunction()
 
 add_library(vclcheck_judge SHARED library.cpp)

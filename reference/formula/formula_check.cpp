@@ -92,6 +92,7 @@ Check formula_check(std::shared_ptr<const Computation> computation, ScalarType t
       return own(i) * (1 + share) + share * abs(wanted);
     };
   };
+  if (computation->type != ScalarType::F64) rule.plain_units = errors;
   Check check{std::move(result.value), std::move(rule)};
   // A result of zeros has no digits to lose.
   const double weak = most.value > 0 ? most.value / 10 : DBL_MAX;

@@ -58,6 +58,8 @@ struct Bounded {
   std::function<Limit(std::size_t)> own_limit{};
   /// Likewise where `unit` does. Its result is for one thread, and quickest with ascending indices.
   std::function<OwnUnit(const Arithmetic&)> own_units{};
+  /// All values of `unit`, if they and the reference are doubles. Floats are then judged sooner.
+  std::shared_ptr<const std::vector<double>> plain_units{};
 };
 
 /// The ratio says how well the result solves its equations.

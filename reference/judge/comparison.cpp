@@ -76,11 +76,36 @@ Extremes of_range(const Comparison& c, std::size_t begin, std::size_t end) {
   return part;
 }
 
+/// Likewise in double. A component that it skips has a smaller error, size and unit than another.
+Extremes of_range_of_floats(const Comparison& c, std::size_t begin, std::size_t end) {
+  Extremes part;
+  double harmless = 0;
+  double most_gap = 0;
+  double most_size = 0;
+  double most_unit = 0;
+  for (std::size_t i = begin; i < end; ++i) {
+    const auto wanted = static_cast<double>(c.wanted.data()[i]);
+    const double gap = std::abs(c.actual.get<float>(i) - wanted);
+    const double unit = c.plain_units[i];
+    if (gap < harmless * unit && gap <= most_gap && std::abs(wanted) <= most_size &&
+        unit <= most_unit)
+      continue;
+    part.add(of_component(c, i));
+    harmless = std::min(part.ratio, c.limit) * 0.999;
+    most_gap = static_cast<double>(part.error);
+    most_size = static_cast<double>(part.size);
+    if (std::isfinite(wanted)) most_unit = std::max(most_unit, unit);
+  }
+  return part;
+}
+
 Extremes extremes_of(const Comparison& c) {
   constexpr std::size_t kGrain = std::size_t{1} << 17U;
   std::vector<Extremes> parts(c.actual.components() / kGrain + 1);
   fast::parallel_ranges(c.actual.components(), kGrain, [&](std::size_t begin, std::size_t end) {
-    parts[begin / kGrain] = of_range(c, begin, end);
+    const bool is_plain =
+        c.plain_units != nullptr && c.actual.type == ScalarType::F32 && !c.left_out && !c.scale;
+    parts[begin / kGrain] = is_plain ? of_range_of_floats(c, begin, end) : of_range(c, begin, end);
   });
   Extremes all;
   for (const Extremes& part : parts) all.add(part);

@@ -40,7 +40,8 @@ struct Comparison {
   std::function<bool(std::size_t)> left_out{};
   /// Is asked about a component only if its ratio is over the limit.
   std::function<bool(std::size_t)> excused{};
-  PerComponent scale{};  ///< As in Check.
+  PerComponent scale{};                 ///< As in Check.
+  const double* plain_units = nullptr;  ///< As in Bounded. Whoever replaces `unit` drops them.
 
   /// Throws MalformedOutput if the sizes differ.
   [[nodiscard]] Measurement run() const;

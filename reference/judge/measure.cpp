@@ -81,6 +81,7 @@ Comparison by_rule(const Check& check, const Array& actual, const Arithmetic& ar
     c.limit = rule.limit.in(arithmetic);
     const Wide floor = underflow * std::max<Wide>(rule.underflows / c.limit, 1);
     c.unit = [&rule, floor](std::size_t i) -> Wide { return rule.unit(i) + floor; };
+    if (rule.plain_units) c.plain_units = rule.plain_units->data();
   };
   const auto of_residual = [&](const Residual& rule) {
     c.limit = rule.limit;
@@ -144,6 +145,7 @@ Measurement with_own_units(const Measurement& sampled, Comparison& c, const OwnU
   if (!is_right(sampled.worst)) return sampled;
   const std::vector<std::size_t> suspects = c.wrong_components();
   const auto wrong = std::find_if_not(suspects.begin(), suspects.end(), is_right);
+  c.plain_units = nullptr;
   c.unit = [units, unit = c.unit](std::size_t i) {
     return units->count(i) != 0 ? units->at(i) : unit(i);
   };
@@ -194,6 +196,7 @@ Measurement measure(const Check& check, const Array& actual, const Arithmetic& a
   if (replaces_unit(tolerance)) {
     c.unit = unit_of(*tolerance, check, check.reference, c.format);
     c.own_ratio = nullptr;
+    c.plain_units = nullptr;
     c.scale = nullptr;
     Measurement m = c.run();
     // Less than a whole number is no room at all for one.
