@@ -124,6 +124,13 @@ if(TARGET _core AND TARGET vclcheck-worker-own-opencl)
   vclcheck_add_script_tests(unit python)
 endif()
 
+if(TARGET vclcheck_judge AND TARGET vclcheck_own_code)
+  # It is never built here, and only lets clang-tidy read these.
+  add_library(only_linted OBJECT EXCLUDE_FROM_ALL ../examples/gtest/products.cpp ../backends/libraries/own/no_programs.cpp)
+  vclcheck_offer_headers(only_linted PRIVATE backends/libraries/own)
+  target_link_libraries(only_linted PRIVATE vclcheck::judge vclcheck_worker GTest::gmock)
+endif()
+
 # Keeps the fuzzers compiling where they cannot be linked.
 add_library(fuzzers_compiled OBJECT fuzz/fuzzers.cpp)
 target_compile_definitions(fuzzers_compiled PRIVATE VCLCHECK_FUZZ=table)

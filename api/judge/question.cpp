@@ -80,6 +80,25 @@ std::string index_text(std::size_t index, const Axes& axes) {
   return fmt::format("[{}]", fmt::join(place, ", "));
 }
 
+/// Broadcasts the operands to one stack, and gives its axes. `named` is null for a formula in
+/// place.
+Axes stack_all(const Operation* named, const std::map<std::string, std::size_t>& ranks,
+               Views& operands) {
+  Axes stack;
+  for (const auto& [name, view] : operands)
+    stack = broadcast_together(stack, leading_axes(view, ranks.at(name)));
+  // In a formula, a matrix or a vector stands for all entries as it is.
+  const bool broadcasts_itself =
+      named == nullptr || (named->formula && named->formula->batch_sizes.empty());
+  for (auto& [name, view] : operands) {
+    const bool stays_one =
+        broadcasts_itself && matrices_in(leading_axes(view, ranks.at(name))) == 1;
+    view =
+        broadcast_to(view, stays_one || matrices_in(stack) == 1 ? Axes() : stack, ranks.at(name));
+  }
+  return stack;
+}
+
 /// The higher, the worse.
 std::pair<int, double> gravity_of(const Judgement& judgement) {
   const int kind = judgement.status == Judgement::Status::Fail ? 2 : (judgement ? 0 : 1);
@@ -100,17 +119,7 @@ Question::Question(const std::string& operation, const ArrayView& result,
     const Operation* named = is_formula(operation) ? nullptr : &operation_for(operation);
     const bool has_formula = named == nullptr || named->formula;
     const std::map<std::string, std::size_t> ranks = ranks_of(named, operands, settings_);
-    Axes stack;
-    for (const auto& [name, view] : operands)
-      stack = broadcast_together(stack, leading_axes(view, ranks.at(name)));
-    // In a formula, a matrix or a vector stands for all entries as it is.
-    for (auto& [name, view] : operands) {
-      const bool is_one = matrices_in(leading_axes(view, ranks.at(name))) == 1;
-      const bool stays_one =
-          has_formula && is_one && !(named != nullptr && !named->formula->batch_sizes.empty());
-      view =
-          broadcast_to(view, stays_one || matrices_in(stack) == 1 ? Axes() : stack, ranks.at(name));
-    }
+    const Axes stack = stack_all(named, ranks, operands);
     const ArrayView whole = checked("the result", result);
     const bool has_only_matrices =
         std::all_of(ranks.begin(), ranks.end(), [](auto& each) { return each.second == 2; });

@@ -68,6 +68,7 @@ Judgement judge_arrays(const std::string& operation, const HostArray& result,
                        const std::map<std::string, const HostArray*>& operands,
                        const std::map<std::string, Value>& settings) {
   std::vector<Input> inputs;
+  inputs.reserve(operands.size() + settings.size());
   for (const auto& [name, array] : operands) inputs.emplace_back(name, array->view);
   for (const auto& setting : settings)
     std::visit([&](const auto& value) { inputs.emplace_back(setting.first, value); },

@@ -5,19 +5,24 @@
 
 namespace vclcheck::own {
 
-Vocabulary::Vocabulary(const Operation& operation) {
-  const auto add = [](std::vector<std::string>& names, const std::string& name) {
-    if (!contains(names, name)) names.push_back(name);
-  };
+namespace {
+
+void add_once(std::vector<std::string>& names, const std::string& name) {
+  if (!contains(names, name)) names.push_back(name);
+}
+
+}  // namespace
+
+std::vector<std::string> Vocabulary::add_operands(const Operation& operation) {
   const auto add_dense = [&](const std::string& name, bool is_matrix) {
-    add(buffers, name);
-    add(integers, name + (is_matrix ? ".ld" : ".inc"));
-    add(integers, name + ".offset");
-    if (is_matrix && declares(operation, "batch")) add(integers, name + ".stride");
+    add_once(buffers, name);
+    add_once(integers, name + (is_matrix ? ".ld" : ".inc"));
+    add_once(integers, name + ".offset");
+    if (is_matrix && declares(operation, "batch")) add_once(integers, name + ".stride");
   };
   const auto add_sparse = [&](const std::string& name) {
-    for (const char* part : {".starts", ".columns", ".values"}) add(buffers, name + part);
-    add(integers, name + ".nonzeros");
+    for (const char* part : {".starts", ".columns", ".values"}) add_once(buffers, name + part);
+    add_once(integers, name + ".nonzeros");
   };
   Case blank;
   blank.operation = &operation;
@@ -25,13 +30,17 @@ Vocabulary::Vocabulary(const Operation& operation) {
   std::vector<std::string> sizes;
   for (const Signature& signature : signatures_of(blank)) {
     for (const Slot& slot : signature.operands) {
-      for (const std::string& size : slot.shape.dims()) add(sizes, size);
+      for (const std::string& size : slot.shape.dims()) add_once(sizes, size);
       slot.sparse ? add_sparse(slot.name) : add_dense(slot.name, slot.shape.is_matrix);
     }
     add_dense(contract::kResult, !signature.result || signature.result->is_matrix);
   }
   for (const std::string& output : operation.further_outputs) add_dense(output, true);
+  return sizes;
+}
 
+Vocabulary::Vocabulary(const Operation& operation) {
+  const std::vector<std::string> sizes = add_operands(operation);
   for (const Parameter& size : common_parameters()) {
     if (contains(sizes, size.name)) parameters.push_back(size);
   }
@@ -43,9 +52,9 @@ Vocabulary::Vocabulary(const Operation& operation) {
   for (const Parameter& parameter : parameters) {
     using Kind = Parameter::Kind;
     if (parameter.kind == Kind::Element || parameter.kind == Kind::Real)
-      add(scalars, parameter.name);
+      add_once(scalars, parameter.name);
     if (parameter.kind == Kind::Integer || parameter.kind == Kind::Flag)
-      add(integers, parameter.name);
+      add_once(integers, parameter.name);
   }
 }
 

@@ -16,6 +16,10 @@ struct Vocabulary {
   std::vector<Parameter> parameters;
 
   [[nodiscard]] std::vector<std::string> parameter_names() const;
+
+ private:
+  /// Gives the names of their sizes.
+  std::vector<std::string> add_operands(const Operation& operation);
 };
 
 }  // namespace vclcheck::own

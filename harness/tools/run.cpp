@@ -115,7 +115,8 @@ ExitCode run_cases(const RunOptions& options) {
   RunLog log(campaign, folder, options.max_reproducers);
   Coverage coverage;
   examine_cases(campaign, [&](const PreparedCase& prepared, Examination examination) {
-    coverage.add(prepared.named(), plan.targets[examination.result.target], examination.result);
+    coverage.add(prepared.named(), campaign.plan().targets[examination.result.target],
+                 examination.result);
     log.add(prepared, std::move(examination));
     return log.red_results() < (options.fail_fast ? 1 : options.max_failures);
   });

@@ -51,7 +51,7 @@ Checked::Checked(Definition written) : Definition(std::move(written)), syntax(pa
   for (std::size_t i = 0; i < shapes.size(); ++i) check_batch_axes(syntax.nodes[i], shapes[i]);
 }
 
-void Checked::check_names() {
+void Checked::collect_sizes() {
   constexpr std::size_t kMostOperands = 12;
   if (operands.empty() || operands.size() > kMostOperands)
     throw CaseError("operands", fmt::format("a formula has 1 to {} operands", kMostOperands));
@@ -65,6 +65,10 @@ void Checked::check_names() {
       size_names.push_back(size);
     }
   }
+}
+
+void Checked::check_names() {
+  collect_sizes();
   std::vector<std::string> known = size_names;
   const auto declare = [&](const std::string& table, const std::string& declared) {
     check_name(table + declared, declared);

@@ -44,6 +44,7 @@ struct Checked : Definition {
   [[nodiscard]] bool computes_like(const Checked& other) const;
 
  private:
+  void collect_sizes();
   void check_names();
   void check_defaults_of_sizes() const;
   void check_batch_axes(const Node& node, const Dims& dims) const;

@@ -80,7 +80,7 @@ void settle_weak_bounds(Check& check, const std::shared_ptr<const std::vector<do
 
 }  // namespace
 
-Check formula_check(std::shared_ptr<const Computation> computation, ScalarType type) {
+Check formula_check(const std::shared_ptr<const Computation>& computation, ScalarType type) {
   Evaluation result = evaluated(*computation);
   const double share = share_of_storing(*computation, type);
   const Extremes most = with_storing(result, share);

@@ -69,6 +69,30 @@ class SizeNames {
   std::map<std::string, std::string> names_;
 };
 
+constexpr auto kIsMatrix = [](const auto& entry) { return entry.second.size() > 1; };
+
+void name_sizes(const Syntax& syntax, const Dims& result,
+                std::vector<std::pair<std::string, Dims>>& found) {
+  SizeNames names(syntax, {found.begin(), found.end()});
+  std::set<std::string> matrix_sizes;
+  for (const auto& [name, dims] : found) {
+    for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+      if (axis + 2 < dims.size()) {
+        names.suggest(dims[axis], "batch");
+      } else if (dims[axis] != "1") {
+        matrix_sizes.insert(dims[axis]);
+      }
+    }
+  }
+  if (matrix_sizes.size() > 2) names.suggest_rows_and_columns(result);
+  const auto first_matrix = std::find_if(found.begin(), found.end(), kIsMatrix);
+  if (first_matrix != found.end() && (matrix_sizes.size() <= 2 || result.size() < 2))
+    names.suggest_rows_and_columns(first_matrix->second);
+  for (auto& entry : found) {
+    for (std::string& size : entry.second) size = names.of(size);
+  }
+}
+
 }  // namespace
 
 Definition with_inferred_shapes(Definition definition, const std::map<std::string, Source>& sources,
@@ -98,9 +122,8 @@ Definition with_inferred_shapes(Definition definition, const std::map<std::strin
     if (is_generated_matrix(syntax, name, std::get<Generated>(sources.at(name)))) add_open();
     if (first_generated == nullptr) first_generated = &dims;
   }
-  const auto is_matrix = [](const auto& entry) { return entry.second.size() > 1; };
   if (has_m && first_generated != nullptr &&
-      std::none_of(operands.begin(), operands.end(), is_matrix))
+      std::none_of(operands.begin(), operands.end(), kIsMatrix))
     first_generated->emplace_back("?");
 
   const std::vector<Dims> shapes = shapes_of(syntax, operands, values);
@@ -109,24 +132,7 @@ Definition with_inferred_shapes(Definition definition, const std::map<std::strin
     const std::string& name = syntax.nodes[i].name;
     if (operands.erase(name) != 0) found.emplace_back(name, shapes[i]);
   }
-  SizeNames names(syntax, {found.begin(), found.end()});
-  std::set<std::string> matrix_sizes;
-  for (const auto& [name, dims] : found) {
-    for (std::size_t axis = 0; axis < dims.size(); ++axis) {
-      if (axis + 2 < dims.size()) {
-        names.suggest(dims[axis], "batch");
-      } else if (dims[axis] != "1") {
-        matrix_sizes.insert(dims[axis]);
-      }
-    }
-  }
-  if (matrix_sizes.size() > 2) names.suggest_rows_and_columns(shapes[syntax.result]);
-  const auto first_matrix = std::find_if(found.begin(), found.end(), is_matrix);
-  if (first_matrix != found.end() && (matrix_sizes.size() <= 2 || shapes[syntax.result].size() < 2))
-    names.suggest_rows_and_columns(first_matrix->second);
-  for (auto& entry : found) {
-    for (std::string& size : entry.second) size = names.of(size);
-  }
+  name_sizes(syntax, shapes[syntax.result], found);
   // Those that the formula does not use stay, to be refused.
   found.insert(found.end(), operands.begin(), operands.end());
   definition.operands = std::move(found);

@@ -19,7 +19,7 @@ class Lowering {
   }
 
   contract::Formula run() && {
-    contract::Formula call = contract::read<contract::Formula>(parameters_);
+    auto call = contract::read<contract::Formula>(parameters_);
     steps_.resize(step_for(formula_.syntax.result) + 1);
     call.steps = std::move(steps_);
     for (const std::string& size : batch_) call.entries *= size_named(size, parameters_);

@@ -71,8 +71,8 @@ class ShapeRules {
   /// Only the axes before the last `skipped` ones.
   Dims broadcast(const Node& node, const Dims& a, const Dims& b, std::size_t skipped = 0) {
     Dims both(std::max({a.size(), b.size(), skipped}) - skipped);
-    for (std::size_t i = 0; i < both.size(); ++i) {
-      const auto size_in = [back = skipped + both.size() - i, this](const Dims& dims) {
+    for (std::size_t i = 0, count = both.size(); i < count; ++i) {
+      const auto size_in = [back = skipped + count - i, this](const Dims& dims) {
         return back <= dims.size() ? root(dims[dims.size() - back]) : "1";
       };
       const std::string x = size_in(a);
@@ -116,7 +116,10 @@ class ShapeRules {
   [[nodiscard]] Dims reduced(const Node& node) const {
     check_axis(node);
     Dims dims = shapes_[node.of[0]];
-    if (!node.axis) return Dims(node.keeps_dims ? dims.size() : 0, "1");
+    if (!node.axis) {
+      dims.assign(node.keeps_dims ? dims.size() : 0, "1");
+      return dims;
+    }
     const auto along = dims.begin() + static_cast<std::ptrdiff_t>(axis_index(node, dims));
     *along = "1";
     if (!node.keeps_dims) dims.erase(along);

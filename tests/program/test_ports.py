@@ -6,14 +6,14 @@ import shutil
 import subprocess
 import sys
 
-from support import BUILD, SOURCE, ProgramTest
+from support import BUILD, PROGRAM, SOURCE, ProgramTest
 
 ARM_ROOT = BUILD / "aarch64/root"
 QEMU = ["qemu-aarch64-static", "-L", "/usr/aarch64-linux-gnu"]
 WINE_SETTINGS = {"WINEDEBUG": "-all", "WINEPREFIX": str(BUILD / "windows/prefix")}
 WINE = ["env", *(f"{name}={value}" for name, value in WINE_SETTINGS.items()), "wine"]
 WRONG_EXP = 'extern "C" double exp2(double); extern "C" double exp(double x) { return exp2(1.4426 * x); }'
-FAULTY_NORM = {"VCLCHECK_FAULT_KERNEL": "impl_norm", "VCLCHECK_FAULT_FIND": "tmp = 0", "VCLCHECK_FAULT_REPLACE": "tmp = 1"}
+FAULTY_NORM = {"VCLCHECK_FAULT_FIND": "tmp = 0", "VCLCHECK_FAULT_REPLACE": "tmp = 1"}
 
 
 class Emulated(ProgramTest):
@@ -58,7 +58,7 @@ class Smoke(Emulated):
 
     def built_for_arm(self, source, *options):
         self.call("aarch64-linux-gnu-g++", "-shared", "-fPIC", source, "-o", "fault.so", *options)
-        return "-E", "LD_PRELOAD=fault.so", "-E", f"LD_LIBRARY_PATH={self.folder}"
+        return "-E", "LD_PRELOAD=./fault.so"
 
     def test_openmp_under_qemu(self):
         self.assert_smoke_passes("--backend", "openmp", *self.machine("aarch64", QEMU))
@@ -66,9 +66,11 @@ class Smoke(Emulated):
         self.assert_red("--filter", "*f64*exp*", "--backend", "openmp", *self.machine("aarch64", [*QEMU, *fault]))
 
     def test_pocl_under_qemu(self):
-        (self.folder / "bin").mkdir()
-        (self.folder / "bin/ld").symlink_to(shutil.which("aarch64-linux-gnu-ld"))
+        libgcc = os.path.dirname(self.call("aarch64-linux-gnu-g++", "-print-libgcc-file-name"))
+        self.write("bin/ld", f'#!/bin/sh\nexec aarch64-linux-gnu-ld "$@" -L{libgcc} -L/usr/aarch64-linux-gnu/lib').chmod(0o755)
         command = ["env", f"PATH={self.folder}/bin:{self.env['PATH']}", f"POCL_CACHE_DIR={ARM_ROOT}/kernels", QEMU[0], "-L", ARM_ROOT]
+        # PoCL finds its files from the path of its library.
+        command += ["-E", f"LD_LIBRARY_PATH={ARM_ROOT}/usr/lib/aarch64-linux-gnu"]
         self.assert_smoke_passes("--backend", "opencl", *self.machine("aarch64", command))
         fault = self.built_for_arm(SOURCE / "tests/faults/layer.cpp", "-DCL_TARGET_OPENCL_VERSION=120")
         self.assert_red("--filter", "smoke/*norm*", "--backend", "opencl", *self.machine("aarch64", [*command, *fault]), **FAULTY_NORM)
@@ -96,17 +98,20 @@ class Smoke(Emulated):
 
 class Suite(Emulated):
     def compare(self, backend, machine):
-        here = {result["case"]: result for result in self.results("--backend", backend)}
-        try:
-            self.results("--backend", backend, *machine)
-        finally:
-            for result in self.read_json("results.json")["results"]:
-                if result["status"] != here[result["case"]]["status"]:
-                    print(f"{result['case']}: {here[result['case']]['status']} -> {result['status']}: {result['reason'][:300]}")
-            print(self.output[-600:])
+        """Gives the red results there that are not excused here."""
+        here = {result["case"]: result["status"] for result in self.results("--backend", backend)}
+        subprocess.run([PROGRAM, "run", "--backend", backend, *machine, "--json", "there.json"], cwd=self.folder, env=self.env)
+        there = self.read_json("there.json")
+        self.assertTrue(there["complete"])
+        differing = [result for result in there["results"] if result["status"] != here[result["case"]]]
+        for result in differing:
+            print(f"{result['case']}: {here[result['case']]} -> {result['status']}: {result['reason'][:300]}")
+        return [result["case"] for result in differing if result["status"] not in ("pass", "xfail", "skip") and here[result["case"]] != "xfail"]
 
     def test_openmp_under_qemu(self):
-        self.compare("openmp", self.machine("aarch64", QEMU))
+        # With more, the FFT takes minutes and gigabytes under qemu.
+        self.env["OMP_NUM_THREADS"] = "1"
+        self.assertEqual(self.compare("openmp", self.machine("aarch64", QEMU)), [])
 
     def test_opencl_under_wine(self):
-        self.compare("opencl", self.machine("windows", WINE))
+        self.assertEqual(self.compare("opencl", self.machine("windows", WINE)), [])

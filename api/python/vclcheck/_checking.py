@@ -92,7 +92,7 @@ class Checker:
         if trial.misfit:
             return Result("skip", trial.misfit, case=case.id)
         arguments = self.arguments(case, trial)
-        kept = {"case": case.id, "inputs": self.arguments(case, trial) if keeps_inputs else {}}
+        kept: dict[str, Any] = {"case": case.id, "inputs": self.arguments(case, trial) if keeps_inputs else {}}
         try:
             if self.convert is not None:
                 arguments = {name: self.convert(value) if isinstance(value, np.ndarray) else value for name, value in arguments.items()}
@@ -151,5 +151,6 @@ def as_tests(function: Callable[..., Any], operation: Operation, /, *, types: st
         if not result:
             pytest.skip(str(result))
 
-    tests: Callable[..., None] = pytest.mark.parametrize("case", checker.entry.cases.all, ids=lambda case: case.id)(test)
+    cases = checker.entry.cases.all
+    tests: Callable[..., None] = pytest.mark.parametrize("case", cases, ids=[case.id for case in cases])(test)
     return tests

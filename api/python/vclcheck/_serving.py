@@ -32,8 +32,8 @@ def answer(function: Callable[..., Any], convert: Convert | None, folder: Path) 
     takes_all = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
     returned = function(**{name: value for name, value in arguments.items() if takes_all or name in parameters})
     names = list(returned) if isinstance(returned, Mapping) else ["result"]
-    for name, array in zip(names, outputs_in(returned, names)):
-        (folder / f"{name}.npy").write_bytes(array.npy())
+    for name, output in zip(names, outputs_in(returned, names)):
+        (folder / f"{name}.npy").write_bytes(output.npy())
 
 
 def serve(function: Callable[..., Any], /, *, convert: Convert | None = None) -> None:

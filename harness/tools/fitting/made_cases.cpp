@@ -33,6 +33,12 @@ std::size_t fuss_of(Case c) {
   return parameter_id(c).size();
 }
 
+void set_all(Sizes& sizes, std::int64_t size) {
+  for (auto& each : sizes) {
+    if (each.first != "batch") each.second = size;
+  }
+}
+
 /// For one operation of one binding.
 class CaseMaker {
  public:
@@ -123,7 +129,8 @@ class CaseMaker {
   }
 
   /// Code that is told only some sizes takes the others to have their defaults.
-  [[nodiscard]] std::optional<Case> with_sizes_or_defaults(const Case& model, Sizes sizes) const {
+  [[nodiscard]] std::optional<Case> with_sizes_or_defaults(const Case& model,
+                                                           const Sizes& sizes) const {
     std::vector<std::string> optional;
     for (const auto& each : operation_.size_defaults) {
       if (sizes.count(each.first) != 0) optional.push_back(each.first);
@@ -197,9 +204,7 @@ class CaseMaker {
         if (kept.count(name) == 0 || (all_equal && name == "batch")) continue;
         Sizes sizes = kept;
         sizes[name] *= static_cast<std::int64_t>(kWanted / elements_of(*small, slot) + 1);
-        for (auto& each : sizes) {
-          if (all_equal && each.first != "batch") each.second = slot.sparse ? sizes[name] : 4223;
-        }
+        if (all_equal) set_all(sizes, slot.sparse ? sizes[name] : 4223);
         std::optional<Case> c = with_sizes(model, sizes);
         if (c && elements_of(*c, slot) > kLimit) return c;
       }

@@ -55,7 +55,7 @@ class Entry {
   Intermediate<T> evaluated(std::size_t index) {
     const Formula::Step& step = call_.steps[index];
     if (step.function == Function::Operand) {
-      const Intermediate<T> loaded(step.rows, step.cols);
+      Intermediate<T> loaded(step.rows, step.cols);
       move<T>(handle_of(job_, {step.operand.c_str()}),
               strides_in(job_.placement(step.operand), step.first_for(entry_), step),
               loaded.memory(), loaded.strides(), step.rows, step.cols);

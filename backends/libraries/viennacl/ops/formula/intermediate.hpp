@@ -70,7 +70,7 @@ class Intermediate {
   }
   /// In memory of its own. One row or column is repeated.
   [[nodiscard]] Intermediate copied(std::size_t rows, std::size_t cols) const {
-    const Intermediate copy(rows, cols);
+    Intermediate copy(rows, cols);
     move<T>(*memory_, strides(), copy.memory(), copy.strides(), rows, cols);
     return copy;
   }

@@ -33,8 +33,8 @@ class Statement {
                                   [](auto& step) { return step.operand == kResult.name; });
     const bool is_in_place = index + 1 == call_.steps.size() && old != call_.steps.end();
     const auto target = static_cast<std::size_t>(old - call_.steps.begin());
-    const Intermediate<T> out = is_in_place ? value_of_(target).copied(shape_->rows, shape_->cols)
-                                            : Intermediate<T>(shape_->rows, shape_->cols);
+    Intermediate<T> out = is_in_place ? value_of_(target).copied(shape_->rows, shape_->cols)
+                                      : Intermediate<T>(shape_->rows, shape_->cols);
     const Element left = hold(is_in_place ? target : index, out, is_vector());
     nodes_.emplace_back();
     if (is_in_place && call_.accumulates && shape_->of[0] == target) {

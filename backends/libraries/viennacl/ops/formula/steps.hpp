@@ -14,7 +14,7 @@ using Arguments = std::vector<Intermediate<T>>;
 
 template <typename T>
 Intermediate<T> filled(std::size_t rows, std::size_t cols, double value) {
-  const Intermediate<T> out(rows, cols);
+  Intermediate<T> out(rows, cols);
   auto list = out.vector();
   viennacl::linalg::vector_assign(list, static_cast<T>(value));
   return out;
@@ -22,7 +22,7 @@ Intermediate<T> filled(std::size_t rows, std::size_t cols, double value) {
 
 template <typename T>
 Intermediate<T> banded(const Intermediate<T>& a, int lowest, int highest) {
-  const Intermediate<T> out(a.rows(), a.cols());
+  Intermediate<T> out(a.rows(), a.cols());
   VCLCHECK_LAUNCH(formula, keep_band, T, 0, grid_for(a.count()), a.pointer(), u32(a.rows()),
                   u32(a.cols()), lowest, highest, out.pointer());
   return out;
@@ -31,7 +31,7 @@ Intermediate<T> banded(const Intermediate<T>& a, int lowest, int highest) {
 /// `outcomes` is as the kernel has it.
 template <typename T>
 Intermediate<T> compared(const Arguments<T>& of, std::uint32_t outcomes) {
-  const Intermediate<T> out(of[0].rows(), of[0].cols());
+  Intermediate<T> out(of[0].rows(), of[0].cols());
   VCLCHECK_LAUNCH(formula, compare_elements, T, 0, grid_for(out.count()), of[0].pointer(),
                   of[1].pointer(), outcomes, u32(out.count()), out.pointer());
   return out;
@@ -40,7 +40,7 @@ Intermediate<T> compared(const Arguments<T>& of, std::uint32_t outcomes) {
 template <typename T>
 Intermediate<T> chosen(const Intermediate<T>& condition, const Intermediate<T>& yes,
                        const Intermediate<T>& no) {
-  const Intermediate<T> out(yes.rows(), yes.cols());
+  Intermediate<T> out(yes.rows(), yes.cols());
   VCLCHECK_LAUNCH(formula, choose_elements, T, 0, grid_for(out.count()), condition.pointer(),
                   yes.pointer(), no.pointer(), u32(out.count()), out.pointer());
   return out;
@@ -51,7 +51,7 @@ template <typename T>
 Intermediate<T> elementwise(Function function, const Arguments<T>& of) {
   namespace linalg = viennacl::linalg;
   enum Outcome : std::uint32_t { Less = 1, Equal = 2, Greater = 4, Unordered = 8 };
-  const Intermediate<T> out(of[0].rows(), of[0].cols());
+  Intermediate<T> out(of[0].rows(), of[0].cols());
   auto result = out.vector();
   const auto x = of[0].vector();
   const auto y = of.back().vector();
@@ -85,7 +85,7 @@ Intermediate<T> elementwise(Function function, const Arguments<T>& of) {
 
 template <typename T>
 Intermediate<T> product(const Intermediate<T>& a, const Intermediate<T>& b) {
-  const Intermediate<T> out(a.rows(), b.cols());
+  Intermediate<T> out(a.rows(), b.cols());
   if (b.cols() == 1) {
     out.vector() = viennacl::linalg::prod(a.matrix(), b.vector());
   } else if (a.rows() == 1) {
@@ -102,7 +102,7 @@ template <typename T>
 Intermediate<T> solution(const Intermediate<T>& a, const Intermediate<T>& b) {
   const std::uint32_t n = u32(a.rows());
   const Intermediate<T> upper = a.copied(n, n);
-  const Intermediate<T> out = b.copied(n, b.cols());
+  Intermediate<T> out = b.copied(n, b.cols());
   const Intermediate<T> multipliers(n, 1);
   const Intermediate<std::uint32_t> pivot(1, 1);
   for (std::uint32_t k = 0; k + 1 < n; ++k) {
@@ -125,7 +125,7 @@ Intermediate<T> rearranged(const Formula::Step& step, const Intermediate<T>& a) 
   if (step.function == Function::Flatten ||
       (step.function == Function::Transpose && std::min(a.rows(), a.cols()) == 1))
     return a.reshaped(step.rows, step.cols);
-  const Intermediate<T> out(step.rows, step.cols);
+  Intermediate<T> out(step.rows, step.cols);
   if (step.function == Function::Transpose) {
     auto turned = out.matrix();  // An assignment would give it other memory.
     viennacl::linalg::trans(viennacl::trans(a.matrix()), turned);
