@@ -101,7 +101,7 @@ Intermediate<T> product(const Intermediate<T>& a, const Intermediate<T>& b) {
 template <typename T>
 Intermediate<T> solution(const Intermediate<T>& a, const Intermediate<T>& b) {
   const std::uint32_t n = u32(a.rows());
-  const Intermediate<T> upper = a.copied(n, n);
+  Intermediate<T> upper = a.copied(n, n);
   Intermediate<T> out = b.copied(n, b.cols());
   const Intermediate<T> multipliers(n, 1);
   const Intermediate<std::uint32_t> pivot(1, 1);
