@@ -3,6 +3,7 @@
 import shutil
 import sys
 import threading
+import time
 from pathlib import Path
 
 from support import BUILD, SOURCE, ProgramTest, wait_until
@@ -22,7 +23,7 @@ class OverSsh(ProgramTest):
 class FaultyLinks(OverSsh):
     def test_a_cut_link_and_a_hung_worker_each_cost_one_case(self):
         self.serve(FAKE_FOLDER=self.folder, FAKE_FAULTS="2=hang,4=hang,5=crash")
-        threading.Thread(target=lambda: wait_until((self.folder / "hanging").exists) or self.wire.cut(), daemon=True).start()
+        threading.Thread(target=lambda: wait_until((self.folder / "hanging").exists) or time.sleep(0.7) or self.wire.cut(), daemon=True).start()
         results = self.run_sizes(range(1, 7), "--on", "ssh://wired", "--timeout", 5, code=1)
         self.assert_statuses(results, "pass error pass timeout crash pass")
         self.assertIn("the link to wired was lost: ssh exited with code 255", results[1]["reason"])
@@ -47,7 +48,7 @@ class RealWorkers(OverSsh):
 
     def setUp(self):
         super().setUp()
-        self.serve(POCL_CACHE_DIR=Path.home() / ".cache/pocl/kcache", TMPDIR=self.folder, PATH=Path(sys.executable).parent)
+        self.serve(POCL_CACHE_DIR=Path.home() / ".cache/pocl/kcache", TMPDIR=self.folder)
 
     def test_results_are_those_of_this_machine_and_workers_are_copied_once(self):
         def outcomes(*where):
@@ -77,4 +78,7 @@ class RealWorkers(OverSsh):
         self.assertEqual(list(self.folder.glob("vclcheck-??????")), [])
 
     def test_a_program_travels_with_its_script(self):
-        self.results("--library", SOURCE / "examples/numpy/numpy.library.toml", "--filter", "smoke/*", *DIRECT)
+        shutil.copy(SOURCE / "examples/numpy/invert.py", self.folder)
+        # A login's first python3 may have no NumPy.
+        library = (SOURCE / "examples/numpy/numpy.library.toml").read_text().replace('"python3"', f'"{sys.executable}"')
+        self.results("--library", self.write("numpy.library.toml", library), "--filter", "smoke/*", *DIRECT)

@@ -35,6 +35,8 @@ class Statement {
     const auto target = static_cast<std::size_t>(old - call_.steps.begin());
     Intermediate<T> out = is_in_place ? value_of_(target).copied(shape_->rows, shape_->cols)
                                       : Intermediate<T>(shape_->rows, shape_->cols);
+    // A product of matrices multiplies the old result by 0, and new memory may hold NaN.
+    if (!is_in_place) out.vector().clear();
     const Element left = hold(is_in_place ? target : index, out, is_vector());
     nodes_.emplace_back();
     if (is_in_place && call_.accumulates && shape_->of[0] == target) {
