@@ -25,7 +25,8 @@ class Hunt(ProgramTest):
 
     def test_it_draws_every_operation_and_ends_green(self):
         results = self.hunt("--backend", "openmp", "--cases", 1500)
-        suite = {line.split("=")[1].strip(' "') for path in SOURCE.glob("cases/[!kr]*/*.toml") for line in re.findall(r"(?m)^op =.*", path.read_text())}
+        lines = [line for path in SOURCE.glob("cases/[!kr]*/*.toml") for line in re.findall(r"(?m)^op =(.*)", path.read_text())]
+        suite = set(re.findall(r"\w+", " ".join(lines)))
         self.assertEqual({result["op"] for result in results}, suite - {"svd", "structured_product"})
         self.assertGreater(sum(result["status"] == "pass" for result in results), 1300)
 

@@ -29,7 +29,8 @@ class LostPrecision(ProgramTest):
         survivors = [r["case"] for r in results if r["status"] not in ("xfail", "skip")
                      and not re.search(NO_FLOAT_RESULT, f"op={r['op']} {r['case']}") and not re.search(f"{ONLY_ZEROS}|{UNCHANGED}", r["case"])]
         # Some formulas get inputs so hard that no method keeps three digits, and their results say so.
-        hard = {r["case"] for r in results if r["case"].startswith("formulas/") and r["status"] == "pass" and r["digits"] < 3}
+        # The digits are rounded, so 3.0 may stand for 2.96.
+        hard = {r["case"] for r in results if r["case"].startswith("formulas/") and r["status"] == "pass" and r["digits"] <= 3}
         self.assertEqual(set(survivors) - hard, set())
         self.assertLess(len(hard), 20)
         self.assertGreater(len(results), 3000)
