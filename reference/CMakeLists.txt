@@ -18,7 +18,10 @@ endif()
 
 # The loops over a formula's rows are vectorised only with these, and no other file needs them.
 set_source_files_properties(formula/evaluation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-  COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;$<$<NOT:$<BOOL:${VCLCHECK_SANITIZE}>>:-O3>")
+  COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
+if(NOT VCLCHECK_SANITIZE)
+  set_property(SOURCE formula/evaluation.cpp APPEND PROPERTY COMPILE_OPTIONS -O3)
+endif()
 
 add_library(vclcheck_fast STATIC fast/eliminate.cpp fast/multiply.cpp fast/parallel.cpp)
 target_link_libraries(vclcheck_fast PUBLIC vclcheck_options Threads::Threads)

@@ -71,8 +71,9 @@ class ShapeRules {
   /// Only the axes before the last `skipped` ones.
   Dims broadcast(const Node& node, const Dims& a, const Dims& b, std::size_t skipped = 0) {
     Dims both(std::max({a.size(), b.size(), skipped}) - skipped);
-    for (std::size_t i = 0, count = both.size(); i < count; ++i) {
-      const auto size_in = [back = skipped + count - i, this](const Dims& dims) {
+    std::size_t back = skipped + both.size();
+    for (std::string& size : both) {
+      const auto size_in = [back, this](const Dims& dims) {
         return back <= dims.size() ? root(dims[dims.size() - back]) : "1";
       };
       const std::string x = size_in(a);
@@ -80,7 +81,8 @@ class ShapeRules {
       if (x != "1" && y != "1" && !unify(x, y)) {
         disagree(node, a, b, fmt::format("do not broadcast, as {} meets {}", shown(x), shown(y)));
       }
-      both[i] = x == "1" ? y : x;
+      size = x == "1" ? y : x;
+      --back;
     }
     return both;
   }

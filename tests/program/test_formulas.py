@@ -159,7 +159,7 @@ class Commands(ProgramTest):
         library = self.write_library(40)
         output = self.vclcheck("hunt", "--library", library, "--device", "opencl-pocl-cpu", "--cases", 40, "--out", "found", code=1)
         [case] = [line.removeprefix("Found: ") for line in output.splitlines() if line.startswith("Found: ")]
-        self.assertRegex((self.folder / case).read_text(), r"rows = 1\nwidth = 41\n(gain|x) = ")
+        self.assertRegex((self.folder / case).read_text(), r"rows = 1\nwidth = 41\n(via = .*\n)?(gain|x) = ")
         self.vclcheck("run", case, "--library", library, "--device", "opencl-pocl-cpu", code=1)
         self.vclcheck("run", case, "--library", self.write_library(10**6), "--device", "opencl-pocl-cpu")
 
@@ -188,7 +188,7 @@ class Commands(ProgramTest):
     def test_the_example_kernel_passes_in_three_types(self):
         results = self.results(CASES / "softmax.toml", "--library", SOURCE / "examples/softmax/softmax.library.toml", "--device", "opencl-pocl-cpu")
         self.assertEqual({(result["status"], result["type"]) for result in results if result["op"] == "softmax"},
-                         {("pass", "f32"), ("pass", "f16"), ("pass", "bf16"), ("skip", "f64")})
+                         {("pass", "f32"), ("pass", "f16"), ("pass", "bf16")})
 
     def test_random_formulas_pass(self):
         self.assertEqual(self.call(sys.executable, "-B", SOURCE / "tests/formulas/random_formulas.py", BUILD, "--count", 200).count(" pass;"), 3)
