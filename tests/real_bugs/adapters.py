@@ -1,0 +1,85 @@
+"""Serves each operation by the function that a package's user would call. Whoever writes cases should not read on.
+
+usage: adapters.py PACKAGE [FORMULA]
+
+A release holds only its own package, so each is imported where it is used.
+"""
+
+import os
+import sys
+from typing import Any
+
+import numpy as np
+from serving import Case, Skip, serve
+
+
+def operands(case: Case) -> dict[str, Any]:
+    return {name: value for name, value in case.items() if isinstance(value, np.ndarray)}
+
+
+def evaluate(package: object, arrays: dict[str, Any]) -> Any:
+    """The formula comes from the data files. Its `.T` swaps only the last two axes."""
+    return eval(sys.argv[2].replace(".T", ".mT"), dict(vars(package)), arrays)
+
+
+def with_scipy(case: Case) -> Any:
+    from scipy import linalg
+
+    if case["op"] == "inverse":
+        return linalg.inv(case["a"], check_finite=False)
+    return linalg.solve(case["a"], case["b"] if "b" in operands(case) else case["y"], check_finite=False)
+
+
+def with_jax(case: Case) -> Any:
+    import jax  # type: ignore[import]
+
+    jax.config.update("jax_enable_x64", True)
+    return jax.jit(lambda arrays: evaluate(jax.numpy, arrays))(operands(case))
+
+
+def onnx_node(kind: str, *inputs: Any, **attributes: object) -> Any:
+    import onnxruntime  # type: ignore[import]
+    from onnx import helper  # type: ignore[import]
+
+    feeds = {f"input{place}": array for place, array in enumerate(inputs)}
+    declared = [helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(array.dtype), array.shape) for name, array in feeds.items()]
+    node = helper.make_node(kind, list(feeds), ["result"], **attributes)
+    graph = helper.make_graph([node], kind, declared, [helper.make_empty_tensor_value_info("result")])
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+    return onnxruntime.InferenceSession(model.SerializeToString()).run(None, feeds)[0]
+
+
+def with_onnxruntime(case: Case) -> Any:
+    if case["op"] == "layer_norm":
+        return onnx_node("LayerNormalization", case["x"], case["weight"], case["bias"], epsilon=float(case["epsilon"]))
+    if case["op"] == "reduce":
+        if case["kind"] == "argmax":
+            return onnx_node("ArgMax", onnx_node("Abs", case["x"]), keepdims=0)
+        return onnx_node(f"Reduce{case['kind'].title()}", case["x"], keepdims=0)
+    if case["a"].ndim > 2:
+        raise Skip
+    matrices = [matrix for _, matrix in sorted(operands(case).items())]
+    return onnx_node("Gemm", *matrices, alpha=float(case["alpha"]), beta=float(case["beta"]), transA=case["trans_a"], transB=case["trans_b"])
+
+
+def with_pytorch(case: Case) -> Any:
+    import torch
+
+    torch.backends.mkldnn.enabled = "WITHOUT_ONEDNN" not in os.environ  # As on a CPU that oneDNN does not serve.
+    dtype = {"f16": torch.float16, "bf16": torch.bfloat16, "f32": torch.float32, "f64": torch.float64}[case["type"]]
+    tensors = {name: torch.from_numpy(array).to(dtype) for name, array in operands(case).items()}
+    if case["op"] == "formula":
+        result = evaluate(torch, tensors)
+    elif case["op"] == "attention":
+        # Models pass four axes, and only those take the fused kernel.
+        heads = [tensors[name].reshape(1, -1, *case[name].shape[-2:]) for name in ("query", "key", "value")]
+        result = torch.nn.functional.scaled_dot_product_attention(*heads, is_causal=case["causal"]).reshape(*case["query"].shape[:-1], -1)
+    else:
+        a, b = (tensors[name].mT if case[f"trans_{name}"] else tensors[name] for name in "ab")
+        product = torch.addmm if a.ndim == 2 else torch.baddbmm
+        result = product(tensors.get("c", a.new_zeros(())), a, b, alpha=case["alpha"], beta=case["beta"])
+    return (result.float() if dtype == torch.bfloat16 else result).numpy()
+
+
+if __name__ == "__main__":
+    serve({"scipy": with_scipy, "jax": with_jax, "onnxruntime": with_onnxruntime, "pytorch": with_pytorch}[sys.argv[1]])
