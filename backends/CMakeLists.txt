@@ -4,12 +4,13 @@ set(no_viennacl "${CMAKE_CURRENT_BINARY_DIR}/no_viennacl")
 file(CONFIGURE OUTPUT "${no_viennacl}/viennacl/forwards.h"
   CONTENT "#error ViennaCL belongs in backends/libraries/viennacl\n")
 
-add_library(vclcheck_worker STATIC worker/execute.cpp worker/job.cpp worker/main.cpp worker/soak.cpp)
+add_library(vclcheck_worker STATIC worker/execute.cpp worker/job.cpp worker/main.cpp worker/soak.cpp
+  worker/spreading.cpp worker/threads.cpp)
 vclcheck_group_by_folder(vclcheck_worker)
 vclcheck_offer_headers(vclcheck_worker PUBLIC backends/worker)
 target_include_directories(vclcheck_worker PRIVATE "${no_viennacl}")
 target_link_libraries(vclcheck_worker PUBLIC
-  vclcheck_protocol Boost::headers fmt::fmt-header-only ${CMAKE_DL_LIBS})
+  vclcheck_protocol Boost::headers fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
 
 function(vclcheck_add_api name)
   file(GLOB sources CONFIGURE_DEPENDS apis/${name}/*.cpp)

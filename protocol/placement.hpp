@@ -34,6 +34,8 @@ struct Placement {
   /// The buffer has no tail, and must end where memory that cannot be read begins.
   bool fenced = false;
   std::size_t batch = 1;  ///< So many parents follow each other, `padded_count` apart.
+  /// On the device, its lines lie so far apart that the last ones start past element 2^31.
+  bool spread = false;
 
   /// Of one matrix of a batch, as is `padded_count`.
   [[nodiscard]] std::size_t count() const { return rows.size * cols.size; }

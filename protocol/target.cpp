@@ -39,7 +39,8 @@ std::string breach_text(const Condition& condition, const Parameters& parameters
 
 bool LayoutRules::operator==(const LayoutRules& other) const {
   const auto all = [](const LayoutRules& r) {
-    return std::tie(r.padding, r.strided_matrices, r.column_major, r.backward_vectors, r.fences);
+    return std::tie(r.padding, r.strided_matrices, r.column_major, r.backward_vectors, r.fences,
+                    r.spreads);
   };
   return all(*this) == all(other);
 }

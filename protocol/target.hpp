@@ -46,6 +46,7 @@ struct LayoutRules {
   bool column_major = false;      ///< Matrices are sent like that, whatever layout the case has.
   bool backward_vectors = false;
   bool fences = false;
+  bool spreads = false;  ///< As in Placement.
 
   bool operator==(const LayoutRules& other) const;
 };
@@ -100,6 +101,8 @@ struct Library {
   std::string version{};  ///< Names the implementation too, as in "OpenBLAS 0.3.21".
   Habits habits{};
   std::vector<Offer> offers{};
+  bool takes_callers = false;  ///< Several threads may call it at once.
+  bool takes_threads = false;  ///< It can be told how many threads to use.
 };
 
 /// A library on a device: what one worker serves, and what a result is labelled with.

@@ -79,7 +79,7 @@ void fields(Archive& io, Record& r) {
   } else if constexpr (std::is_same_v<T, Trouble>) {
     io(r.kind, r.names, r.message);
   } else if constexpr (std::is_same_v<T, Library>) {
-    io(r.name, r.setting, r.version, r.habits, r.offers);
+    io(r.name, r.setting, r.version, r.habits, r.offers, r.takes_callers, r.takes_threads);
   } else if constexpr (std::is_same_v<T, Habits>) {
     io(r.pivots, r.accumulates_in_f32, r.accumulator_truncates, r.spectral_threshold,
        r.bisection_threshold, r.keeps_other_half, r.transposes_by_scaling, r.fp8_accumulator_bits,
@@ -89,11 +89,11 @@ void fields(Archive& io, Record& r) {
   } else if constexpr (std::is_same_v<T, Condition>) {
     io(r.parameter, r.values, r.least, r.most, r.multiple_of);
   } else if constexpr (std::is_same_v<T, LayoutRules>) {
-    io(r.padding, r.strided_matrices, r.column_major, r.backward_vectors, r.fences);
+    io(r.padding, r.strided_matrices, r.column_major, r.backward_vectors, r.fences, r.spreads);
   } else if constexpr (std::is_same_v<T, Axis>) {
     io(r.size, r.start, r.stride, r.parent, r.padded);
   } else if constexpr (std::is_same_v<T, Placement>) {
-    io(r.rows, r.cols, r.is_matrix, r.row_major, r.view, r.backward, r.fenced, r.batch);
+    io(r.rows, r.cols, r.is_matrix, r.row_major, r.view, r.backward, r.fenced, r.batch, r.spread);
   } else if constexpr (std::is_same_v<T, Buffer>) {
     io(r.name, r.type, r.placement, r.bytes);
   } else if constexpr (std::is_same_v<T, Request>) {

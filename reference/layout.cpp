@@ -124,6 +124,7 @@ Placement place(Extent extent, const Wish& wish, const LayoutRules& rules) {
   p.view = wish.view;
   p.backward = wish.backward && !p.is_matrix;
   p.fenced = wish.fenced;
+  p.spread = wish.spread;
   p.batch = p.is_matrix ? wish.batch : 1;
   const auto axis_of = [&](std::size_t size, std::size_t variety, bool is_outer) {
     const bool may_stride = rules.strided_matrices || is_outer;

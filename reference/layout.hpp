@@ -22,6 +22,7 @@ struct Wish {
   bool scattered =
       false;  ///< A slice that shares none of its numbers with another operand or axis.
   std::size_t skipped = 0;  ///< Lines of guards before a full matrix, or guards before a vector.
+  bool spread = false;      ///< As in Placement.
 };
 
 /// The nearest that the rules allow.

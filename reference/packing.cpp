@@ -25,8 +25,12 @@ Call call_of(const Case& c) {
 Fit fit(const Library& library, const Case& c) {
   const Match found = match(library, call_of(c));
   if (found.offer == nullptr) return {std::nullopt, found.lack, found.is_absent};
-  const std::string lack = lack_in_layout(c.parameters, found.offer->layout);
-  if (lack.empty()) return {found.offer->layout, "", false, found.offer->order_varies};
+  std::string lack = lack_in_layout(c.parameters, found.offer->layout);
+  if (lack.empty()) lack = lack_in_calling(c.parameters, library);
+  // A library may split a sum by the threads that it has, or that are free.
+  const bool order_varies =
+      found.offer->order_varies || c.parameters.has(kCallers) || c.parameters.has(kThreads);
+  if (lack.empty()) return {found.offer->layout, "", false, order_varies};
   return {std::nullopt, library.name + " has no " + found.offer->op + " with " + lack, true};
 }
 

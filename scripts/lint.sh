@@ -17,7 +17,7 @@ done
 [[ -x build/ruff/bin/ruff ]] || { /usr/bin/python3 -m venv build/ruff && build/ruff/bin/pip install --quiet ruff==0.17.8; }
 build/ruff/bin/ruff check --cache-dir=build/ruff/cache "${folders[@]}"
 mypy --strict --cache-dir=build/mypy api/python/vclcheck
-MYPYPATH=api/python mypy --strict --cache-dir=build/mypy benchmarks/*.py tests/faults/*.py tests/formulas/*.py tests/findings/direct_calls.py examples/numpy/invert.py
+MYPYPATH=api/python mypy --strict --cache-dir=build/mypy benchmarks/*.py tests/faults/*.py tests/formulas/*.py tests/real_bugs/*.py tests/coverage/*.py tests/findings/*.py examples/numpy/invert.py
 
 # The workers share their operations, so those are read once, as OpenCL compiles them.
 sed -n 's/^  "file": "\(.*\.\(cpp\|cxx\)\)",\?$/\1/p' build/compile_commands.json | sort -u |

@@ -126,7 +126,8 @@ endif()
 
 if(TARGET vclcheck_judge AND TARGET vclcheck_own_code)
   # It is never built here, and only lets clang-tidy read these.
-  add_library(only_linted OBJECT EXCLUDE_FROM_ALL ../examples/gtest/products.cpp ../backends/libraries/own/no_programs.cpp)
+  add_library(only_linted OBJECT EXCLUDE_FROM_ALL ../examples/gtest/products.cpp ../backends/libraries/own/no_programs.cpp
+    coverage/keep_counts.cpp)
   vclcheck_offer_headers(only_linted PRIVATE backends/libraries/own)
   target_link_libraries(only_linted PRIVATE vclcheck::judge vclcheck_worker GTest::gmock)
 endif()

@@ -50,6 +50,12 @@ class Device {
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
   /// `bytes` may be zero. `fenced` is as in Placement, and only for layout rules that allow it.
   virtual std::unique_ptr<Memory> allocate(std::size_t bytes, bool fenced) = 0;
+  /// For a buffer of which little is touched. Null if there is no room for it.
+  virtual std::unique_ptr<Memory> reserve(std::size_t bytes) {
+    return bytes < free_bytes().value_or(0) / 2 ? allocate(bytes, false) : nullptr;
+  }
+  /// Any thread but the one that opened the device calls this first.
+  virtual void attach_thread() {}
   /// Waits for the device, and throws any error that has not shown yet.
   virtual void synchronize() = 0;
   /// Runs on the device, in order with the library's calls. It need not wait.

@@ -5,6 +5,7 @@
 
 #include "backends/worker/adapter.hpp"
 #include "backends/worker/implementation.hpp"
+#include "backends/worker/threads.hpp"
 
 namespace vclcheck {
 namespace {
@@ -51,7 +52,7 @@ Response execute(Request request, const Library& library, Device& device, Soak& 
       return response;
     }
     const auto operation = operation_for(request.call, library);
-    return Job(std::move(request), device).run(operation);
+    return run_as_called(std::move(request), device, operation);
   } catch (const Unsupported& error) {
     return failure(Outcome::Unsupported, error.what());
   } catch (const Mishap& mishap) {

@@ -79,6 +79,13 @@ double Job::run_once(const std::function<void(Job&)>& operation) {
 void Job::upload() {
   for (Buffer& operand : request_.buffers) {
     Bytes& bytes = operand.bytes;
+    if (Spreading::applies_to(operand.placement)) {
+      if (request_.timed_runs > 0) throw Unsupported("a huge leading dimension is not timed");
+      const Spreading& spreading = spread_.emplace(operand.name, operand).first->second;
+      memory_[operand.name] = spreading.upload(bytes, device_);
+      operand.placement = spreading.on_device();
+      continue;
+    }
     memory_[operand.name] = device_.allocate(bytes.size(), operand.placement.fenced);
     if (!bytes.empty()) memory(operand.name).write(0, bytes.size(), bytes.data());
     if (bytes.size() >= kLargeBuffer && request_.timed_runs == 0) bytes = Bytes();
@@ -89,6 +96,11 @@ void Job::download() {
   for (std::size_t i = 0; i < watched_.size(); ++i)
     download_over(snapshots_[i].after, snapshots_[i].before.size(), *watched_[i]);
   for (Buffer& operand : request_.buffers) {
+    if (const auto spread = spread_.find(operand.name); spread != spread_.end()) {
+      operand.placement = spread->second.as_sent();
+      spread->second.download(memory(operand.name), operand.bytes);
+      continue;
+    }
     const bool was_given_up = operand.bytes.empty();
     download_over(operand.bytes, bytes_in(operand), memory(operand.name));
     if (was_given_up) memory_.erase(operand.name);

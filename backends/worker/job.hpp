@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "backends/worker/device.hpp"
+#include "backends/worker/spreading.hpp"
 #include "backends/worker/unsupported.hpp"
 
 namespace vclcheck {
@@ -78,6 +79,7 @@ class Job {
   Request request_;
   Device& device_;
   std::map<std::string, std::shared_ptr<Memory>> memory_;
+  std::map<std::string, Spreading> spread_;
   std::vector<Buffer> emitted_;
   std::vector<File> files_;
   std::vector<Snapshot> snapshots_;

@@ -130,6 +130,8 @@ void declare_commands(const Commands& commands) {
         c.number("--cases", o.most_cases, 1, 10'000'000,
                  "The most cases for each device and library");
         c.flag("--keep-all", o.keeps_all, "Write every failure as it is, without shrinking");
+        c.option("--witness", o.witnesses, "GLOB",
+                 "Ask only these devices for a second opinion; may be repeated");
         c.plan(o.plan).out(o.out).reports(o.reports);
         c.examples({"hunt --duration 600", "hunt --op gemm --library clblast --seed 7"},
                    kCheckingCodes);

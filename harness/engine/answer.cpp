@@ -44,13 +44,15 @@ std::size_t bytes_of(const std::vector<Buffer>& buffers) {
   return bytes;
 }
 
-Answer::Answer(const BoundTarget& target, const Trial& trial, Response response, std::launch when)
+Answer::Answer(const BoundTarget& target, const Trial& trial, Response response, std::string output,
+               std::launch when)
     : outcome_(response.outcome),
+      output_(std::move(output)),
       judged_(std::async(when, attempt_from, std::cref(target), trial, std::move(response))) {}
 
 void Answer::enter_into(Attempt& attempt) {
   Attempt judged = judged_.get();
-  judged.output = std::move(attempt.output);
+  judged.output = std::move(output_);
   judged.predecessors = std::move(attempt.predecessors);
   judged.had_company = attempt.had_company;
   attempt = std::move(judged);

@@ -10,8 +10,10 @@ namespace vclcheck {
 /// A worker's response, on its way through the judge.
 class Answer {
  public:
-  /// `when` says whether judging starts now, on a thread of its own. `target` must outlive this.
-  Answer(const BoundTarget& target, const Trial& trial, Response response, std::launch when);
+  /// `output` is what the worker printed meanwhile. `when` says whether judging starts now, on a
+  /// thread of its own. `target` must outlive this.
+  Answer(const BoundTarget& target, const Trial& trial, Response response, std::string output,
+         std::launch when);
 
   [[nodiscard]] Outcome outcome() const { return outcome_; }
   /// Waits for the verdict. Throws Interrupted, or what the binding does.
@@ -19,6 +21,7 @@ class Answer {
 
  private:
   Outcome outcome_;
+  std::string output_;
   std::future<Attempt> judged_;
 };
 

@@ -89,6 +89,11 @@ class ListedCases final : public CaseSource {
         1, kMost);
   }
 
+  /// Results are taken in order, so the other workers need enough to do while one has a slow case.
+  [[nodiscard]] std::size_t cases_ahead_for(const BoundTarget& target) const {
+    return target.launcher->is_linked() || workers_for(target) > 1 ? kMostCasesInLine : 1;
+  }
+
   Examination examined(ReadyCase& ready, Lane& lane) {
     const auto found = ready.briefings.find(lane.index);
     if (found == ready.briefings.end() || !lane.session.given_up().empty())
@@ -96,8 +101,7 @@ class ListedCases final : public CaseSource {
     Briefing& briefing = found->second;
     const BoundTarget& target = lane.target();
     if (works_ahead(target) && briefing.is_to_run() && !briefing.needs_quarantine)
-      lane.session.announce(window_->peek(
-          lane.index, target.launcher->is_linked() ? kMostCasesInLine : workers_for(target)));
+      lane.session.announce(window_->peek(lane.index, cases_ahead_for(target)));
     return lane.examine(std::move(briefing), plan_.rules);
   }
 

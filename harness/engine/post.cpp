@@ -15,7 +15,7 @@ Post::Post(std::unique_ptr<Worker> worker) : worker_(std::move(worker)) {
 Post::~Post() {
   if (!is_busy()) return;
   worker_->abandon();
-  answer_.wait();
+  begun_.clear();
 }
 
 void Post::remember(const Trial& trial) {
@@ -30,8 +30,42 @@ void Post::remember(const Trial& trial) {
 }
 
 void Post::begin(const Trial& trial, std::function<Answer(Worker&, const Trial&)> exchange) {
-  begun_ = trial.request;
-  answer_ = std::async(std::launch::async, std::move(exchange), std::ref(*worker_), trial);
+  std::promise<void> answered;
+  Begun begun{trial.request, answered.get_future().share(), {}};
+  begun.answer = std::async(
+      std::launch::async,
+      [&worker = *worker_, trial, exchange = std::move(exchange),
+       before = is_busy() ? begun_.back().answered
+                          : std::shared_future<void>()](std::promise<void> done) {
+        try {
+          if (before.valid()) before.get();
+          Answer answer = exchange(worker, trial);
+          done.set_value();
+          return answer;
+        } catch (...) {
+          done.set_exception(std::current_exception());
+          throw;
+        }
+      },
+      std::move(answered));
+  begun_.push_back(std::move(begun));
+}
+
+std::size_t Post::backlog() const {
+  return std::count_if(begun_.begin(), begun_.end(), [](const Begun& begun) {
+    return begun.answered.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+  });
+}
+
+bool Post::has_begun(const Trial& trial) const {
+  return std::any_of(begun_.begin(), begun_.end(),
+                     [&](const Begun& begun) { return begun.request == trial.request; });
+}
+
+Answer Post::collect() {
+  std::future<Answer> answer = std::move(begun_.front().answer);
+  begun_.pop_front();
+  return answer.get();
 }
 
 Response Post::exchange_in_line(const Trial& trial, const std::vector<Trial>& following,

@@ -23,14 +23,19 @@ class Post {
   [[nodiscard]] std::vector<Trial> history() const { return {history_.begin(), history_.end()}; }
   void remember(const Trial& trial);
 
-  /// Runs `exchange` on a thread of its own. The post is then busy until `collect`.
+  /// Runs `exchange` on a thread of its own, after those that were begun before it. The post is
+  /// busy until all are collected.
   void begin(const Trial& trial, std::function<Answer(Worker&, const Trial&)> exchange);
-  [[nodiscard]] bool is_busy() const { return answer_.valid(); }
+  [[nodiscard]] bool is_busy() const { return !begun_.empty(); }
+  /// How many of them the worker has not answered yet.
+  [[nodiscard]] std::size_t backlog() const;
+  [[nodiscard]] bool has_begun(const Trial& trial) const;
+  /// Whether it is the next to be collected.
   [[nodiscard]] bool is_busy_with(const Trial& trial) const {
-    return is_busy() && begun_ == trial.request;
+    return is_busy() && begun_.front().request == trial.request;
   }
   /// Throws what `exchange` did.
-  Answer collect() { return answer_.get(); }
+  Answer collect();
 
   /// For a linked worker, which gets the `following` trials at once, so that it never waits for the
   /// link.
@@ -44,10 +49,15 @@ class Post {
   bool is_suspect = false;  ///< An earlier case may have damaged the worker.
 
  private:
+  struct Begun {
+    std::shared_ptr<const Request> request;
+    std::shared_future<void> answered;  ///< It throws if the worker failed.
+    std::future<Answer> answer;
+  };
+
   std::unique_ptr<Worker> worker_;
   std::deque<Trial> history_;
-  std::shared_ptr<const Request> begun_;
-  std::future<Answer> answer_;
+  std::deque<Begun> begun_;
   std::deque<std::shared_ptr<const Request>> line_;  ///< Sent, and not yet answered.
 };
 

@@ -180,19 +180,24 @@ void Session::turn_to(const Trial& trial) {
   if (post_ && post_->has_line() && !post_->is_next_in_line(trial)) discard_worker();
 }
 
+Answer Session::answer_from(Worker& worker, const Trial& trial, Response response,
+                            std::launch judging) const {
+  return {target_, trial, std::move(response), worker.take_output(), judging};
+}
+
 Answer Session::answer_to(const Trial& trial, const std::vector<Trial>& following) {
   if (post_->is_busy()) return post_->collect();
   if (post_->has_line() ||
       (is_linked() && !following.empty() && !is_large_for(target_.device, *trial.request))) {
     const std::shared_lock with_others(card_);
-    return {target_, trial, post_->exchange_in_line(trial, following, timeout_),
-            std::launch::deferred};
+    return answer_from(post_->worker(), trial, post_->exchange_in_line(trial, following, timeout_),
+                       std::launch::deferred);
   }
   if (needs_all_of(target_.device, *trial.request)) {
     aside_.reset();
     free_the_card();
   }
-  return {target_, trial, exchange(*trial.request), std::launch::deferred};
+  return answer_from(post_->worker(), trial, exchange(*trial.request), std::launch::deferred);
 }
 
 /// Up to the first that needs the card alone, or will not be sent at all.
@@ -215,14 +220,14 @@ void Session::send_ahead(const std::vector<Trial>& trials) {
     std::shared_lock with_others(card_, std::defer_lock);
     std::unique_lock alone(card_, std::defer_lock);
     shares ? with_others.lock() : alone.lock();
-    return Answer(target_, trial, worker.exchange(*trial.request, timeout_), std::launch::async);
+    return answer_from(worker, trial, worker.exchange(*trial.request, timeout_),
+                       std::launch::async);
   };
   for (const Trial& trial : trials) {
-    if (std::any_of(posts.begin(), posts.end(), [&](Post* p) { return p->is_busy_with(trial); }))
+    if (std::any_of(posts.begin(), posts.end(), [&](Post* p) { return p->has_begun(trial); }))
       continue;
-    const auto idle = std::find_if_not(posts.begin(), posts.end(), std::mem_fn(&Post::is_busy));
-    if (idle == posts.end()) return;
-    (*idle)->begin(trial, exchange_ahead);
+    const auto by_backlog = [](Post* a, Post* b) { return a->backlog() < b->backlog(); };
+    (*std::min_element(posts.begin(), posts.end(), by_backlog))->begin(trial, exchange_ahead);
   }
 }
 
@@ -246,7 +251,6 @@ Attempt Session::attempt(const Trial& trial) {
     Answer answer = answer_to(trial, following);
     consecutive_troubles_ = 0;
     post_->remember(trial);
-    attempt.output = post_->worker().take_output();
     if (answer.outcome() == Outcome::Done && !is_linked()) send_ahead(following);
     answer.enter_into(attempt);
     if (answer.outcome() == Outcome::Unbuildable)

@@ -43,7 +43,7 @@ class Session {
   /// Starts a worker if there is none. Throws Interrupted, or InputError for a library file that
   /// does not describe its code.
   Attempt attempt(const Trial& trial);
-  /// Idle workers get these trials as soon as the next one is answered, and work on them while that
+  /// The workers get these trials as soon as the next one is answered, and work on them while that
   /// answer is judged; a linked worker gets them at once. If a worker is discarded meanwhile, its
   /// trial starts afresh.
   void announce(std::vector<Trial> following) { announced_ = std::move(following); }
@@ -82,6 +82,8 @@ class Session {
   }
   bool make_room();
   void turn_to(const Trial& trial);
+  Answer answer_from(Worker& worker, const Trial& trial, Response response,
+                     std::launch judging) const;
   Answer answer_to(const Trial& trial, const std::vector<Trial>& following);
   [[nodiscard]] std::vector<Trial> fit_to_send_ahead(std::vector<Trial> trials) const;
   [[nodiscard]] bool is_linked() const { return target_.launcher->is_linked(); }

@@ -1,9 +1,11 @@
 #include "harness/findings/facts.hpp"
 
 #include <set>
+#include "reference/algebra/complex.hpp"
 #include "reference/algebra/conditioning.hpp"
 #include "reference/algebra/product.hpp"
 #include "reference/algebra/sparse_traits.hpp"
+#include "reference/algebra/spectrum.hpp"
 #include "reference/formula/operation.hpp"
 #include "reference/problem.hpp"
 
@@ -158,6 +160,12 @@ Reduction reduced(const Operand& operand) {
   return reduction;
 }
 
+double least_singular_share(const Operand& a) {
+  if (a.extent().count() == 0 || !a.extent().within(1U << 18U) || !all_finite(a.values)) return NAN;
+  const WideMatrix values = singular_values(widened(acting_on_columns(densified(a))));
+  return values(0, 0) > 0 ? static_cast<double>(values(values.size1() - 1, 0) / values(0, 0)) : 0;
+}
+
 }  // namespace input_facts
 
 const std::map<std::string, Fact>& facts() {
@@ -210,6 +218,8 @@ const std::map<std::string, Fact>& facts() {
        {"of a skew matrix plus a multiple of the identity: that multiple, over the largest "
         "magnitude; else 0",
         shift_of_skew}},
+      {"least_singular_share",
+       {"the least singular value, over the largest", least_singular_share}},
       {"needs_pivoting",
        {"1 if elimination without pivoting is unstable, and else 0", needs_pivoting}},
       {"hessenberg_sine",

@@ -57,7 +57,7 @@ std::shared_ptr<const CaseTable> describe_table(const TomlFile& file, const Case
 
 void expand(const TomlFile& file, const toml::table& table, const Sweep& sweep,
             const std::shared_ptr<const CaseTable>& described, std::vector<NamedCase>& cases) {
-  const std::string prefix = described->file.id + "/" + id_part(described->name) + "/";
+  const std::string prefix = described->id_prefix();
   std::unordered_set<std::string> ids;
   for (std::size_t i = 0; i < static_cast<std::size_t>(sweep.size()); ++i) {
     Sweep::Point point = sweep.point(i);
@@ -73,13 +73,18 @@ void expand(const TomlFile& file, const toml::table& table, const Sweep& sweep,
 
 }  // namespace
 
-std::vector<NamedCase> parse_cases(std::string_view content, const CaseFile& file) {
+std::string CaseTable::id_prefix() const {
+  return file.id + "/" + id_part(name) + "/";
+}
+
+std::vector<NamedCase> parse_cases(std::string_view content, const CaseFile& file,
+                                   const TableFilter& is_wanted) {
   const TomlFile toml(content, file.path);
   toml.allow_only(toml.root(), {"case", "labels", "if_offered"});
   const std::vector<const toml::table*> tables = toml.tables("case");
   if (tables.empty()) throw InputError(file.path, 1, "holds no [[case]]");
 
-  std::vector<std::pair<Sweep, std::shared_ptr<const CaseTable>>> sweeps;
+  std::vector<std::tuple<Sweep, const toml::table*, std::shared_ptr<const CaseTable>>> sweeps;
   std::map<std::string, std::size_t> lines_by_name;
   double total = 0;
   for (const toml::table* table : tables) {
@@ -90,7 +95,8 @@ std::vector<NamedCase> parse_cases(std::string_view content, const CaseFile& fil
                   fmt::format("duplicate name '{}', first used by the case on line {}",
                               described->name, first->second));
     }
-    total += sweeps.emplace_back(Sweep(toml, *table), described).first.size();
+    if (is_wanted && !is_wanted(*described)) continue;
+    total += std::get<Sweep>(sweeps.emplace_back(Sweep(toml, *table), table, described)).size();
     if (total > kMaxCasesPerFile) {
       toml.refuse(*table, described->name,
                   fmt::format("with this sweep the file has {:.0f} cases; the limit is {}", total,
@@ -98,14 +104,13 @@ std::vector<NamedCase> parse_cases(std::string_view content, const CaseFile& fil
     }
   }
   std::vector<NamedCase> cases;
-  for (std::size_t i = 0; i < tables.size(); ++i) {
-    expand(toml, *tables[i], sweeps[i].first, sweeps[i].second, cases);
-  }
+  for (const auto& [sweep, table, described] : sweeps)
+    expand(toml, *table, sweep, described, cases);
   return cases;
 }
 
-std::vector<NamedCase> read_cases(const CaseFile& file) {
-  return parse_cases(read_file(file.path, TomlFile::kMaxBytes), file);
+std::vector<NamedCase> read_cases(const CaseFile& file, const TableFilter& is_wanted) {
+  return parse_cases(read_file(file.path, TomlFile::kMaxBytes), file, is_wanted);
 }
 
 }  // namespace vclcheck

@@ -82,9 +82,25 @@ void assign_ids(std::vector<CaseFile>& files) {
   }
 }
 
-bool has_any_label(const NamedCase& c, const std::vector<std::string>& labels) {
-  return std::any_of(labels.begin(), labels.end(),
-                     [&](const std::string& label) { return c.table->labels.count(label) != 0; });
+bool has_labels_of(const CaseSelection& selection, const CaseTable& table) {
+  const auto has_any = [&](const std::vector<std::string>& labels) {
+    return std::any_of(labels.begin(), labels.end(),
+                       [&](const std::string& label) { return table.labels.count(label) != 0; });
+  };
+  return (selection.labels.empty() || has_any(selection.labels)) &&
+         !has_any(selection.excluded_labels);
+}
+
+/// False only if none of its cases can be selected.
+bool may_select(const CaseSelection& selection, const CaseTable& table) {
+  const std::string prefix = table.id_prefix();
+  const auto may_match = [&](const std::string& filter) {
+    const std::string plain = filter.substr(0, filter.find_first_of("*?"));
+    return boost::starts_with(prefix, plain) || boost::starts_with(plain, prefix);
+  };
+  const std::vector<std::string>& filters = selection.filters;
+  return has_labels_of(selection, table) &&
+         (filters.empty() || std::any_of(filters.begin(), filters.end(), may_match));
 }
 
 template <typename Predicate>
@@ -92,18 +108,15 @@ void keep_only(std::vector<NamedCase>& cases, Predicate keep) {
   cases.erase(std::remove_if(cases.begin(), cases.end(), std::not_fn(keep)), cases.end());
 }
 
-void apply_labels_and_filters(std::vector<NamedCase>& cases, const CaseSelection& selection) {
-  std::set<std::string> known;
+void apply_labels_and_filters(std::vector<NamedCase>& cases, const CaseSelection& selection,
+                              std::set<std::string> known) {
   for (const NamedCase& c : cases) known.insert(c.table->labels.begin(), c.table->labels.end());
   for (const std::string& label : selection.labels) {
     if (known.count(label) != 0) continue;
     throw InputError("--label " + label + " matches no case" +
                      (known.empty() ? "" : suggestion(label, {known.begin(), known.end()})));
   }
-  keep_only(cases, [&](const NamedCase& c) {
-    return (selection.labels.empty() || has_any_label(c, selection.labels)) &&
-           !has_any_label(c, selection.excluded_labels);
-  });
+  keep_only(cases, [&](const NamedCase& c) { return has_labels_of(selection, *c.table); });
   for (const std::string& filter : selection.filters) {
     if (std::none_of(cases.begin(), cases.end(),
                      [&](auto& c) { return glob_matches(filter, c.id); })) {
@@ -123,10 +136,11 @@ std::vector<const Literal*> literals_of(const Case& c) {
   return literals;
 }
 
-std::vector<fs::path> files_read_for(const std::vector<NamedCase>& cases) {
+std::vector<fs::path> files_read_for(const std::vector<CaseFile>& found,
+                                     const std::vector<NamedCase>& cases) {
   std::set<std::string> files;
+  for (const CaseFile& file : found) files.insert(file.path.native());
   for (const NamedCase& named : cases) {
-    files.insert(named.table->file.path.native());
     if (const auto& formula = named.content.operation->formula) files.insert(formula->origin);
     for (const Literal* literal : literals_of(named.content)) files.insert(literal->origin);
   }
@@ -176,19 +190,27 @@ std::vector<CaseFile> find_case_files(const std::vector<fs::path>& paths) {
 
 Suite select_cases(CaseSelection selection,
                    const std::function<void(std::vector<NamedCase>&)>& extend) {
+  std::set<std::string> labels;
+  TableFilter is_wanted;
   if (selection.paths.empty()) {
     selection.paths = {installation::cases()};
     if (!contains(selection.labels, "large")) selection.excluded_labels.emplace_back("large");
+    // A user's files are checked whole. Ours are known to be right, and take a while.
+    is_wanted = [&](const CaseTable& table) {
+      labels.insert(table.labels.begin(), table.labels.end());
+      return extend || may_select(selection, table);
+    };
   }
   std::vector<NamedCase> cases;
-  for (CaseFile& file : find_case_files(selection.paths)) {
+  std::vector<CaseFile> found = find_case_files(selection.paths);
+  for (CaseFile& file : found) {
     if (!selection.file_id.empty()) file.id = selection.file_id;
-    std::vector<NamedCase> more = read_cases(file);
+    std::vector<NamedCase> more = read_cases(file, is_wanted);
     std::move(more.begin(), more.end(), std::back_inserter(cases));
   }
-  std::vector<fs::path> files = files_read_for(cases);
+  std::vector<fs::path> files = files_read_for(found, cases);
   if (extend) extend(cases);
-  apply_labels_and_filters(cases, selection);
+  apply_labels_and_filters(cases, selection, std::move(labels));
   std::string hash = hash_of_ids(cases);
   // By id, so that a case keeps its shard whatever else is selected, and on every machine.
   keep_only(cases, [&](const NamedCase& c) {

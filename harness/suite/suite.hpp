@@ -15,6 +15,8 @@ inline constexpr std::size_t kMaxCasesPerFile = 100'000;
 
 /// Of the cases that look for an index that overflows.
 inline constexpr const char* kHugeLabel = "huge";
+/// Of the shipped cases that are too large for a processor, and for code that may not be tuned.
+inline constexpr const char* kGpuLabel = "gpu";
 
 struct CaseFile {
   std::filesystem::path path;
@@ -31,6 +33,9 @@ struct CaseTable {
   /// A hash of what it says and of its file's name, by which cases/shipped.txt knows ours.
   std::string fingerprint{};
   bool is_drawn = false;  ///< By `hunt`.
+
+  /// How the ids of its cases start.
+  [[nodiscard]] std::string id_prefix() const;
 };
 
 /// One point of a table's sweep.
@@ -73,8 +78,11 @@ bool is_host_file(const std::string& path);
 /// The files themselves, and the case files anywhere in the folders. The reproducers that runs
 /// left below a folder count only if it has no other cases.
 std::vector<CaseFile> find_case_files(const std::vector<std::filesystem::path>& paths);
-std::vector<NamedCase> parse_cases(std::string_view content, const CaseFile& file);
-std::vector<NamedCase> read_cases(const CaseFile& file);
+/// With `is_wanted`, other tables are neither expanded nor checked.
+using TableFilter = std::function<bool(const CaseTable&)>;
+std::vector<NamedCase> parse_cases(std::string_view content, const CaseFile& file,
+                                   const TableFilter& is_wanted = {});
+std::vector<NamedCase> read_cases(const CaseFile& file, const TableFilter& is_wanted = {});
 /// `extend` may add to the cases of the files, before the labels and filters apply.
 Suite select_cases(CaseSelection selection,
                    const std::function<void(std::vector<NamedCase>&)>& extend = {});

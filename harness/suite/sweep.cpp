@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "harness/base/text.hpp"
 #include "harness/suite/literals.hpp"
 #include "reference/cases/operation.hpp"
@@ -49,7 +51,7 @@ Sweep::Sweep(const TomlFile& file, const toml::table& table) : file_(file), tabl
   for (const auto& [toml_key, node] : table) {
     const std::string key(toml_key.str());
     if (key == "name" || key == "labels" || key == "op" || key == "type" || key == "if_offered" ||
-        (formula_ && contains(kDefinitionKeys, key)))
+        key == "sweep" || (formula_ && contains(kDefinitionKeys, key)))
       continue;
     if (key == "types") {
       add_types(node);
@@ -67,6 +69,35 @@ Sweep::Sweep(const TomlFile& file, const toml::table& table) : file_(file), tabl
       fixed_.sources[key] = read_literal(file, key, node);
     }
   }
+  if (const toml::node* sweep = table.get("sweep")) choose_pairs(*sweep);
+}
+
+void Sweep::choose_pairs(const toml::node& node) {
+  constexpr std::size_t kMostValues = 600;
+  if (node.value<std::string>() == "all") return;
+  if (node.value<std::string>() != "pairs")
+    file_.refuse(node, "sweep", R"(must be "all" or "pairs")");
+  // A key with one value must not change which points are chosen.
+  std::stable_partition(dimensions_.begin(), dimensions_.end(),
+                        [](const Dimension& dimension) { return dimension.values.size() > 1; });
+  std::vector<std::size_t> sizes;
+  for (const Dimension& dimension : dimensions_) {
+    if (dimension.values.size() > 1) sizes.push_back(dimension.values.size());
+  }
+  if (std::accumulate(sizes.begin(), sizes.end(), std::size_t{0}) > kMostValues)
+    file_.refuse(node, "sweep",
+                 fmt::format("pairs takes lists of at most {} values together", kMostValues));
+  if (sizes.size() > 2) pairs_ = covering_pairs(sizes);
+}
+
+Picks Sweep::picks_of(std::size_t index) const {
+  Picks picks = pairs_.empty() ? Picks() : pairs_[index];
+  picks.resize(dimensions_.size());
+  for (std::size_t i = picks.size(); pairs_.empty() && i-- > 0;) {
+    picks[i] = index % dimensions_[i].values.size();
+    index /= dimensions_[i].values.size();
+  }
+  return picks;
 }
 
 void Sweep::read_operations() {
@@ -143,6 +174,7 @@ void Sweep::add_tolerance(const toml::node& node) {
 
 double Sweep::size() const {
   auto points = static_cast<double>(operations_.size());
+  if (!pairs_.empty()) return points * static_cast<double>(pairs_.size());
   for (const Dimension& dimension : dimensions_)
     points *= static_cast<double>(dimension.values.size());
   return points;
@@ -176,13 +208,11 @@ void Sweep::check_values_once(const Case& c) const {
 Sweep::Point Sweep::point(std::size_t index) const {
   try {
     Case written = fixed_;
-    std::size_t stride = static_cast<std::size_t>(size()) / operations_.size();
-    written.operation = operations_[index / stride];
-    for (const Dimension& dimension : dimensions_) {
-      stride /= dimension.values.size();
-      assign(written, dimension.owner, dimension.key,
-             dimension.values[index / stride % dimension.values.size()]);
-    }
+    const std::size_t each = static_cast<std::size_t>(size()) / operations_.size();
+    written.operation = operations_[index / each];
+    const Picks picks = picks_of(index % each);
+    for (std::size_t i = 0; i < picks.size(); ++i)
+      assign(written, dimensions_[i].owner, dimensions_[i].key, dimensions_[i].values[picks[i]]);
     const bool is_first = written.operation == operations_[0];
     if (formula_)
       written.operation =

@@ -3,10 +3,12 @@
 #include <set>
 
 #include "harness/suite/operation_file.hpp"
+#include "harness/suite/pairs.hpp"
 
 namespace vclcheck {
 
-/// A `[[case]]` table as the cross product of its lists.
+/// A `[[case]]` table as the cross product of its lists, or as the points in which their pairs
+/// meet.
 class Sweep {
  public:
   Sweep(const TomlFile& file, const toml::table& table);
@@ -35,6 +37,8 @@ class Sweep {
   void add_types(const toml::node& node);
   void add_dimension(const std::string& owner, const std::string& key, const toml::node& node);
   void add_tolerance(const toml::node& node);
+  void choose_pairs(const toml::node& node);
+  [[nodiscard]] Picks picks_of(std::size_t index) const;
   [[nodiscard]] bool drop_what_applies_elsewhere(Case& c) const;
   void check_values_once(const Case& c) const;
 
@@ -45,6 +49,7 @@ class Sweep {
   std::set<std::string> formula_operands_;
   Case fixed_;
   std::vector<Dimension> dimensions_;
+  std::vector<Picks> pairs_;  ///< Empty for the cross product.
   mutable std::set<std::string> checked_uses_;
 };
 

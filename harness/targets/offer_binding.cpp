@@ -5,7 +5,8 @@ namespace {
 
 class OfferBinding final : public Binding {
  public:
-  explicit OfferBinding(Library library) : library_(std::move(library)) {}
+  explicit OfferBinding(const Target& target)
+      : library_(target.library), is_cpu_(target.device.is_cpu) {}
 
   [[nodiscard]] Route route(const Case& c) const override {
     return {fit(library_, c), library_.habits};
@@ -25,8 +26,9 @@ class OfferBinding final : public Binding {
     return pack(problem, route.layout.value());
   }
 
-  [[nodiscard]] Presence presence(const NamedCase& named, bool /*is_shipped*/) const override {
-    if (named.is_fitted) return Presence::Irrelevant;
+  [[nodiscard]] Presence presence(const NamedCase& named, bool is_shipped) const override {
+    if (named.is_fitted || (is_shipped && is_cpu_ && named.table->labels.count(kGpuLabel) != 0))
+      return Presence::Irrelevant;
     return named.table->if_offered && fit(library_, named.content).is_absent ? Presence::NotOffered
                                                                              : Presence::Reported;
   }
@@ -35,12 +37,13 @@ class OfferBinding final : public Binding {
 
  private:
   Library library_;
+  bool is_cpu_;
 };
 
 }  // namespace
 
 std::shared_ptr<const Binding> bind_offers(const Target& target) {
-  return std::make_shared<const OfferBinding>(target.library);
+  return std::make_shared<const OfferBinding>(target);
 }
 
 }  // namespace vclcheck

@@ -84,6 +84,7 @@ struct HuntOptions {
   double seconds = 60;
   std::size_t most_cases = 1'000'000;
   bool keeps_all = false;
+  std::vector<std::string> witnesses;
   PlanOptions plan;
   ReportFiles reports;
   std::filesystem::path out = kDefaultOut;

@@ -13,13 +13,34 @@ struct Lu : NoFields {
   static constexpr Role kPivots{"pivots"};
 };
 
-/// result = the inverse of a by LU, for each matrix of the batch.
-struct Inverse {
+/// How a system is factored. For Cholesky, both halves of a hold values. `Indefinite` reads only
+/// `half` of a symmetric matrix, or of a Hermitian one.
+struct Factoring {
+  enum class Method { Lu, Cholesky, Indefinite };
+  Method method = Method::Lu;
+  Half half = Half::Lower;
+  bool hermitian = false;
+
+  template <typename Visit>
+  void fields(Visit&& visit) {
+    visit("method", method);
+    visit("triangle", half);
+    visit("hermitian", hermitian);
+  }
+};
+constexpr auto names(Factoring::Method /*any*/) {
+  return choices("lu", "cholesky", "indefinite");
+}
+
+/// result = the whole inverse of a, for each matrix of the batch. Cholesky has a contract of its
+/// own.
+struct Inverse : Factoring {
   static constexpr const char* kName = "inverse";
   std::size_t batch = 1;
 
   template <typename Visit>
   void fields(Visit&& visit) {
+    Factoring::fields(visit);
     visit("batch", batch);
   }
 };
@@ -64,21 +85,37 @@ struct Cholesky {
 };
 
 /// `result` holds the right-hand sides, a vector or a matrix, and becomes the solution of a Z = it.
-/// For Cholesky, both halves of a hold values.
-struct Solve {
+struct Solve : Factoring {
   static constexpr const char* kName = "solve";
-  enum class Method { Lu, Cholesky };
-  Method method = Method::Lu;
   bool on_matrix = false;
 
   template <typename Visit>
   void fields(Visit&& visit) {
-    visit("method", method);
+    Factoring::fields(visit);
     visit(given("b"), on_matrix);
   }
 };
-constexpr auto names(Solve::Method /*any*/) {
-  return choices("lu", "cholesky");
+
+/// result = the shortest z that brings a z closest to y, or likewise for each column of b. Singular
+/// values below `cutoff` times the largest count as zero. With a cutoff of 0, a has full rank.
+struct LeastSquares {
+  static constexpr const char* kName = "least_squares";
+  enum class Routine { Any, Gels, Gelsd, Gelss, Gelsy };
+  Routine routine = Routine::Any;
+  double cutoff = 0;
+  bool on_matrix = false;
+  bool wide = false;  ///< a has more columns than rows.
+
+  template <typename Visit>
+  void fields(Visit&& visit) {
+    visit("routine", routine);
+    visit("cutoff", cutoff);
+    visit(given("b"), on_matrix);
+    visit("wide", wide);
+  }
+};
+constexpr auto names(LeastSquares::Routine /*any*/) {
+  return choices("any", "gels", "gelsd", "gelss", "gelsy");
 }
 
 /// `result` becomes the solution of T Z = alpha result, or of Z T = alpha result on the right,

@@ -14,7 +14,7 @@ struct Decomposition {
   }
 };
 
-/// `factors` gets R, and below its diagonal the vectors v of the reflections I - beta v v^T, whose
+/// `factors` gets R, and below its diagonal the vectors v of the reflections I - beta v v^H, whose
 /// first elements are 1. `betas` gets the betas. a has at least as many rows as columns.
 struct Qr : Decomposition {
   static constexpr const char* kName = "qr";
@@ -30,28 +30,56 @@ struct Qr : Decomposition {
   }
 };
 
-/// Of a symmetric a: `values` in any order, and the columns of `vectors` in the same.
+/// Of a symmetric or Hermitian a: the real `values` in any order, and the columns of `vectors` in
+/// the same.
 struct Eigenvalues : Decomposition {
   static constexpr const char* kName = "eigenvalues";
   static constexpr Role kValues{"values"};
   static constexpr Role kVectors{"vectors"};
-};
+  enum class Routine { Any, Syev, Syevd, Syevr, Syevj };
+  Routine routine = Routine::Any;
+  Half half = Half::Lower;   ///< The one that is read. Both hold values.
+  bool values_only = false;  ///< There is no `vectors`.
 
-/// a = left sigma right^T. `sigma` has the shape of a, with zeros off its diagonal; the other two
-/// are square.
+  template <typename Visit>
+  void fields(Visit&& visit) {
+    Decomposition::fields(visit);
+    visit("routine", routine);
+    visit("triangle", half);
+    visit("values_only", values_only);
+  }
+};
+constexpr auto names(Eigenvalues::Routine /*any*/) {
+  return choices("any", "syev", "syevd", "syevr", "syevj");
+}
+
+/// a = left sigma right^H. `sigma` is real, with zeros off its diagonal. With `Full` it has the
+/// shape of a, and the other two are square. Otherwise its order is the shorter side of a.
 struct Svd : Decomposition {
   static constexpr const char* kName = "svd";
   static constexpr Role kSigma{"sigma"};
   static constexpr Role kLeft{"left"};
   static constexpr Role kRight{"right"};
+  enum class Routine { Any, Gesvd, Gesdd, Gesvj, Gesvdj };
+  enum class Vectors { Full, Thin, None };
+  Routine routine = Routine::Any;
+  Vectors vectors = Vectors::Full;
   bool wide = false;  ///< a has more columns than rows.
 
   template <typename Visit>
   void fields(Visit&& visit) {
     Decomposition::fields(visit);
+    visit("routine", routine);
+    visit("vectors", vectors);
     visit("wide", wide);
   }
 };
+constexpr auto names(Svd::Routine /*any*/) {
+  return choices("any", "gesvd", "gesdd", "gesvj", "gesvdj");
+}
+constexpr auto names(Svd::Vectors /*any*/) {
+  return choices("full", "thin", "none");
+}
 
 /// Of any square a. A complex pair has neighbouring places, the positive imaginary part first; its
 /// two columns of `vectors` hold the real and the imaginary part of the first one's vector.

@@ -112,6 +112,16 @@ std::shared_ptr<std::byte> fenced_block(std::size_t bytes) {
   return block;
 }
 
+std::shared_ptr<std::byte> untouched_block(std::size_t bytes) {
+  void* const pages = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (pages == MAP_FAILED) return nullptr;  // NOLINT(performance-no-int-to-ptr)
+#ifdef MADV_NOHUGEPAGE
+  ::madvise(pages, bytes, MADV_NOHUGEPAGE);
+#endif
+  return {static_cast<std::byte*>(pages), [bytes](std::byte* start) { ::munmap(start, bytes); }};
+}
+
 #ifdef RTLD_DEEPBIND
 const int kOwnSymbolsFirst = RTLD_DEEPBIND;
 #else

@@ -48,6 +48,9 @@ void keep_freed_memory();
 /// Behind it lie pages that cannot be read, and more of them than it has itself.
 std::shared_ptr<std::byte> fenced_block(std::size_t bytes);
 
+/// Takes memory only for the pages that are touched. Null if the system does not allow that.
+std::shared_ptr<std::byte> untouched_block(std::size_t bytes);
+
 /// The flag of dlopen by which a library prefers its own symbols; zero where there is none.
 extern const int kOwnSymbolsFirst;
 

@@ -76,6 +76,11 @@ std::shared_ptr<std::byte> fenced_block(std::size_t bytes) {
   return block;
 }
 
+// Windows charges for all pages that can be written.
+std::shared_ptr<std::byte> untouched_block(std::size_t /*bytes*/) {
+  return nullptr;
+}
+
 const int kOwnSymbolsFirst = 0;
 
 void* load_library(const std::string& name, std::string& error, bool /*as_if_linked*/) {

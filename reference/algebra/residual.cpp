@@ -174,7 +174,13 @@ EliminationProblem elimination_problem(const Array& a, const Array& b, std::size
   Solution solution = solve(a, b);
   std::string note;
   std::vector<std::size_t> order = solution.order;
-  if (pivoting != Pivoting::Host && !std::is_sorted(order.begin(), order.end())) {
+  if (pivoting == Pivoting::EitherSide) {
+    const Weights turned = solve(transposed(a), column_of(b, 0)).weights;
+    for (std::size_t i = 0; i < turned.rows.size(); ++i) {
+      solution.weights.columns[i] = std::max(solution.weights.columns[i], turned.rows[i]);
+      solution.weights.rows[i] = std::max(solution.weights.rows[i], turned.columns[i]);
+    }
+  } else if (pivoting != Pivoting::Host && !std::is_sorted(order.begin(), order.end())) {
     std::optional<Weights> weights = unpivoted_weights(a);
     note = need_of_pivoting(weights, solution);
     if (pivoting == Pivoting::Lent && !note.empty())

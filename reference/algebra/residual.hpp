@@ -28,8 +28,10 @@ Check substitution_check(Array t, bool lower, Array b, Solution solution, std::s
 /// `b` with one more column, of random signs.
 Array with_probe_column(const Array& b);
 
-/// Who orders the rows. `Lent` is the host, for a library that does not pivot.
-enum class Pivoting { Host, Lent, None };
+/// Who orders the rows. `Lent` is the host, for a library that does not pivot. With `EitherSide`,
+/// the factors may also be those of the transpose, which are far larger if its rows differ in
+/// scale.
+enum class Pivoting { Host, Lent, None, EitherSide };
 enum class Sharpening { ByTheHost, None };
 
 struct EliminationProblem {

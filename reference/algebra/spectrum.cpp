@@ -4,6 +4,8 @@
 
 #include <boost/numeric/ublas/matrix_proxy.hpp>
 
+#include "reference/algebra/product.hpp"
+#include "reference/algebra/singular.hpp"
 #include "reference/algebra/tridiagonal.hpp"
 
 namespace vclcheck {
@@ -55,15 +57,21 @@ WideMatrix symmetric_eigenvalues(WideMatrix a) {
                                           : tridiagonalized(std::move(a)).eigenvalues();
 }
 
-// They are the largest eigenvalues of [0 A; A^T 0].
 WideMatrix singular_values(const WideMatrix& a) {
   const std::size_t m = a.size1();
   const std::size_t n = a.size2();
+  WideMatrix values(std::min(m, n), 1);
+  if (values.size1() <= 96 || 3 * values.size1() <= std::max(m, n)) {
+    const std::vector<Wide> found = singular_system(a).values;
+    std::partial_sort_copy(found.begin(), found.end(), values.data().begin(), values.data().end(),
+                           std::greater<>());
+    return values;
+  }
+  // They are the largest eigenvalues of [0 A; A^T 0].
   WideMatrix bordered = zeros(m + n, m + n);
   ublas::subrange(bordered, 0, m, m, m + n) = a;
   ublas::subrange(bordered, m, m + n, 0, m) = ublas::trans(a);
   const WideMatrix all = symmetric_eigenvalues(bordered);
-  WideMatrix values(std::min(m, n), 1);
   for (std::size_t i = 0; i < values.size1(); ++i) values(i, 0) = abs(all(m + n - 1 - i, 0));
   return values;
 }
@@ -77,13 +85,22 @@ Check normwise(std::string name, WideMatrix reference, const Wide& norm, std::si
   return check;
 }
 
-Check orthogonality(const std::string& name, std::size_t n, ScalarType type,
-                    std::function<WideMatrix(const Outputs&)> q) {
+void allow_further(Check& check, const Wide& error) {
+  auto& rule = std::get<Bounded>(check.rule);
+  rule.unit = [unit = Wide(rule.unit(0) + error / rule.limit.nearest)](std::size_t) {
+    return unit;
+  };
+}
+
+Check orthogonality(const std::string& name, std::size_t columns, std::size_t n, ScalarType type,
+                    std::function<Array(const Outputs&)> q) {
   Check check =
-      normwise("(" + name + "^T " + name + ")", ublas::identity_matrix<Wide>(n), 1, n, type);
-  check.derive = [q = std::move(q)](const Outputs& outputs) {
-    const WideMatrix columns = ublas::trans(q(outputs));
-    return as_doubles(ublas::prod(columns, ublas::trans(columns)));
+      normwise("(" + name + "^T " + name + ")", ublas::identity_matrix<Wide>(columns), 1, n, type);
+  check.derive = [columns, q = std::move(q)](const Outputs& outputs) {
+    const Array all = q(outputs);
+    const Array first = gather(all, Extent::matrix(all.extent.rows, columns),
+                               [&](auto i, auto j) { return i * all.extent.cols + j; });
+    return as_doubles(product(transposed(first), first).value);
   };
   return check;
 }

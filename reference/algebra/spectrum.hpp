@@ -18,9 +18,13 @@ WideMatrix singular_values(const WideMatrix& a);
 Check normwise(std::string name, WideMatrix reference, const Wide& norm, std::size_t n,
                ScalarType type);
 
-/// Holds Q^T Q against the identity.
-Check orthogonality(const std::string& name, std::size_t n, ScalarType type,
-                    std::function<WideMatrix(const Outputs&)> q);
+/// Adds `error` to what such a check allows.
+void allow_further(Check& check, const Wide& error);
+
+/// Holds Q^T Q against the identity, for the first `columns` of the real matrix that `q` gives.
+/// `n` is as above.
+Check orthogonality(const std::string& name, std::size_t columns, std::size_t n, ScalarType type,
+                    std::function<Array(const Outputs&)> q);
 
 /// With NaN first, so that the order is defined.
 Array sorted_values(WideMatrix values, bool descending);

@@ -40,11 +40,11 @@ Check complex_solution_check(const Array& a, const Array& b, const Array& probed
       [cols](std::size_t i) { return (i / (2 * cols) * 2 + i % 2) * cols + i / 2 % cols; });
 }
 
-Check one_sided_inverse_check(const Array& a) {
+Check one_sided_inverse_check(const Array& a, Pivoting pivoting) {
   const std::size_t n = a.extent.rows;
   const Array ones = identity(a.type, n);
-  if (is_complex(a.type)) return complex_solution_check(a, ones, as_columns(ones), Pivoting::Host);
-  return elimination_problem(a, ones, n, Pivoting::Host).check;
+  if (is_complex(a.type)) return complex_solution_check(a, ones, as_columns(ones), pivoting);
+  return elimination_problem(a, ones, n, pivoting).check;
 }
 
 double share_of(const Residual::Score& score) {
@@ -79,13 +79,13 @@ Check triangular_check(const Array& t, bool lower, const Array& b) {
 }
 
 Check inverse_check(const Array& a) {
-  Check check = one_sided_inverse_check(a);
+  Check check = one_sided_inverse_check(a, Pivoting::Host);
   auto& score = std::get<Residual>(check.rule).score;
   score = [right = score, matrix = std::make_shared<const Array>(a)](
               const WideMatrix& reference, const Array& actual, const Arithmetic& arithmetic) {
     const Residual::Score first = right(reference, actual, arithmetic);
     if (share_of(first) <= 1) return first;
-    const Check left = one_sided_inverse_check(transposed(*matrix));
+    const Check left = one_sided_inverse_check(transposed(*matrix), Pivoting::EitherSide);
     const Residual::Score second =
         std::get<Residual>(left.rule).score(left.reference, transposed(actual), arithmetic);
     return Residual::Score{std::min(first.ratio, share_of(second) * first.limit), first.limit};

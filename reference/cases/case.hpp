@@ -55,6 +55,8 @@ struct Case {
   std::map<std::string, Source> sources;
   std::optional<Literal> expect;
   std::optional<Tolerance> tolerance;
+  /// The parameters that resolving has added beyond the declared ones. It replaces them each time.
+  std::vector<std::string> derived{};
 
   [[nodiscard]] bool has(const std::string& operand) const { return sources.count(operand) != 0; }
 };

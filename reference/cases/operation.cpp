@@ -148,6 +148,11 @@ Parameter layout_override(const std::string& operand, contract::Role role) {
   return layout;
 }
 
+void derive(Case& c, const std::string& name, Value value) {
+  c.parameters.values[name] = std::move(value);
+  c.derived.push_back(name);
+}
+
 void require_real(const Case& c, const std::string& scalar) {
   if (c.parameters.scalar(scalar).imag() != 0)
     throw CaseError(scalar, "must be real in this " + c.operation->name);

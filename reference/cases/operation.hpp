@@ -168,6 +168,8 @@ void require_type(const Operation& operation, ScalarType type);
 /// One for each set of operands that the case could have with its parameters.
 std::vector<Signature> signatures_of(const Case& written);
 
+/// For `refine`: sets a parameter that follows from the others.
+void derive(Case& c, const std::string& name, Value value);
 /// For `refine`: refuses sizes outside [lowest, highest].
 void require_size(const Case& c, const std::string& name, std::size_t lowest, std::size_t highest);
 /// Likewise refuses an imaginary part.

@@ -10,9 +10,9 @@ constexpr auto names(Views /*any*/) {
   return contract::choices("full", "range", "slice", "corner", "mixed", "scattered", "inputs");
 }
 
-enum class Lead { Natural, Tight, Odd };
+enum class Lead { Natural, Tight, Odd, Huge };
 constexpr auto names(Lead /*any*/) {
-  return contract::choices("natural", "tight", "odd");
+  return contract::choices("natural", "tight", "odd", "huge");
 }
 
 enum class Direction { Forward, Backward, Mixed };
@@ -59,7 +59,8 @@ const std::vector<Parameter>& common_parameters() {
       size("k", "a third size; n if not given"),
       Parameter::choice<placing::Lead>("lead",
                                        "leading dimensions: as the library has them, with no "
-                                       "padding, or padded to an odd number")
+                                       "padding, padded to an odd number, or so large, like the "
+                                       "increments, that offsets pass 2^31")
           .as(kPlacement),
       Parameter::choice<placing::Direction>(
           "direction", "backward gives vectors a negative increment, and mixed every other one")
@@ -70,6 +71,11 @@ const std::vector<Parameter>& common_parameters() {
                          "for a user's kernel: rows of zeros go before the operands, so that the "
                          "largest lies past so many bytes of its buffer",
                          std::nullopt, 1, 1e12)
+          .as(kPlacement),
+      Parameter::integer(kCallers, "so many threads call the library at once", std::nullopt, 2, 64)
+          .as(kPlacement),
+      Parameter::integer(kThreads, "the library is told to use so many threads", std::nullopt, 1,
+                         64)
           .as(kPlacement)};
   return parameters;
 }
@@ -84,12 +90,13 @@ Wish wish_of(const Parameters& parameters, std::size_t ordinal) {
   Wish wish{view,
             settings.layout == contract::Layout::Row,
             ordinal,
-            settings.lead == placing::Lead::Odd,
+            settings.lead >= placing::Lead::Odd,
             settings.direction == Direction::Backward ||
                 (settings.direction == Direction::Mixed && ordinal % 2 == 1),
             settings.fence,
             settings.batch};
   wish.scattered = scattered;
+  wish.spread = settings.lead == placing::Lead::Huge;
   return wish;
 }
 
@@ -104,10 +111,16 @@ std::string lack_in_layout(const Parameters& parameters, const LayoutRules& rule
   const auto settings = contract::read<placing::Settings>(parameters);
   if (settings.lead != placing::Lead::Natural && rules.padding > 1)
     return "a chosen leading dimension";
+  if (settings.lead == placing::Lead::Huge && !rules.spreads) return "a huge leading dimension";
   if (settings.direction != placing::Direction::Forward && !rules.backward_vectors)
     return "negative increments";
   if (parameters.has(kPastBytes)) return "zeros before the operands";
   return settings.fence && !rules.fences ? "operands that end at a protected page" : "";
+}
+
+std::string lack_in_calling(const Parameters& parameters, const Library& library) {
+  if (parameters.has(kCallers) && !library.takes_callers) return "several callers at once";
+  return parameters.has(kThreads) && !library.takes_threads ? "a chosen number of threads" : "";
 }
 
 }  // namespace vclcheck

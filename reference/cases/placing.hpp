@@ -7,6 +7,8 @@
 namespace vclcheck {
 
 inline constexpr const char* kPastBytes = "past_bytes";
+inline constexpr const char* kCallers = "callers";
+inline constexpr const char* kThreads = "threads";
 
 inline constexpr std::array<const char*, 3> kSizeKeys{"m", "n", "k"};
 
@@ -19,5 +21,7 @@ Wish wish_for_output(const Parameters& parameters, Wish wish);
 
 /// What the case asks for that the rules do not allow; empty if nothing.
 std::string lack_in_layout(const Parameters& parameters, const LayoutRules& rules);
+/// Likewise for the threads that it asks for.
+std::string lack_in_calling(const Parameters& parameters, const Library& library);
 
 }  // namespace vclcheck

@@ -64,6 +64,14 @@ void check_limit(const std::string& key, const Extent& extent, bool sparse, cons
     throw CaseError(key,
                     fmt::format("is {}; the limit is {} elements", extent.text(), kMaxElements));
   }
+  // Each line takes a page of its own.
+  constexpr std::size_t kMostSpreadLines = 4096;
+  if (const Wish wish = wish_of(c.parameters, 0);
+      wish.spread &&
+      (wish.batch > 1 || wish.fenced || std::max(extent.rows, extent.cols) > kMostSpreadLines)) {
+    throw CaseError(
+        "lead", fmt::format("huge takes no batch, no fence and no size over {}", kMostSpreadLines));
+  }
   // A case is valid for all libraries or for none, so the limit assumes the widest padding.
   constexpr std::size_t kMaxPadded = std::size_t{1} << 29U;
   for (std::size_t ordinal = 0; ordinal < 3; ++ordinal) {
@@ -86,10 +94,11 @@ void settle_expect(Case& c, const Signature& signature) {
 }
 
 void complete_parameters(Case& c) {
+  for (const std::string& name : std::exchange(c.derived, {})) c.parameters.values.erase(name);
   std::vector<Parameter> declared = c.operation->parameters;
   declared.insert(declared.end(), common_parameters().begin(), common_parameters().end());
-  std::vector<std::string> other_keys{"name",   "op",        "type",      "labels",
-                                      "expect", "tolerance", "if_offered"};
+  std::vector<std::string> other_keys{"name",   "op",        "type",       "labels",
+                                      "expect", "tolerance", "if_offered", "sweep"};
   if (c.operation->formula)
     other_keys.insert(other_keys.end(), c.operation->operands.begin(), c.operation->operands.end());
   c.parameters = complete(c.parameters, declared, "", other_keys);
@@ -124,7 +133,7 @@ std::vector<Signature> signatures_of(const Case& written) {
   return signatures;
 }
 
-std::optional<Case> generalised(const Case& checked_case) {
+std::optional<Case> generalised(const Case& checked_case) try {
   Case c = checked_case;
   auto& values = c.parameters.values;
   std::set<std::string> dropped;
@@ -139,6 +148,8 @@ std::optional<Case> generalised(const Case& checked_case) {
     values.erase(parameter.name);
   }
   return dropped.empty() ? std::nullopt : std::optional(resolved(c));
+} catch (const CaseError&) {  // The general method has other limits.
+  return std::nullopt;
 }
 
 bool sizes_fit(const Case& written) try {

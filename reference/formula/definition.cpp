@@ -16,9 +16,10 @@ void check_name(const std::string& key, const std::string& name) {
   constexpr std::size_t kLongestName = 40;
   // They are keys of a case, or have a meaning in formulas.
   static const std::vector<std::string> taken{
-      "name",    "op",     "type", "types",     "labels", "expect", "tolerance", "if_offered",
-      "layout",  "view",   "lead", "direction", "fence",  "via",    "formula",   "operands",
-      "scalars", "result", "inf",  "pi",        "True",   "False"};
+      "name",       "op",       "type",    "types",  "labels",    "expect", "tolerance",
+      "if_offered", "layout",   "view",    "lead",   "direction", "fence",  "via",
+      "formula",    "operands", "scalars", "result", "inf",       "pi",     "True",
+      "False",      "sweep",    "callers", "threads"};
   if (!is_name(name) || name.size() > kLongestName) {
     throw CaseError(key, fmt::format("'{:.40}' is no name of up to {} letters, digits and _", name,
                                      kLongestName));

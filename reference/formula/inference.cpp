@@ -19,7 +19,7 @@ bool is_used_as_matrix(const Syntax& syntax, const std::string& name) {
 bool is_generated_matrix(const Syntax& syntax, const std::string& name, const Generated& source) {
   const auto generator = generators().find(source.generator);
   return name == "a" || name == "b" || name == "c" || (name[0] >= 'A' && name[0] <= 'Z') ||
-         (generator != generators().end() && generator->second.makes != Generator::Makes::List) ||
+         (generator != generators().end() && !generator->second.fills_any_shape()) ||
          is_used_as_matrix(syntax, name);
 }
 

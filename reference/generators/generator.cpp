@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include "reference/fast/parallel.hpp"
+#include "reference/generators/magnitudes.hpp"
 
 namespace vclcheck {
 namespace {
@@ -16,12 +18,12 @@ std::string misfit(const Generator& generator, const Slot& slot, const Extent& e
   const Makes makes = generator.makes;
   if (is_integer(type) && !generator.makes_integers) return "makes no integers";
   if (type == ScalarType::I8 && generator.name != "integers") return "makes no i8; use integers";
-  if (slot.needs == Needs::Symmetric && makes != Makes::Symmetric)
+  if (slot.needs == Needs::Symmetric && makes != Makes::Symmetric && makes != Makes::Anything)
     return "makes no symmetric matrices";
   if (makes != Makes::Sparse && makes != Makes::SparseSquare && !extent.within(kMaxElements)) {
     return fmt::format("is dense, and the limit is {} elements", kMaxElements);
   }
-  if (makes == Makes::List) return "";
+  if (generator.fills_any_shape()) return "";
   if (!extent.is_matrix) return "makes matrices, not vectors";
   if (is_complex(type) && (makes == Makes::Sparse || makes == Makes::SparseSquare))
     return "makes no complex values";
@@ -46,8 +48,60 @@ void multiply_by(Array& values, double factor) {
   });
 }
 
-/// A real matrix between two diagonal matrices of random phases, which keeps its singular values
-/// and the sizes of its elements. A symmetric one becomes Hermitian.
+/// Generators know the types that C++ has, and most of them only real matrices.
+Operand made(const Generator& generator, const Order& order) {
+  Order real = order;
+  if (is_short(order.type)) {
+    const Array first =
+        order.first_operand != nullptr ? in_type(*order.first_operand, ScalarType::F32) : Array();
+    real.type = ScalarType::F32;
+    if (order.first_operand != nullptr) real.first_operand = &first;
+    const Array values = densified(generator.make(real));
+    return {in_type(values, order.type), std::nullopt, !all_zero(values)};
+  }
+  if (order.first_operand != nullptr && generator.name == "perturbed" &&
+      order.first_operand->type != order.type && !is_complex(order.type)) {
+    const Array first =
+        rounded(widened(*order.first_operand), order.type, order.first_operand->extent);
+    real.first_operand = &first;
+    return made(generator, real);
+  }
+  if (!is_complex(order.type) || generator.fills_any_shape()) return generator.make(order);
+  real.type = ScalarType::F64;
+  return {with_phases(generator.make(real).values, order.type, generator.makes == Makes::Symmetric,
+                      order.random),
+          std::nullopt};
+}
+
+/// The matrices take their values from one sequence. Where each takes as many as the first, which
+/// moved the state by `stride`, all cores can start in the middle of it.
+Array batch_after(const Array& first, std::size_t batch, const Generator& generator,
+                  const Order& order, std::uint64_t stride) {
+  Array all(first.type, Extent::matrix(first.extent.rows * batch, first.extent.cols));
+  std::copy(first.bytes.begin(), first.bytes.end(), all.bytes.begin());
+  std::atomic<bool> is_even{true};
+  const auto make = [&](std::size_t begin, std::size_t end) {
+    Random random(order.random.state() + begin * stride);
+    const Order own{order.extent, order.type,          order.parameters,
+                    random,       order.first_operand, order.is_symmetric};
+    for (std::size_t b = begin + 1; b <= end; ++b) {
+      Operand next = made(generator, own);
+      if (next.pattern) next.values = densified(next);
+      // Every matrix of a batch differs, also where the generator draws nothing.
+      if (stride == 0)
+        multiply_by(next.values, 1 + static_cast<double>(b) / static_cast<double>(batch));
+      std::copy_n(next.values.bytes.data(), first.bytes.size(),
+                  all.bytes.data() + b * first.bytes.size());
+    }
+    if (random.state() != order.random.state() + end * stride) is_even = false;
+  };
+  fast::parallel_ranges(batch - 1, 256, make);
+  if (!is_even) make(0, batch - 1);
+  return all;
+}
+
+}  // namespace
+
 Array with_phases(const Array& real, ScalarType type, bool hermitian, Random& random) {
   const auto phases = [&](std::size_t count) {
     std::vector<std::pair<double, double>> all(count);
@@ -71,75 +125,11 @@ Array with_phases(const Array& real, ScalarType type, bool hermitian, Random& ra
   return result;
 }
 
-/// Generators know the types that C++ has, and most of them only real matrices.
-Operand made(const Generator& generator, const Order& order) {
-  Order real = order;
-  if (is_short(order.type)) {
-    const Array first =
-        order.first_operand != nullptr ? in_type(*order.first_operand, ScalarType::F32) : Array();
-    real.type = ScalarType::F32;
-    if (order.first_operand != nullptr) real.first_operand = &first;
-    const Array values = densified(generator.make(real));
-    return {in_type(values, order.type), std::nullopt, !all_zero(values)};
-  }
-  if (order.first_operand != nullptr && generator.name == "perturbed" &&
-      order.first_operand->type != order.type && !is_complex(order.type)) {
-    const Array first =
-        rounded(widened(*order.first_operand), order.type, order.first_operand->extent);
-    real.first_operand = &first;
-    return made(generator, real);
-  }
-  if (!is_complex(order.type) || generator.makes == Makes::List) return generator.make(order);
-  real.type = ScalarType::F64;
-  return {with_phases(generator.make(real).values, order.type, generator.makes == Makes::Symmetric,
-                      order.random),
-          std::nullopt};
-}
-
-/// The matrices take their values from one sequence. Where each takes as many as the first, which
-/// moved the state by `stride`, all cores can start in the middle of it.
-Array batch_after(const Array& first, std::size_t batch, const Generator& generator,
-                  const Order& order, std::uint64_t stride) {
-  Array all(first.type, Extent::matrix(first.extent.rows * batch, first.extent.cols));
-  std::copy(first.bytes.begin(), first.bytes.end(), all.bytes.begin());
-  std::atomic<bool> is_even{true};
-  const auto make = [&](std::size_t begin, std::size_t end) {
-    Random random(order.random.state() + begin * stride);
-    const Order own{order.extent, order.type, order.parameters, random, order.first_operand};
-    for (std::size_t b = begin + 1; b <= end; ++b) {
-      Operand next = made(generator, own);
-      if (next.pattern) next.values = densified(next);
-      // Every matrix of a batch differs, also where the generator draws nothing.
-      if (stride == 0)
-        multiply_by(next.values, 1 + static_cast<double>(b) / static_cast<double>(batch));
-      std::copy_n(next.values.bytes.data(), first.bytes.size(),
-                  all.bytes.data() + b * first.bytes.size());
-    }
-    if (random.state() != order.random.state() + end * stride) is_even = false;
-  };
-  fast::parallel_ranges(batch - 1, 256, make);
-  if (!is_even) make(0, batch - 1);
-  return all;
-}
-
-/// LAPACK's tests scale to within 1/eps of the ends of the range. A further 2^8 keeps the errors
-/// of devices that flush denormals below the roundoff.
-double scale_factor(const Parameters& parameters, ScalarType type) {
-  const Format format = format_of(type);
-  const std::string& near = parameters.text("near");
-  const double scale = parameters.real("scale");
-  if (near == "one") return scale;
-  const auto small = static_cast<double>(format.smallest_normal / format.roundoff * 256);
-  return near == "underflow" ? scale * small : scale / small;
-}
-
-}  // namespace
-
 const std::map<std::string, Generator>& generators() {
   static const auto by_name = [] {
     std::map<std::string, Generator> all;
     for (const auto& group : {list_generators(), row_generators(), matrix_generators(),
-                              named_generators(), sparse_generators()}) {
+                              named_generators(), sparse_generators(), composed_generators()}) {
       for (const Generator& generator : group) all.emplace(generator.name, generator);
     }
     return all;
@@ -150,8 +140,10 @@ const std::map<std::string, Generator>& generators() {
 const std::vector<Parameter>& scaling_parameters() {
   static const std::vector<Parameter> parameters{
       Parameter::real("scale", "multiplies every value", 1, -1e308, 1e308),
-      Parameter::choice("near", "scales by a power of two towards an end of the type's range",
-                        {"one", "underflow", "overflow"})};
+      Parameter::choice("near",
+                        "scales by a power of two: to one of the type's thresholds, or to the size "
+                        "of the first operand or its inverse",
+                        magnitude_names())};
   return parameters;
 }
 
@@ -177,6 +169,8 @@ void resolve_generator(Generated& source, const Slot& slot, const Case& c, bool 
   if (is_integer(type) && (p.real("scale") != 1 || p.text("near") != "one")) {
     throw CaseError(prefix + "scale", "integers are not scaled");
   }
+  if (is_first && boost::ends_with(p.text("near"), "first"))
+    throw CaseError(prefix + "near", "needs an operand before it");
   if ((type == ScalarType::F16 || is_fp8(type)) && p.text("near") != "one")
     throw CaseError(prefix + "near",
                     fmt::format("the range of {} is too narrow; use scale", name_of(type)));
@@ -203,7 +197,8 @@ Operand generate(const Generated& source, const Slot& slot, const Case& c, std::
   const std::uint64_t start =
       Hash().add(seed).add(slot.name).add(generator.name).add(extent.rows).add(extent.cols).value();
   Random random(start);
-  const Order order{extent, type, source.parameters, random, first_operand};
+  const Order order{extent, type,          source.parameters,
+                    random, first_operand, slot.needs == Needs::Symmetric};
 
   Operand operand = made(generator, order);
   if (const std::size_t batch = matrices_in(slot.shape.leading_sizes(c.parameters)); batch > 1) {
@@ -211,7 +206,7 @@ Operand generate(const Generated& source, const Slot& slot, const Case& c, std::
                std::nullopt, operand.vanished};
   }
   const bool has_values = operand.vanished || !all_zero(operand.values);
-  multiply_by(operand.values, scale_factor(source.parameters, type));
+  multiply_by(operand.values, scale_factor(source.parameters, type, first_operand));
   if (slot.sparse != operand.pattern.has_value())
     operand = slot.sparse ? sparsified(operand.values) : Operand{densified(operand), std::nullopt};
   operand.vanished = has_values && source.parameters.real("scale") != 0 && all_zero(operand.values);

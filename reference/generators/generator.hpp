@@ -17,6 +17,7 @@ struct Order {
   const Parameters& parameters;
   Random& random;
   const Array* first_operand;
+  bool is_symmetric = false;  ///< The operation needs that, or a Hermitian matrix.
 
   [[nodiscard]] std::size_t components() const { return extent.count() * components_in(type); }
   [[nodiscard]] Operand dense(const std::vector<double>& values) const {
@@ -28,8 +29,9 @@ struct Order {
 };
 
 struct Generator {
-  /// `List` fills any shape. The others make real matrices, which get phases in a complex type.
-  enum class Makes { List, Matrix, Square, Symmetric, Sparse, SparseSquare };
+  /// `List` fills any shape, and `Anything` also makes it symmetric where that is needed. The
+  /// others make real matrices, which get phases in a complex type.
+  enum class Makes { List, Anything, Matrix, Square, Symmetric, Sparse, SparseSquare };
 
   std::string name;
   std::string summary;
@@ -37,6 +39,10 @@ struct Generator {
   bool makes_integers;  ///< Whether it serves the integer types.
   std::vector<Parameter> parameters;
   std::function<Operand(const Order&)> make;
+
+  [[nodiscard]] bool fills_any_shape() const {
+    return makes == Makes::List || makes == Makes::Anything;
+  }
 };
 
 std::vector<Generator> list_generators();
@@ -44,6 +50,11 @@ std::vector<Generator> row_generators();
 std::vector<Generator> matrix_generators();
 std::vector<Generator> named_generators();
 std::vector<Generator> sparse_generators();
+std::vector<Generator> composed_generators();
+
+/// A real matrix between two diagonal matrices of random phases, which keeps its singular values
+/// and the sizes of its elements. A symmetric one becomes Hermitian.
+Array with_phases(const Array& real, ScalarType type, bool hermitian, Random& random);
 
 /// Whether a sparse generator is asked for a row with no zero.
 bool has_full_row(const Generated& source);

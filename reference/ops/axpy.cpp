@@ -73,13 +73,42 @@ Check scaled_otherwise(const Setup& setup, const Array& x, const contract::Scale
   return summed(std::move(sums), x.type, {2, setup.whole_inputs()});
 }
 
+/// Which part a NaN reaches depends on the way of multiplying, but no way loses it.
+std::optional<Check> keeps_nans(const Array& x, const std::string& output) {
+  const auto has_nan = [](const Array& values, std::size_t e) {
+    return isnan(values[2 * e]) || isnan(values[2 * e + 1]);
+  };
+  std::vector<std::size_t> places;
+  for (std::size_t e = 0; is_complex(x.type) && e < x.extent.count(); ++e) {
+    if (has_nan(x, e)) places.push_back(e);
+  }
+  if (places.empty()) return std::nullopt;
+  Check check = same_values(ublas::scalar_matrix<Wide>(places.size(), 1, Wide(NAN)));
+  check.name = "the product of a NaN";
+  check.is_status = true;
+  check.locate = [places](std::size_t i) { return "element " + std::to_string(places[i]); };
+  check.derive = [=](const Outputs& outputs) {
+    const Array& products = outputs.at(output);
+    Array found(ScalarType::F64, Extent::vector(places.size()));
+    for (std::size_t i = 0; i < places.size(); ++i)
+      found.set(i, has_nan(products, places[i]) ? Wide(NAN) : products[2 * places[i]]);
+    return found;
+  };
+  return check;
+}
+
 void prepare_scale(Setup& setup, const contract::Scale& call) {
   const Array& x = setup.input(call.first());
   Check check = is_integer(x.type) || is_complex(x.type) ? scaled_otherwise(setup, x, call)
                                                          : scaled_reals(x, call);
-  if (call.in_place) return setup.update(call.first(), x, std::move(check));
-  setup.send(call.first());
-  setup.result(x.extent, std::move(check));
+  if (call.in_place) {
+    setup.update(call.first(), x, std::move(check));
+  } else {
+    setup.send(call.first());
+    setup.result(x.extent, std::move(check));
+  }
+  if (std::optional<Check> nans = keeps_nans(x, call.in_place ? call.first() : contract::kResult))
+    setup.check(std::move(*nans));
 }
 
 void prepare_rotation(Setup& setup, const contract::Rotate& call) {

@@ -1,50 +1,69 @@
 #include <algorithm>
 
 #include <boost/numeric/ublas/matrix_proxy.hpp>
-#include <boost/numeric/ublas/vector.hpp>
 
 #include "protocol/ops/spectral.hpp"
+#include "reference/algebra/complex.hpp"
+#include "reference/algebra/product.hpp"
 #include "reference/algebra/spectrum.hpp"
 #include "reference/cases/symmetry.hpp"
 #include "reference/problem.hpp"
 
 // QR, eigenvalues and SVD. Their factors are not unique, so they are multiplied back together and
-// tested for orthogonality, with the bound that `normwise` derives.
+// tested for orthogonality, with the bound that `normwise` derives. A complex matrix is taken as
+// the real one of twice the size, which has each of its eigenvalues and singular values twice.
 namespace vclcheck::ops::decompositions {
 
 using contract::Eigenvalues, contract::kA, contract::Qr, contract::Svd;
 
 constexpr std::size_t kLargestOrder = 512;
 constexpr const char* kBound =
-    "product of the factors, orthogonality and spectrum within 16 + 4n roundoffs of norm(A); "
+    "product of the factors, orthogonality and spectrum within 16 + 4n roundoffs of norm(A), where "
+    "a complex n counts twice; "
     "for eigenvalues and svd, plus the stopping threshold that the library declares; for the "
-    "product of svd, plus 10 roundoffs in f32 and 100 in f64";
+    "product of svd, plus 10 roundoffs in f32 and 100 in f64; for the vectors of syevr, plus 1000 "
+    "n";
 
 void refine(Case& c) {
   require_size(c, "m", 1, kLargestOrder);
   require_size(c, "n", 1, kLargestOrder);
 }
 
-std::function<WideMatrix(const Outputs&)> output_called(contract::Role name) {
-  return [name](const Outputs& outputs) { return widened(outputs.at(name)); };
+template <typename Routine>
+Parameter routine_parameter() {
+  return Parameter::choice<Routine>("routine", "the driver of LAPACK or cuSOLVER")
+      .with_general_default();
 }
 
-/// Q times `m`, where Q is the product of the reflections I - beta v v^T below R's diagonal.
+std::function<Array(const Outputs&)> real_form_of(contract::Role name) {
+  return [name](const Outputs& outputs) { return acting_on_columns(outputs.at(name)); };
+}
+
+WideMatrix each_once(const WideMatrix& spectrum, std::size_t parts) {
+  return ublas::subslice(spectrum, 0, parts, spectrum.size1() / parts, 0, 1, 1);
+}
+
+/// Q times `m`, where Q is the product of the reflections I - beta v v^H below R's diagonal.
 WideMatrix reflected(const Outputs& outputs, WideMatrix m) {
-  const Array& factors = outputs.at(Qr::kFactors);
-  for (std::size_t k = factors.extent.cols; k-- > 0;) {
-    ublas::vector<Wide> v(m.size1(), 0);
-    for (std::size_t i = k; i < m.size1(); ++i) v(i) = i == k ? Wide(1) : factors(i, k);
-    const ublas::vector<Wide> overlap = ublas::prod(v, m) * outputs.at(Qr::kBetas)[k];
-    m -= ublas::outer_prod(v, overlap);
+  const std::size_t parts = components_in(outputs.at(Qr::kFactors).type);
+  const WideMatrix factors = widened(acting_on_columns(outputs.at(Qr::kFactors)));
+  const WideMatrix betas = widened(acting_on_columns(outputs.at(Qr::kBetas)));
+  for (std::size_t end = factors.size2(); end > 0; end -= parts) {
+    const std::size_t k = end - parts;
+    WideMatrix v = ublas::subrange(factors, k, m.size1(), k, end);
+    ublas::subrange(v, 0, parts, 0, parts) = ublas::identity_matrix<Wide>(parts);
+    auto rest = ublas::subrange(m, k, m.size1(), 0, m.size2());
+    const WideMatrix overlap = ublas::prod(ublas::trans(v), rest);
+    const WideMatrix weighted = ublas::prod(ublas::subrange(betas, k, end, 0, parts), overlap);
+    ublas::noalias(rest) -= ublas::prod(v, weighted);
   }
   return m;
 }
 
 void prepare_qr(Setup& setup, const Qr& /*call*/) {
   const Array& a = setup.send(kA);
-  const WideMatrix wide = widened(a);
-  const std::size_t m = a.extent.rows;
+  const WideMatrix wide = widened(acting_on_columns(a));
+  const std::size_t m = wide.size1();
   setup.output(Qr::kFactors, a.extent);
   setup.plain_output(Qr::kBetas, a.extent.cols, a.type);
   Wide longest_column = 0;
@@ -53,16 +72,16 @@ void prepare_qr(Setup& setup, const Qr& /*call*/) {
     longest_column = std::max<Wide>(longest_column, sqrt(Wide(ublas::inner_prod(column, column))));
   }
   Check rebuilt = normwise("(Q R)", wide, longest_column, m, a.type);
-  rebuilt.derive = [](const Outputs& outputs) {
-    WideMatrix r = widened(outputs.at(Qr::kFactors));
+  rebuilt.derive = [parts = components_in(a.type)](const Outputs& outputs) {
+    WideMatrix r = widened(acting_on_columns(outputs.at(Qr::kFactors)));
     for (std::size_t i = 0; i < r.size1(); ++i) {
-      for (std::size_t j = 0; j < std::min(i, r.size2()); ++j) r(i, j) = 0;
+      for (std::size_t j = 0; j < std::min(i - i % parts, r.size2()); ++j) r(i, j) = 0;
     }
     return as_doubles(reflected(outputs, r));
   };
   setup.check(std::move(rebuilt));
-  setup.check(orthogonality("Q", m, a.type, [m](const Outputs& outputs) {
-    return reflected(outputs, ublas::identity_matrix<Wide>(m));
+  setup.check(orthogonality("Q", m, m, a.type, [m](const Outputs& outputs) {
+    return as_doubles(reflected(outputs, ublas::identity_matrix<Wide>(m)));
   }));
 }
 
@@ -70,64 +89,141 @@ void prepare_qr(Setup& setup, const Qr& /*call*/) {
 Check iterated(Setup& setup, std::string name, WideMatrix reference, const Wide& norm,
                std::size_t n) {
   Check check = normwise(std::move(name), std::move(reference), norm, n, setup.type());
-  auto& rule = std::get<Bounded>(check.rule);
-  const Wide unit = rule.unit(0) + setup.habits().spectral_threshold * norm / rule.limit.nearest;
-  rule.unit = [unit](std::size_t) { return unit; };
+  allow_further(check, setup.habits().spectral_threshold * norm);
+  if (norm > format_of(setup.type()).highest / 2)
+    check.inconclusive = "the norm of a may overflow " + std::string(name_of(setup.type()));
   return check;
 }
 
+/// A Jacobi method turns each vector `order` times in every sweep, and takes some ten sweeps where
+/// the other methods take one pass. `size` is what the check's values are measured against.
+Check after_sweeps(Check check, bool is_by_rotations, std::size_t order, const Wide& size) {
+  constexpr double kFurtherRoundoffs = 4 * 9;
+  const Wide u = format_of(check.derived_from.value()).roundoff;
+  if (is_by_rotations)
+    allow_further(check, kFurtherRoundoffs * static_cast<double>(order) * u * size);
+  return check;
+}
+
+/// left middle right^H, where `middle` is real and of about the size `norm`.
+Array multiplied_back(const Array& left, const Array& middle, const Array& right,
+                      const Wide& norm) {
+  const std::size_t parts = components_in(left.type);
+  Array blocks(middle.type, Extent::matrix(middle.extent.rows * parts, middle.extent.cols * parts));
+  for (std::size_t i = 0; i < blocks.extent.rows; ++i) {
+    for (std::size_t j = i % parts; j < blocks.extent.cols; j += parts)
+      blocks.set(i * blocks.extent.cols + j, middle(i / parts, j / parts));
+  }
+  // The first product is rounded to double, where it must not underflow.
+  const Wide scale = norm > 0 ? norm : Wide(1);
+  const Array half = as_doubles(product(acting_on_columns(left), blocks).value / scale);
+  const Array turned = in_type(transposed(acting_on_columns(right)), ScalarType::F64);
+  return as_doubles(product(half, turned).value * scale);
+}
+
 // An eigenvalue or singular value moves by no more than the matrix does in norm (Weyl).
-void prepare_eigenvalues(Setup& setup, const Eigenvalues& /*call*/) {
+void prepare_eigenvalues(Setup& setup, const Eigenvalues& call) {
   const Array& a = setup.send(kA);
-  const std::size_t n = a.extent.rows;
-  setup.output(Eigenvalues::kVectors, a.extent);
-  setup.plain_output(Eigenvalues::kValues, n, a.type);
-  const WideMatrix spectrum = symmetric_eigenvalues(widened(a));
-  Check values = iterated(setup, "eigenvalues", spectrum, largest_finite(spectrum), n);
+  const WideMatrix wide = widened(acting_on_columns(a));
+  const std::size_t n = wide.size1();
+  if (!call.values_only) setup.output(Eigenvalues::kVectors, a.extent);
+  setup.plain_output(Eigenvalues::kValues, a.extent.rows, component_of(a.type));
+  const WideMatrix spectrum = each_once(symmetric_eigenvalues(wide), components_in(a.type));
+  const Wide norm = largest_finite(spectrum);
+  const auto add = [&](Check check, const Wide& size) {
+    setup.check(
+        after_sweeps(std::move(check), call.routine == Eigenvalues::Routine::Syevj, n, size));
+  };
+  Check values = iterated(setup, "eigenvalues", spectrum, norm, n);
   values.derive = [](const Outputs& outputs) {
     return sorted_values(widened(outputs.at(Eigenvalues::kValues)), false);
   };
-  Check rebuilt = iterated(setup, "(V D V^T)", widened(a), largest_finite(spectrum), n);
-  rebuilt.derive = [n](const Outputs& outputs) {
-    const WideMatrix v = widened(outputs.at(Eigenvalues::kVectors));
-    WideMatrix vd = v;
-    for (std::size_t j = 0; j < n; ++j) ublas::column(vd, j) *= outputs.at(Eigenvalues::kValues)[j];
-    return as_doubles(ublas::prod(vd, ublas::trans(v)));
+  add(std::move(values), norm);
+  if (call.values_only) return;
+  Check rebuilt = iterated(setup, "(V D V^T)", wide, norm, n);
+  rebuilt.derive = [norm](const Outputs& outputs) {
+    const Array& found = outputs.at(Eigenvalues::kValues);
+    const Array& v = outputs.at(Eigenvalues::kVectors);
+    Array d(found.type, v.extent);
+    for (std::size_t i = 0; i < v.extent.rows; ++i) d.set(i * (v.extent.rows + 1), found[i]);
+    return multiplied_back(v, d, v, norm);
   };
-  setup.check(std::move(values));
-  setup.check(std::move(rebuilt));
-  setup.check(orthogonality("V", n, a.type, output_called(Eigenvalues::kVectors)));
+  Check orthogonal = orthogonality("V", n, n, a.type, real_form_of(Eigenvalues::kVectors));
+  if (call.routine == Eigenvalues::Routine::Syevr) {
+    // It computes each vector alone, with an error of n roundoffs over a relative gap that it lets
+    // fall to 1/1000 (Dhillon and Parlett, Orthogonal eigenvectors and relative gaps, 2004).
+    const Wide error = 1000 * static_cast<double>(a.extent.rows) * format_of(a.type).roundoff;
+    allow_further(rebuilt, error * norm);
+    allow_further(orthogonal, error);
+  }
+  add(std::move(rebuilt), norm);
+  add(std::move(orthogonal), 1);
 }
 
-void prepare_svd(Setup& setup, const Svd& /*call*/) {
+void prepare_svd(Setup& setup, const Svd& call) {
   const Array& a = setup.send(kA);
-  const std::size_t m = a.extent.rows;
-  const std::size_t n = a.extent.cols;
-  setup.output(Svd::kSigma, a.extent);
-  setup.output(Svd::kLeft, Extent::matrix(m, m));
-  setup.output(Svd::kRight, Extent::matrix(n, n));
-  const WideMatrix spectrum = singular_values(widened(a));
-  Check values = iterated(setup, "singular_values", spectrum, spectrum(0, 0), std::max(m, n));
+  const auto [m, n, is_matrix] = a.extent;
+  const std::size_t parts = components_in(a.type);
+  const std::size_t longer = std::max(m, n) * parts;
+  const Extent middle = call.vectors == Svd::Vectors::Full
+                            ? a.extent
+                            : Extent::matrix(std::min(m, n), std::min(m, n));
+  setup.output(Svd::kSigma, middle, Poison::NotANumber, component_of(a.type));
+  const WideMatrix wide = widened(acting_on_columns(a));
+  const WideMatrix spectrum = each_once(singular_values(wide), parts);
+  const Wide norm = spectrum(0, 0);
+  const auto add = [&](Check check, const Wide& size) {
+    const bool by_rotations =
+        call.routine == Svd::Routine::Gesvj || call.routine == Svd::Routine::Gesvdj;
+    setup.check(after_sweeps(std::move(check), by_rotations, spectrum.size1() * parts, size));
+  };
+  Check values = iterated(setup, "singular_values", spectrum, norm, longer);
   values.derive = [count = spectrum.size1()](const Outputs& outputs) {
     WideMatrix diagonal(count, 1);
     for (std::size_t i = 0; i < count; ++i) diagonal(i, 0) = outputs.at(Svd::kSigma)(i, i);
     return sorted_values(diagonal, true);
   };
-  Check rebuilt = iterated(setup, "(U S V^T)", widened(a), spectrum(0, 0), std::max(m, n));
+  add(std::move(values), norm);
+  if (call.vectors == Svd::Vectors::None) return;
+
+  setup.output(Svd::kLeft, Extent::matrix(m, middle.rows));
+  setup.output(Svd::kRight, Extent::matrix(n, middle.cols));
+  Check rebuilt = iterated(setup, "(U S V^T)", wide, norm, longer);
   // The usual iteration, by Demmel and Kahan, drops elements of up to u^(-1/8) roundoffs, or 10.
-  const Wide dropped = (a.type == ScalarType::F64 ? 100 : 10) * format_of(a.type).roundoff;
-  auto& rule = std::get<Bounded>(rebuilt.rule);
-  rule.unit = [unit = Wide(rule.unit(0) + dropped * spectrum(0, 0) / rule.limit.nearest)](
-                  std::size_t) { return unit; };
-  rebuilt.derive = [](const Outputs& outputs) {
-    const WideMatrix us =
-        ublas::prod(widened(outputs.at(Svd::kLeft)), widened(outputs.at(Svd::kSigma)));
-    return as_doubles(ublas::prod(us, ublas::trans(widened(outputs.at(Svd::kRight)))));
+  const Format format = format_of(a.type);
+  const Wide dropped = (component_of(a.type) == ScalarType::F64 ? 100 : 10) * format.roundoff;
+  const auto& rule = std::get<Bounded>(rebuilt.rule);
+  const Wide allowed = rule.unit(0) * rule.limit.nearest;
+  allow_further(rebuilt, dropped * norm);
+  // gesvj promises left vectors only for the values that it finds above the underflow threshold.
+  if (call.routine == Svd::Routine::Gesvj)
+    allow_further(rebuilt, format.smallest_normal * spectrum.size1());
+  rebuilt.derive = [norm](const Outputs& outputs) {
+    return multiplied_back(outputs.at(Svd::kLeft), outputs.at(Svd::kSigma), outputs.at(Svd::kRight),
+                           norm);
   };
-  setup.check(std::move(values));
-  setup.check(std::move(rebuilt));
-  setup.check(orthogonality("U", m, a.type, output_called(Svd::kLeft)));
-  setup.check(orthogonality("V", n, a.type, output_called(Svd::kRight)));
+  add(std::move(rebuilt), norm);
+  std::size_t promised = middle.rows;
+  while (call.routine == Svd::Routine::Gesvj && promised > 0 &&
+         !(promised <= spectrum.size1() &&
+           spectrum(promised - 1, 0) > allowed + format.smallest_normal))
+    --promised;
+  if (promised > 0)
+    add(orthogonality("U", promised * parts, m * parts, a.type, real_form_of(Svd::kLeft)), 1);
+  add(orthogonality("V", middle.cols * parts, n * parts, a.type, real_form_of(Svd::kRight)), 1);
+}
+
+void refine_svd(Case& c) {
+  constexpr std::size_t kLongestSide = 8192;
+  constexpr std::size_t kWidestLongOne = 128;
+  const std::size_t m = c.parameters.count("m");
+  const std::size_t n = c.parameters.count("n");
+  const bool may_be_long = contract::read<Svd>(c.parameters).vectors != Svd::Vectors::Full &&
+                           std::min(m, n) <= kWidestLongOne;
+  for (const char* side : {"m", "n"})
+    require_size(c, side, 1, may_be_long ? kLongestSide : kLargestOrder);
+  derive(c, "rank", contract::value_of(std::min(m, n)));
+  derive(c, "wide", n > m);
 }
 
 const Registration kQr(
@@ -136,7 +232,7 @@ const Registration kQr(
           "qr",
           "the Householder QR factors of a, with n <= m <= 512",
           kBound,
-          real_types(),
+          with_complex(),
           {Parameter::flag("one_block",
                            "all columns as one block, where the library lets its caller choose")
                .incidental()},
@@ -153,19 +249,24 @@ const Registration kQr(
 
 const Registration kEigenvalues(
     [] {
-      return Operation{"eigenvalues",
-                       "the ascending eigenvalues of a symmetric a up to order 512, by the QR "
-                       "method; the vectors "
-                       "are checked too",
-                       kBound,
-                       real_types(),
-                       {symmetrize_parameter()},
-                       [](const Case& /*c*/) {
-                         return Signature{{{"a", Shape::matrix("n", "n"), Needs::Symmetric}},
-                                          Shape::vector("n")};
-                       },
-                       prepare_eigenvalues,
-                       refine};
+      return Operation{
+          "eigenvalues",
+          "the ascending eigenvalues of a symmetric or Hermitian a up to order 512; the vectors "
+          "are "
+          "checked too",
+          kBound,
+          with_complex(),
+          {symmetrize_parameter(), routine_parameter<Eigenvalues::Routine>(),
+           Parameter::choice<contract::Half>("triangle", "the half that is read")
+               .with_general_default(),
+           Parameter::flag("values_only", "asks for no vectors").with_general_default()},
+          [](const Case& c) {
+            return Signature{{{"a", Shape::matrix("n", "n"), Needs::Symmetric}},
+                             Shape::vector("n"),
+                             component_of(c.type)};
+          },
+          prepare_eigenvalues,
+          refine};
     },
     {Eigenvalues::kValues, Eigenvalues::kVectors});
 
@@ -176,20 +277,20 @@ const Registration kSvd(
           "the descending singular values of a, with up to 512 rows and columns; the vectors are "
           "checked too",
           kBound,
-          real_types(),
-          {},
-          [](const Case& /*c*/) {
+          with_complex(),
+          {routine_parameter<Svd::Routine>(),
+           Parameter::choice<Svd::Vectors>(
+               "vectors",
+               "thin asks for only as many as the shorter side has. "
+               "Unless they are full, a may have up to 8192 by 128 elements")
+               .with_general_default()},
+          [](const Case& c) {
             return Signature{{{"a", Shape::matrix("m", "n"), Needs::Finite}},
-                             Shape::vector("rank")};
+                             Shape::vector("rank"),
+                             component_of(c.type)};
           },
           prepare_svd,
-          [](Case& c) {
-            refine(c);
-            const std::int64_t m = c.parameters.integer("m");
-            const std::int64_t n = c.parameters.integer("n");
-            c.parameters.values["rank"] = std::min(m, n);
-            c.parameters.values["wide"] = n > m;
-          }};
+          refine_svd};
     },
     {Svd::kSigma, Svd::kLeft, Svd::kRight});
 

@@ -17,10 +17,7 @@ using contract::GeneralEigenvalues, contract::kA, contract::kResult, contract::k
     contract::TopEigenvalue;
 
 Check with_threshold(Check check, const Wide& threshold) {
-  auto& rule = std::get<Bounded>(check.rule);
-  rule.unit = [unit = rule.unit(0) + threshold / rule.limit.nearest](std::size_t) -> Wide {
-    return unit;
-  };
+  allow_further(check, threshold);
   return check;
 }
 
@@ -124,6 +121,7 @@ void prepare_general(Setup& setup, const GeneralEigenvalues& call) {
   setup.plain_output(GeneralEigenvalues::kImaginary, n, a.type);
   const WideMatrix wide = widened(a);
   const Wide size = euclidean_norm(wide);
+  const Format format = format_of(a.type);
   const auto add = [&](std::string name, WideMatrix reference, const Wide& norm,
                        std::function<Array(const Outputs&)> derive) {
     // A deflation may hold the threshold against the sum of all magnitudes, up to n norm_F(A).
@@ -131,7 +129,8 @@ void prepare_general(Setup& setup, const GeneralEigenvalues& call) {
                                  setup.habits().spectral_threshold * static_cast<double>(n) * norm);
     check.derive = std::move(derive);
     check.scale = [norm](std::size_t) { return norm; };
-    check.inconclusive = doubt_about_range(a);
+    if (size > format.highest / 2 || (size > 0 && size < format.smallest_normal / format.roundoff))
+      check.inconclusive = "the eigenvalues may leave the range of " + std::string(name_of(a.type));
     setup.check(std::move(check));
   };
   WideMatrix power = ublas::identity_matrix<Wide>(n);

@@ -29,7 +29,7 @@ Array lu_product(const Array& factors) {
 
 /// Scores a product L U against `a` by the largest norm1((A - L U) e_j) / (u norm1(|L| |U| e_j)).
 /// `ordered` is `a` with its rows in the order of elimination, and `rebuild` gives the product.
-Residual product_rule(const Array& a, const Array& ordered, const WideRow& weights,
+Residual product_rule(const Array& a, const Array& ordered, const WideRow& weights, double usual,
                       const std::function<Array(const Array&)>& rebuild) {
   const Format format = format_of(a.type);
   const std::size_t n = a.extent.rows;
@@ -52,10 +52,10 @@ Residual product_rule(const Array& a, const Array& ordered, const WideRow& weigh
       const Array rebuilt = lu_product(textbook::factors(ordered, form));
       return all_finite(rebuilt) ? ratio_of(ordered, rebuilt, arithmetic) : 0;
     };
-    return Residual::Score{ratio, limit_for(ratio, residual_limit(n), n, arithmetic, host)};
+    return Residual::Score{ratio, limit_for(ratio, usual, n, arithmetic, host)};
   };
   const Wide heaviest = n > 0 ? *std::max_element(weights.begin(), weights.end()) : 0;
-  return {residual_limit(n), format.roundoff * heaviest, Wide(n), score};
+  return {usual, format.roundoff * heaviest, Wide(n), score};
 }
 
 /// The factors of `ordered` without further pivoting.
@@ -63,7 +63,8 @@ Check ordered_factors_check(const Array& ordered) {
   const std::size_t n = ordered.extent.rows;
   const std::optional<WideMatrix> factors = unpivoted_factors(ordered);
   const WideMatrix reference = factors.value_or(zeros(n, n));
-  Residual rule = product_rule(ordered, ordered, lu_weights(n, reference).columns, lu_product);
+  Residual rule = product_rule(ordered, ordered, lu_weights(n, reference).columns,
+                               residual_limit(n), lu_product);
   rule.error = format_of(ordered.type).roundoff * largest_finite(reference) * n;
   Check check{reference, std::move(rule)};
   if (!factors) check.inconclusive = "elimination meets a zero pivot";
@@ -111,10 +112,19 @@ void prepare_pivoted_lu(Setup& setup) {
   const Array ordered = permuted_rows(a, order);
   const WideRow weights = lu_weights(factors.size1(), factors).columns;
 
+  // After a pivot that is all rounding, the library's factors need not resemble these, and only the
+  // proved limit holds.
+  double limit = residual_limit(n);
+  for (std::size_t k = 0; k + components_in(a.type) < factors.size1(); ++k) {
+    if (abs(factors(k, k)) <= format_of(a.type).roundoff * weights[k])
+      limit = std::max(limit, 3 * static_cast<double>(factors.size1()));
+  }
+
   setup.output(kResult, a.extent);
   setup.plain_output(contract::Lu::kPivots, n, ScalarType::I64);
   if (setup.has_expect()) setup.check(ordered_factors_check(ordered));
-  Check check{widened(a), product_rule(a, ordered, weights, [](const Array& m) { return m; }),
+  Check check{widened(a),
+              product_rule(a, ordered, weights, limit, [](const Array& m) { return m; }),
               "(P^T L U)", rebuilt_matrix, a.type};
   if (largest_finite(factors) > format_of(a.type).highest / 2)
     check.inconclusive = "the elimination may overflow " + std::string(name_of(a.type));

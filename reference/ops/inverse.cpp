@@ -1,13 +1,14 @@
 #include "protocol/ops/solvers.hpp"
 #include "reference/algebra/cholesky_inverse.hpp"
 #include "reference/algebra/definite.hpp"
+#include "reference/algebra/indefinite.hpp"
 #include "reference/algebra/product_check.hpp"
 #include "reference/algebra/systems.hpp"
 #include "reference/cases/symmetry.hpp"
 #include "reference/ops/pivot.hpp"
 
-// Inverses and linear systems. The bounds are derived in algebra/residual.hpp and
-// algebra/cholesky_inverse.cpp.
+// Inverses and linear systems. The bounds are derived in algebra/residual.hpp,
+// algebra/indefinite.hpp and algebra/cholesky_inverse.cpp.
 namespace vclcheck::ops::inverse {
 
 using contract::kA, contract::kB, contract::kResult, contract::kY;
@@ -15,6 +16,23 @@ using Method = contract::Solve::Method;
 
 bool by_cholesky(const Case& c) {
   return contract::read<contract::Solve>(c.parameters).method == Method::Cholesky;
+}
+
+Parameter half_parameter() {
+  return Parameter::choice<contract::Half>("triangle", "the half of a that is read")
+      .only_with("method", Method::Indefinite);
+}
+
+Parameter hermitian_parameter() {
+  return Parameter::flag("hermitian", "the other half is its conjugate, and the diagonal is real")
+      .only_with("method", Method::Indefinite);
+}
+
+/// Gives the whole matrix.
+Array send_half(Setup& setup, const contract::Factoring& call) {
+  const Array a = as_sent(setup.input(kA), call);
+  setup.send(kA, a);
+  return completed(a, call);
 }
 
 /// For a library that does not pivot. It inverts P A, which permutes the inverse's columns.
@@ -33,9 +51,13 @@ void prepare_ordered_inverse(Setup& setup) {
   setup.problem().note = problem.note;
 }
 
-void prepare_lu_inverse(Setup& setup, const contract::Inverse& call) {
+void prepare_inverse(Setup& setup, const contract::Inverse& call) {
   const std::size_t n = setup.input(kA).extent.cols;
   setup.count_flops(2.0 / 3 + 2, call.batch * n, n, n);
+  if (call.method == Method::Indefinite) {
+    const Array whole = send_half(setup, call);
+    return setup.result(whole.extent, indefinite_inverse_check(whole));
+  }
   if (call.batch == 1 && needs_ordered_rows(setup)) return prepare_ordered_inverse(setup);
   const Array& a = setup.send(kA);
   if (call.batch == 1) return setup.result(a.extent, inverse_check(a));
@@ -48,10 +70,15 @@ void prepare_lu_inverse(Setup& setup, const contract::Inverse& call) {
 }
 
 void refine_inverse(Case& c) {
+  if (contract::read<contract::Factoring>(c.parameters).method == Method::Indefinite) {
+    require_size(c, "batch", 1, 1);
+    require_size(c, "n", 1, 1200);
+  }
   if (!by_cholesky(c)) return;
-  if (is_complex(c.type)) throw CaseError("method", "complex matrices are inverted by lu");
+  if (is_complex(c.type))
+    throw CaseError("method", "complex matrices are not inverted by cholesky");
   require_size(c, "n", 1, 512);
-  if (c.parameters.text("view") != "full" || c.parameters.text("lead") == "odd")
+  if (c.parameters.text("view") != "full" || wish_of(c.parameters, 0).odd_lead)
     throw CaseError("view", "a batch is stored packed, and has no views or padding");
   require_size(c, "spoil", 0, c.parameters.count("batch") - 1);
 }
@@ -62,11 +89,11 @@ const Registration kInverse(
       batch.only_in_sweeps = true;
       return Operation{
           "inverse",
-          "the inverse of a or of each matrix of a batch, by LU or, if they are positive definite, "
-          "by "
-          "Cholesky",
+          "the inverse of a or of each matrix of a batch, by LU, by Cholesky if they are positive "
+          "definite, or as a symmetric indefinite one",
           "LU: residual, on either side. Cholesky: 16 + n roundoffs of w_i w_j, with w = abs(X) "
-          "sqrt(diag A); twice that for a round trip",
+          "sqrt(diag A); twice that for a round trip. Indefinite: 16 + n roundoffs of cond(A) "
+          "max(abs(X))",
           with_complex(),
           {Parameter::choice<Method>("method", "the factors").with_general_default(),
            pivot_parameter().only_with("method", Method::Lu), batch,
@@ -79,7 +106,7 @@ const Registration kInverse(
                               "makes this matrix indefinite; the device must report it alone",
                               std::nullopt, 0, kMaxElements)
                .only_with("method", Method::Cholesky),
-           symmetrize_parameter()},
+           symmetrize_parameter(), half_parameter(), hermitian_parameter()},
           [](const Case& c) {
             Shape shape = Shape::matrix("n", "n");
             shape.leading = {"batch"};
@@ -88,7 +115,7 @@ const Registration kInverse(
                              std::nullopt,
                              by_cholesky(c)};
           },
-          {prepare_lu_inverse, by_cholesky, prepare_cholesky_inverse},
+          {prepare_inverse, by_cholesky, prepare_cholesky_inverse},
           refine_inverse};
     },
     {contract::CholeskyInverse::kIndefinite});
@@ -99,6 +126,11 @@ void prepare_solve(Setup& setup, const contract::Solve& call) {
   const std::size_t n = b.extent.rows;
   const bool cholesky = call.method == Method::Cholesky;
   setup.count_flops(1.0 / 3, n, n, (cholesky ? n : 2 * n) + 6 * b.extent.cols);
+  if (call.method == Method::Indefinite) {
+    auto [solution, residual] = indefinite_solution_checks(send_half(setup, call), b);
+    setup.update(kResult, b, std::move(solution));
+    return setup.check(std::move(residual));
+  }
   if (!cholesky && needs_ordered_rows(setup)) {
     EliminationProblem problem =
         elimination_problem(a, with_probe_column(b), b.extent.cols, pivoting_of(setup));
@@ -115,23 +147,25 @@ void prepare_solve(Setup& setup, const contract::Solve& call) {
 }
 
 const Registration kSolve([] {
-  return Operation{"solve",
-                   "the solution of a z = y, or of a Z = b",
-                   "residual",
-                   with_complex(),
-                   {Parameter::choice<Method>("method", "the factors; cholesky up to order 1200")
-                        .with_general_default(),
-                    pivot_parameter().only_with("method", Method::Lu),
-                    layout_override("b", kResult), symmetrize_parameter()},
-                   [](const Case& c) {
-                     Signature signature = linear_system_signature(c);
-                     if (by_cholesky(c)) signature.operands.front().needs = Needs::Symmetric;
-                     return signature;
-                   },
-                   prepare_solve,
-                   [](Case& c) {
-                     if (by_cholesky(c)) require_size(c, "n", 0, 1200);
-                   }};
+  return Operation{
+      "solve",
+      "the solution of a z = y, or of a Z = b",
+      "residual. Indefinite: a residual within 16 + n roundoffs of norm(A) max(abs(z))",
+      with_complex(),
+      {Parameter::choice<Method>("method", "the factors; all but lu up to order 1200")
+           .with_general_default(),
+       pivot_parameter().only_with("method", Method::Lu), layout_override("b", kResult),
+       symmetrize_parameter(), half_parameter(), hermitian_parameter()},
+      [](const Case& c) {
+        Signature signature = linear_system_signature(c);
+        if (by_cholesky(c)) signature.operands.front().needs = Needs::Symmetric;
+        return signature;
+      },
+      prepare_solve,
+      [](Case& c) {
+        const Method method = contract::read<contract::Factoring>(c.parameters).method;
+        if (method != Method::Lu) require_size(c, "n", method == Method::Indefinite ? 1 : 0, 1200);
+      }};
 });
 
 void prepare_triangular(Setup& setup, const contract::TriangularSolve& call) {

@@ -84,24 +84,25 @@ const Registration kTranspose([] {
 });
 
 const Registration kExtract([] {
-  return Operation{"extract",
-                   "a row, column or diagonal of a",
-                   "bits",
-                   number_types(),
-                   {Parameter::choice<Part>("part", "what to take"), index_parameter()},
-                   [](const Case& /*c*/) {
-                     return Signature{{{"a", Shape::matrix("m", "n")}}, Shape::vector("length")};
-                   },
-                   prepare_extraction,
-                   [](Case& c) {
-                     const Line line = Line::of(contract::read<contract::Extract>(c.parameters));
-                     const std::int64_t down = c.parameters.integer("m") - line.row;
-                     const std::int64_t across = c.parameters.integer("n") - line.col;
-                     if (line.row < 0 || line.col < 0 || down <= 0 || across <= 0)
-                       throw CaseError("index", "lies outside the matrix");
-                     c.parameters.values["length"] = std::min(line.row_step == 0 ? across : down,
-                                                              line.col_step == 0 ? down : across);
-                   }};
+  return Operation{
+      "extract",
+      "a row, column or diagonal of a",
+      "bits",
+      number_types(),
+      {Parameter::choice<Part>("part", "what to take"), index_parameter()},
+      [](const Case& /*c*/) {
+        return Signature{{{"a", Shape::matrix("m", "n")}}, Shape::vector("length")};
+      },
+      prepare_extraction,
+      [](Case& c) {
+        const Line line = Line::of(contract::read<contract::Extract>(c.parameters));
+        const std::int64_t down = c.parameters.integer("m") - line.row;
+        const std::int64_t across = c.parameters.integer("n") - line.col;
+        if (line.row < 0 || line.col < 0 || down <= 0 || across <= 0)
+          throw CaseError("index", "lies outside the matrix");
+        derive(c, "length",
+               std::min(line.row_step == 0 ? across : down, line.col_step == 0 ? down : across));
+      }};
 });
 
 const Registration kDiagonal([] {
@@ -115,8 +116,8 @@ const Registration kDiagonal([] {
                    },
                    prepare_diagonal,
                    [](Case& c) {
-                     c.parameters.values["order"] =
-                         c.parameters.integer("n") + std::abs(c.parameters.integer("index"));
+                     derive(c, "order",
+                            c.parameters.integer("n") + std::abs(c.parameters.integer("index")));
                    }};
 });
 

@@ -7,40 +7,15 @@ Each line is "wrong" or "right", the call, and what it gave.
 """
 
 import ctypes
-import mmap
-import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from ctypes import CDLL, byref, c_double, c_float, c_int, c_size_t, c_void_p
 from typing import Any
 
+import cusolver_calls
+import lapack_calls
 import numpy as np
-import numpy.typing as npt
-
-Values = npt.NDArray[Any]
-Findings = Iterator[tuple[str, object, object]]  # The call, what it gave, and what is right.
-NAN, INF = float("nan"), float("inf")
-
-
-def at(values: Values) -> c_void_p:
-    return c_void_p(values.ctypes.data)
-
-
-def floats(*values: float) -> Values:
-    return np.array(values, np.float32)
-
-
-def survives(call: Callable[[], object]) -> bool:
-    if (child := os.fork()) == 0:
-        call()
-        os._exit(0)
-    return os.waitpid(child, 0)[1] == 0
-
-
-def before_a_protected_page(count: int) -> Values:
-    pages = np.frombuffer(mmap.mmap(-1, 2 * mmap.PAGESIZE), np.float32).reshape(2, -1)
-    CDLL(None).mprotect(at(pages[1]), c_size_t(mmap.PAGESIZE), 0)
-    return pages[0, -count:]
+from arrays import INF, NAN, Findings, Values, at, before_a_protected_page, floats, survives
 
 
 def blas(path: str) -> Findings:
@@ -68,6 +43,7 @@ def blas(path: str) -> Findings:
     for alpha, x in (0, floats(NAN)), (NAN, floats(1)):
         call("sscal", 1, floats(alpha), x, 1)
         yield f"sscal by {alpha} of {'NaN' if alpha == 0 else 1}", x, NAN
+    yield from lapack_calls.of_the_blas(library, call)
     if hasattr(library, "dgetrf_") or hasattr(library, "scipy_dgetrf_"):
         a = np.array([2e-310, 1e-310, 0, 1])
         call("dgetrf", 2, 2, a, 2, np.zeros(2, np.int32), 0)
@@ -75,6 +51,7 @@ def blas(path: str) -> Findings:
         a = (np.eye(5) + 1) * 1e-310
         call("dgetrf", 5, 5, a, 5, np.zeros(5, np.int32), 0)
         yield "l21 of dgetrf of (I + ones) 1e-310, of order 5", a[0, 1], 0.5
+        yield from lapack_calls.of_the_drivers(call)
 
 
 def clblast(platform_name: str = "") -> Findings:
@@ -187,6 +164,8 @@ def cublas() -> Findings:
     a = np.full((39, 39), -1.9490628022799998e291 * (1 + 1j))
     call(solver.cusolverDnZgetrf, a, handle, 39, 39, a, 39, work, np.zeros(39, np.int32), info)
     yield "Zgetrf of a constant matrix of order 39, near 1e291, is finite", np.isfinite(a).all(), True
+    yield from cusolver_calls.of_least_squares(call, cuda, library, blas_handle)
+    yield from cusolver_calls.of_the_drivers(call, solver, handle)
 
 
 def main() -> None:

@@ -37,11 +37,14 @@ class HeapMemory final : public Memory {
 
 class HeapDevice final : public Device {
  public:
-  using Device::Device;
+  explicit HeapDevice(DeviceInfo info) : Device(std::move(info)) {
+    check(cudaGetDevice(&ordinal_));
+  }
 
   std::unique_ptr<Memory> allocate(std::size_t bytes, bool /*fenced*/) override {
     return std::make_unique<HeapMemory>(bytes);
   }
+  void attach_thread() override { check(cudaSetDevice(ordinal_)); }
   void synchronize() override { cuda::synchronize(); }
   void compare(const BitComparison<Memory&>& comparison) override {
     cuda::compare(comparison.with_handles(address_of));
@@ -49,6 +52,9 @@ class HeapDevice final : public Device {
   [[nodiscard]] std::optional<std::uint64_t> free_bytes() const override {
     return cuda::free_bytes(info());
   }
+
+ private:
+  int ordinal_ = 0;
 };
 
 }  // namespace

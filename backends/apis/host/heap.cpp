@@ -50,6 +50,10 @@ class HeapDevice final : public Device {
     // A read past the last column lands a leading dimension away, so one page is too thin a fence.
     return std::make_unique<HeapMemory>(fenced ? os::fenced_block(bytes) : aligned_block(bytes));
   }
+  std::unique_ptr<Memory> reserve(std::size_t bytes) override {
+    Block block = os::untouched_block(bytes);
+    return block ? std::make_unique<HeapMemory>(std::move(block)) : nullptr;
+  }
   void synchronize() override {}  // A call on the host has finished when it returns.
   void compare(const BitComparison<Memory&>& comparison) override {
     host::compare(comparison.with_handles(address_of));

@@ -4,6 +4,7 @@
 
 #include "backends/apis/host/devices.hpp"
 #include "backends/apis/host/heap.hpp"
+#include "backends/libraries/blas/own_threads.hpp"
 #include "backends/libraries/blas/version.hpp"
 #include "backends/libraries/column_major/memory.hpp"
 
@@ -13,7 +14,10 @@ Library adapter::load(const std::vector<std::string>& settings) {
   if (settings.size() > 1) throw std::invalid_argument("blas takes one setting, as in blas=PATH");
   const std::string setting = settings.empty() ? "" : settings.front();
   blas::load_installation(setting);
-  return {"blas", setting, blas::version_of(blas::installation())};
+  Library library{"blas", setting, blas::version_of(blas::installation())};
+  library.takes_callers = true;
+  library.takes_threads = blas::takes_threads();
+  return library;
 }
 
 Inventory adapter::discover() {

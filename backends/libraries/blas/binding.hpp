@@ -7,7 +7,7 @@ namespace vclcheck::blas {
 
 inline constexpr LayoutRules kLayout = [] {
   LayoutRules rules;
-  rules.fences = true;
+  rules.fences = rules.spreads = true;
   return rules;
 }();
 

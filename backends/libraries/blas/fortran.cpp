@@ -33,6 +33,10 @@ Family Family::lapack(const std::string& stem) {
   return {Part::Lapack, blas(stem).names};
 }
 
+Family Family::hermitian(const std::string& stem) {
+  return {Part::Lapack, {"ssy" + stem, "dsy" + stem, "che" + stem, "zhe" + stem}};
+}
+
 std::string Family::lack(ScalarType type) const {
   const std::string& name = name_in(*this, type);
   const std::optional<Object>& object = home_of(*this);
@@ -121,13 +125,13 @@ Number Routine::complex(Arguments arguments) const {
                                                 : Scalar(call<std::complex<float>>(words)));
 }
 
-Scratch workspace_as_answered(const Job& job, const Number& answer) {
-  const Index length = visit_real(job.type(), [&](auto value) {
+Scratch workspace_as_answered(const Job& job, ScalarType type, const Number& answer) {
+  const Index length = visit_real(type, [&](auto value) {
     std::memcpy(&value, answer.data(), sizeof value);
     // A float may have rounded a long length down.
     return static_cast<Index>(std::nextafter(value, 2 * value));
   });
-  return {job, job.type(), std::max<Index>(length, 1)};
+  return {job, type, std::max<Index>(length, 1)};
 }
 
 }  // namespace vclcheck::blas

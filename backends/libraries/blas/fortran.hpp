@@ -1,6 +1,6 @@
 #pragma once
 
-#include <initializer_list>
+#include <vector>
 
 #include "backends/libraries/blas/installation.hpp"
 #include "backends/libraries/column_major/flags.hpp"
@@ -21,13 +21,23 @@ struct Family {
   /// Each name is the type's letter and then `stem`.
   static Family blas(const std::string& stem);
   static Family lapack(const std::string& stem);
+  /// Likewise with "sy" before the stem, and with "he" for complex types.
+  static Family hermitian(const std::string& stem);
 
   /// Why the installation cannot serve it; empty if it can.
   [[nodiscard]] std::string lack(ScalarType type) const;
 };
 
 /// The options of LAPACK that the BLAS do not have.
-enum class Letter : char { AllVectors = 'A', Frobenius = 'F', WithVectors = 'V' };
+enum class Letter : char {
+  All = 'A',
+  Frobenius = 'F',
+  General = 'G',
+  LeftVectors = 'U',
+  NoVectors = 'N',
+  ThinVectors = 'S',
+  WithVectors = 'V'
+};
 
 /// Lives for one call.
 class Argument {
@@ -48,7 +58,7 @@ class Argument {
   const void* address_ = nullptr;
 };
 
-using Arguments = std::initializer_list<Argument>;
+using Arguments = const std::vector<Argument>&;
 
 /// Every call throws if the library refuses an argument.
 class Routine {
@@ -74,7 +84,7 @@ class Routine {
   }
 
  private:
-  static constexpr std::size_t kMostWords = 16;
+  static constexpr std::size_t kMostWords = 28;
   using Words = std::array<std::uintptr_t, kMostWords>;
 
   /// `before` and `after` are further addresses, unless they are null.
@@ -90,6 +100,17 @@ class Routine {
 
 /// A length of -1 asks LAPACK for the best one, which it puts into the workspace.
 inline constexpr Index kQuery = -1;
-Scratch workspace_as_answered(const Job& job, const Number& answer);
+Scratch workspace_as_answered(const Job& job, ScalarType type, const Number& answer);
+
+/// Asks `call(work, length)` for its workspace, and then times it with that. Gives its info.
+template <typename Call>
+int with_workspace(Job& job, Call call) {
+  Number answer(job.type());
+  static_cast<void>(call(answer.data(), kQuery));
+  const Scratch work = workspace_as_answered(job, job.type(), answer);
+  int info = 0;
+  job.timed([&] { info = call(work.data(), work.matrix().rows); });
+  return info;
+}
 
 }  // namespace vclcheck::blas

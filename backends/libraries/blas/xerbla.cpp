@@ -9,7 +9,7 @@
 namespace vclcheck::blas {
 namespace {
 
-std::string refusal;
+thread_local std::string refusal;
 
 }  // namespace
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/libraries/column_major/flags.hpp"
 #include "backends/libraries/column_major/moves.hpp"
 #include "protocol/ops/solvers.hpp"
 
@@ -11,6 +12,11 @@ inline Matrix copy_of_a_in(const Job& job, const std::string& role) {
   const Matrix target = matrix_of(job, role);
   copy(matrix_of(job, contract::kA), target);
   return target;
+}
+
+/// For matrices that are sent column by column.
+inline Uplo uplo_of(contract::Half half) {
+  return half == contract::Half::Lower ? Uplo::Lower : Uplo::Upper;
 }
 
 /// `pivots` count from 1.
@@ -49,6 +55,26 @@ void with_right_hand_sides(const Job& job, const contract::Solve& call, Solve so
   const Scratch gathered(job, given);
   solve(as_column(gathered.matrix()));
   copy(gathered.matrix(), given);
+}
+
+/// Calls `solve` with a copy of a, and with room for the longer of the right-hand sides and the
+/// solutions, which take their place. Those then go into `result`.
+template <typename Solve>
+void with_least_squares(const Job& job, const contract::LeastSquares& call, Solve solve) {
+  const Scratch copy_of_a(job, matrix_of(job, contract::kA));
+  const Matrix& a = copy_of_a.matrix();
+  const Matrix given = matrix_of(job, call.on_matrix ? contract::kB : contract::kY);
+  const Scratch room(job, a.type, std::max(a.rows, a.cols), call.on_matrix ? given.cols : 1);
+  const Matrix& b = room.matrix();
+  // A vector is a row.
+  const auto first_rows = [&](Index count) {
+    return call.on_matrix ? Matrix{b.data, b.type, count, b.cols, b.ld}
+                          : Matrix{b.data, b.type, 1, count, 1};
+  };
+  zero(b);
+  copy(given, first_rows(a.rows));
+  solve(a, b);
+  copy(first_rows(a.cols), matrix_of(job, contract::kResult));
 }
 
 /// Makes `sigma` zero, with `values` on its diagonal.

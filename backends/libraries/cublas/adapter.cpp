@@ -18,6 +18,7 @@ Library adapter::load(const std::vector<std::string>& settings) {
   // Those of Ada and Hopper. Without fast accumulation, cuBLASLt goes on in float after each tile.
   library.habits.fp8_accumulator_bits = 14;
   library.habits.fp8_accumulator_terms = 128;
+  library.takes_callers = true;
   return library;
 }
 
@@ -40,17 +41,32 @@ std::byte* column_major::address_of(const Memory& memory) {
   return cuda::address_of(memory);
 }
 
+namespace {
+
+/// The calls for two dimensions take no larger pitch, so other runs go one by one.
+bool suits_one_call(const column_major::Runs& runs, std::size_t count) {
+  return count > 1 && runs.pitch <= INT32_MAX;
+}
+
+}  // namespace
+
 // These use the default stream, as the libraries do.
 void column_major::copy_runs(Runs from, Runs to, std::size_t length, std::size_t count) {
-  // A pitch has a limit that a whole batch may pass.
-  if (count == 1)
-    return cuda::check(cudaMemcpy(to.start, from.start, length, cudaMemcpyDeviceToDevice));
-  cuda::check(cudaMemcpy2D(to.start, to.pitch, from.start, from.pitch, length, count,
+  if (suits_one_call(from, count) && suits_one_call(to, count)) {
+    return cuda::check(cudaMemcpy2D(to.start, to.pitch, from.start, from.pitch, length, count,
+                                    cudaMemcpyDeviceToDevice));
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    cuda::check(cudaMemcpy(to.start + i * to.pitch, from.start + i * from.pitch, length,
                            cudaMemcpyDeviceToDevice));
+  }
 }
 
 void column_major::zero_runs(Runs runs, std::size_t length, std::size_t count) {
-  cuda::check(cudaMemset2D(runs.start, runs.pitch, 0, length, count));
+  if (suits_one_call(runs, count))
+    return cuda::check(cudaMemset2D(runs.start, runs.pitch, 0, length, count));
+  for (std::size_t i = 0; i < count; ++i)
+    cuda::check(cudaMemset(runs.start + i * runs.pitch, 0, length));
 }
 
 }  // namespace vclcheck

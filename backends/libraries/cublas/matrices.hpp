@@ -23,6 +23,18 @@ void solve_by_lu(const Job& job, const Matrix& a, const Matrix& b);
 /// potrf in place. Returns its info.
 int factor_cholesky(const Job& job, Uplo uplo, const Matrix& a);
 
+/// The default settings of one of cuSOLVER's Jacobi methods, such as "GesvdjInfo".
+template <typename Settings>
+std::shared_ptr<Settings> jacobi_settings(const std::string& kind) {
+  const auto function = [&](const char* verb) {
+    return Runtime<cusolverDnHandle_t>::function(("cusolverDn" + (verb + kind)).c_str());
+  };
+  Settings* created = nullptr;
+  check(reinterpret_cast<cusolverStatus_t (*)(Settings**)>(function("Create"))(&created),
+        kind.c_str());
+  return {created, reinterpret_cast<cusolverStatus_t (*)(Settings*)>(function("Destroy"))};
+}
+
 /// Where cuSOLVER and the batched routines leave an info for each matrix.
 class Infos {
  public:

@@ -13,7 +13,11 @@ namespace vclcheck::cublas {
 
 using namespace column_major;
 
-inline constexpr LayoutRules kLayout{};
+inline constexpr LayoutRules kLayout = [] {
+  LayoutRules rules;
+  rules.spreads = true;
+  return rules;
+}();
 
 inline cublasOperation_t native(Op op) {
   if (op == Op::None) return CUBLAS_OP_N;

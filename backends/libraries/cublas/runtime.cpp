@@ -1,7 +1,9 @@
 #include "backends/libraries/cublas/runtime.hpp"
 
 #include <array>
+#include <mutex>
 #include <optional>
+#include <vector>
 
 #include "backends/worker/shared_object.hpp"
 #include "backends/worker/unsupported.hpp"
@@ -54,6 +56,33 @@ std::string release_of(const std::optional<SharedObject>& object, const char* ge
   throw std::runtime_error(text);
 }
 
+/// Each thread has a handle of its own, as NVIDIA advises. They are slow to create, and so are kept
+/// for later threads.
+template <typename Handle>
+class Borrowed {
+ public:
+  template <typename Create>
+  explicit Borrowed(Create create) {
+    const std::lock_guard lock(mutex_);
+    if (idle_.empty()) idle_.push_back(create());
+    handle_ = idle_.back();
+    idle_.pop_back();
+  }
+  Borrowed(const Borrowed&) = delete;
+  Borrowed& operator=(const Borrowed&) = delete;
+  ~Borrowed() {
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(handle_);
+  }
+
+  [[nodiscard]] Handle get() const { return handle_; }
+
+ private:
+  static inline std::mutex mutex_;
+  static inline std::vector<Handle> idle_;
+  Handle handle_;
+};
+
 }  // namespace
 
 std::string load_libraries(const std::string& math_mode) {
@@ -81,7 +110,7 @@ cublasComputeType_t accumulation_in_f32() {
 
 template <>
 cublasHandle_t Runtime<cublasHandle_t>::handle() {
-  static cublasContext* const kept = [] {
+  thread_local const Borrowed<cublasHandle_t> own([] {
     cublasHandle_t created = nullptr;
     check(function_in<decltype(cublasCreate_v2)>(blas_object, "cublasCreate_v2")(&created),
           "cublasCreate");
@@ -91,19 +120,19 @@ cublasHandle_t Runtime<cublasHandle_t>::handle() {
     check(function_in<decltype(cublasSetMathMode)>(blas_object, "cublasSetMathMode")(created, math),
           "cublasSetMathMode");
     return created;
-  }();
-  return kept;
+  });
+  return own.get();
 }
 
 template <>
 cusolverDnHandle_t Runtime<cusolverDnHandle_t>::handle() {
-  static cusolverDnContext* const kept = [] {
+  thread_local const Borrowed<cusolverDnHandle_t> own([] {
     cusolverDnHandle_t created = nullptr;
     check(function_in<decltype(cusolverDnCreate)>(solver_object, "cusolverDnCreate")(&created),
           "cusolverDnCreate");
     return created;
-  }();
-  return kept;
+  });
+  return own.get();
 }
 
 template <>

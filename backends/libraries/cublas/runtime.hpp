@@ -6,7 +6,7 @@
 
 #include <string>
 
-/// cuBLAS and cuSOLVER as loaded at run time, with one handle each on the current card.
+/// cuBLAS and cuSOLVER as loaded at run time, with handles on the current card.
 namespace vclcheck::cublas {
 
 /// Takes the name of a math mode, and returns the libraries' versions. Throws adapter::Missing
@@ -22,7 +22,7 @@ cublasComputeType_t accumulation_in_f32();
 /// All that differs between the two, by the type of their handles.
 template <typename Handle>
 struct Runtime {
-  /// Is created on first use, and kept.
+  /// The calling thread's own.
   static Handle handle();
   /// Throws Unsupported if this release has no such function.
   static void* function(const char* name);

@@ -37,7 +37,11 @@ Library load(const std::vector<std::string>& settings) {
   // others. That perturbs the tridiagonal matrix by up to 4e-10 norm(A), also in double.
   habits.spectral_threshold = 4e-10;
   habits.bisection_threshold = 1e-5;
-  return {"viennacl", "", VCLCHECK_VIENNACL_COPY, habits};
+  Library library{"viennacl", "", VCLCHECK_VIENNACL_COPY, habits};
+#ifdef VIENNACL_WITH_OPENMP
+  library.takes_threads = true;
+#endif
+  return library;
 }
 
 std::unique_ptr<Device> open(const std::string& id) {

@@ -141,7 +141,8 @@ std::string lack_in_placement(const Entry& entry, const Case& c) {
   if ((wish.view != View::Full || wish.odd_lead) && !takes_gaps) return "with views";
   Parameters rest = c.parameters;
   if (entry.kernel) rest.values.erase(kPastBytes);
-  const std::string lack = lack_in_layout(rest, {});
+  std::string lack = lack_in_layout(rest, {});
+  if (lack.empty()) lack = lack_in_calling(rest, {});
   return lack.empty() ? "" : "with " + lack;
 }
 

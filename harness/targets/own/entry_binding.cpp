@@ -67,6 +67,7 @@ class EntryBinding final : public Binding {
   // Whoever writes a case is told that it does not fit.
   [[nodiscard]] Presence presence(const NamedCase& named, bool is_shipped) const override {
     const Case& c = named.content;
+    if (is_shipped && named.table->labels.count(kGpuLabel) != 0) return Presence::Irrelevant;
     const bool matters = named.is_fitted ? route(c).layout.has_value()
                                          : !is_shipped || (has_entry_for(c) && !fitted(c));
     return matters ? Presence::Reported : Presence::Irrelevant;

@@ -56,14 +56,16 @@ class CaseMaker {
 
   void make() {
     const std::vector<Domain> domains = binding_.domains(operation_);
-    if (fitting_cases().empty() || (operation_.formula && operations().count(operation_.name) == 0))
-      draw();
+    const bool is_unknown =
+        fitting_cases().empty() || (operation_.formula && operations().count(operation_.name) == 0);
+    if (is_unknown) draw();
     const std::vector<Case> fitting = fitting_cases();
     for (const Domain& domain : domains) {
       for (const ScalarType type : domain.types) {
         const std::optional<Case> model = plainest(fitting, domain, type);
         if (!model) continue;
         add_tiles(*model, domain);
+        if (is_unknown) add_long_sides(*model);
         if (type == domain.types.front() && binding_.route(*model).is_kernel) add_huge(*model);
       }
     }
@@ -169,6 +171,20 @@ class CaseMaker {
                                                  (kTiles.at(pick) - 1) * found->second.multiple_of;
       }
       if (const std::optional<Case> c = with_sizes_or_defaults(model, sizes)) add("tiles", *c);
+    }
+  }
+
+  /// Code splits or fuses its loops otherwise where one size is far larger than the rest.
+  void add_long_sides(const Case& model) {
+    constexpr std::int64_t kLong = 40'001;
+    constexpr double kMostWork = 1U << 22U;
+    Sizes sizes;
+    for (const std::string& name : size_names(model)) sizes[name] = 3;
+    for (const std::string& name : size_names(model)) {
+      Sizes one_long = sizes;
+      one_long[name] = kLong;
+      const std::optional<Case> c = with_sizes_or_defaults(model, one_long);
+      if (c && work_of(*c) <= kMostWork) add("long", *c);
     }
   }
 

@@ -4,6 +4,7 @@
 #include "harness/suite/case_id.hpp"
 #include "reference/formula/lowering.hpp"
 #include "reference/generators/generator.hpp"
+#include "reference/generators/magnitudes.hpp"
 
 namespace vclcheck {
 namespace {
@@ -66,17 +67,49 @@ class Drawer {
     return c;
   }
 
+  /// One thing about it is drawn anew. Throws CaseError.
+  std::optional<Case> mutate(Case c) {
+    type_ = c.type;
+    const double most = std::max(1.0, cost_of(c));
+    const Slot slot = one_of(c.operation->signature(c).operands);
+    auto& source = std::get<Generated>(c.sources.at(slot.name));
+    const std::size_t kind = random_.below(100);
+    if (kind < 30) {
+      const std::string name = one_of(size_names(c));
+      const std::int64_t old = c.parameters.integer(name);
+      c.parameters.values[name] =
+          one_of<std::int64_t>({old + 1, old - 1, 2 * old, old / 2, size()});
+    } else if (kind < 50) {
+      const Parameter parameter = one_of(c.operation->parameters);
+      if (parameter.is_for_mixing) return std::nullopt;
+      c.parameters.values[parameter.name] = value_for(parameter);
+    } else if (kind < 75) {
+      const Parameter parameter = one_of(generators().at(source.generator).parameters);
+      source.parameters.values[parameter.name] = value_for(parameter);
+    } else if (kind < 88) {
+      draw_magnitude(source);
+    } else if (kind < 95) {
+      source = source_for(slot, "uniform");
+    } else {
+      c.type = one_of(c.operation->types);
+    }
+    c = resolved(c);
+    return cost_of(c) <= most ? std::optional(c) : std::nullopt;
+  }
+
  private:
   Case written(const Operation& operation) {
     Case c;
     c.operation = &operation;
-    c.type = one_of(operation.types);
+    type_ = c.type = one_of(operation.types);
     draw_parameters(operation.parameters, 60, c.parameters);
     std::vector<Parameter> placements = common_parameters();
     placements.erase(std::remove_if(placements.begin(), placements.end(),
                                     [](const Parameter& p) { return !p.fallback; }),
                      placements.end());
     draw_parameters(placements, 45, c.parameters);
+    if (chance(3)) c.parameters.values[kCallers] = one_of<std::int64_t>({2, 3, 8});
+    if (chance(6)) c.parameters.values[kThreads] = one_of<std::int64_t>({1, 2, 3, 4, 7, 16});
     const Signature signature = one_of(signatures_of(c));
     for (const Slot& slot : signature.operands) {
       for (const std::string& name : slot.shape.leading) {
@@ -145,6 +178,21 @@ class Drawer {
     return one_of<std::int64_t>({512, 1024, 4096, 5000, 16384, 32768}) + below(3) - 1;
   }
 
+  /// Each normal one of the type is equally likely.
+  double any_power_of_two() {
+    if (is_integer(type_)) return 1;
+    const int most = std::ilogb(static_cast<double>(format_of(type_).highest));
+    return std::ldexp(1.0, static_cast<int>(random_.below(2 * most)) - most + 1);
+  }
+
+  /// At a threshold, or a little above it, or anywhere.
+  void draw_magnitude(Generated& source) {
+    const bool is_anywhere = chance(35);
+    source.parameters.values["near"] = is_anywhere ? std::string("one") : one_of(magnitude_names());
+    source.parameters.values["scale"] =
+        is_anywhere ? any_power_of_two() : one_of<double>({1, 1, 1, -1, 0.9, 2, 5});
+  }
+
   double number_between(const Parameter& parameter, std::vector<double> candidates) {
     if (parameter.lowest < 0 && chance(35)) {
       for (double& candidate : candidates) candidate = -candidate;
@@ -166,7 +214,9 @@ class Drawer {
                               {0, 1e-12, 1e-6, 1e-3, 0.1, 0.5, 1, 2, 10, 1e3, 1e6, 1e12});
       case Parameter::Kind::Element: {
         const std::vector<double> parts{0, 1, -1, 2, 3, -7, 0.5, -1.7, 1e-3, 1e4};
-        return contract::value_of(Scalar{one_of(parts), chance(15) ? one_of(parts) : 0});
+        const auto part = [&] { return one_of(parts) * (chance(8) ? any_power_of_two() : 1); };
+        const double real = part();
+        return contract::value_of(Scalar{real, is_complex(type_) && chance(50) ? part() : 0});
       }
     }
     throw std::logic_error("an unknown kind of parameter");
@@ -189,19 +239,22 @@ class Drawer {
 
   Generated source_for(const Slot& slot, const std::string& plain) {
     const bool wants_sparse = slot.sparse && chance(60);
-    const bool wants_plain = !slot.sparse && slot.needs != Needs::Symmetric && chance(45);
+    const bool wants_composed = !slot.sparse && !is_integer(type_) && chance(35);
+    const bool wants_plain =
+        !wants_composed && !slot.sparse && slot.needs != Needs::Symmetric && chance(45);
     std::vector<const Generator*> suitable;
     for (const auto& [name, generator] : generators()) {
       const bool is_sparse =
           generator.makes == Makes::Sparse || generator.makes == Makes::SparseSquare;
-      if ((wants_sparse && !is_sparse) || (wants_plain && name != plain && name != "integers"))
+      if ((wants_sparse && !is_sparse) || (wants_plain && name != plain && name != "integers") ||
+          (wants_composed && generator.makes != Makes::Anything))
         continue;
-      if (slot.shape.is_matrix || generator.makes == Makes::List) suitable.push_back(&generator);
+      if (slot.shape.is_matrix || generator.fills_any_shape()) suitable.push_back(&generator);
     }
     const Generator& generator = *one_of(suitable);
     Generated source{generator.name, {}};
-    draw_parameters(generator.parameters, 30, source.parameters);
-    if (chance(15)) draw_parameters(scaling_parameters(), 50, source.parameters);
+    draw_parameters(generator.parameters, wants_composed ? 55 : 30, source.parameters);
+    if (!is_integer(type_) && chance(wants_composed ? 40 : 12)) draw_magnitude(source);
     return source;
   }
 
@@ -243,7 +296,7 @@ class Drawer {
       const Makes makes =
           generators().at(std::get<Generated>(c.sources.at(slot.name)).generator).makes;
       // A formula's operands are not padded, and only its steps take cubic time.
-      if (c.operation->formula && makes == Makes::List) continue;
+      if (c.operation->formula && (makes == Makes::List || makes == Makes::Anything)) continue;
       if (extent.is_matrix)
         cost = std::max(cost, static_cast<double>(std::max(extent.rows, extent.cols)) / 1100);
       if (!slot.sparse) cost = std::max(cost, elements / kMostElements);
@@ -255,6 +308,7 @@ class Drawer {
   }
 
   Random& random_;
+  ScalarType type_ = ScalarType::F32;  ///< Of the case that is being drawn.
 };
 
 }  // namespace
@@ -285,6 +339,19 @@ std::optional<Case> draw_fitting_case(const Operation& operation, const Binding&
       if (std::optional<Case> c = Drawer(random).draw_within(operation, domain, binding)) return c;
     } catch (const CaseError&) {         // The generators do not suit these sizes or this type.
     } catch (const formula::Mistake&) {  // The least sizes are past a limit.
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Case> draw_variant(const Case& parent, const Binding& binding, Random& random) {
+  constexpr int kMostDraws = 30;
+  for (int draw = 0; draw < kMostDraws; ++draw) {
+    try {
+      std::optional<Case> c = Drawer(random).mutate(parent);
+      if (c && parameter_id(*c) != parameter_id(parent) && binding.route(*c).layout) return c;
+    } catch (const CaseError&) {
+    } catch (const formula::Mistake&) {
     }
   }
   return std::nullopt;

@@ -15,4 +15,7 @@ std::optional<Case> draw_case(const Operation& operation, Random& random);
 std::optional<Case> draw_fitting_case(const Operation& operation, const Binding& binding,
                                       Random& random);
 
+/// A case that the library takes, and that differs from a drawn one in one thing.
+std::optional<Case> draw_variant(const Case& parent, const Binding& binding, Random& random);
+
 }  // namespace vclcheck

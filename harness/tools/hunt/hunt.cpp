@@ -99,7 +99,7 @@ ExitCode hunt_defects(const HuntOptions& options) {
   Recorder& recorder = campaign.recorder();
   const fs::path folder = recorder.open_journal(options.out, "hunt");
   Hunt hunt({operations_to_hunt(std::move(chosen), plan), options.most_cases, !options.keeps_all,
-             fs::absolute(folder)},
+             fs::absolute(folder), options.witnesses},
             Seconds(options.seconds));
   campaign.run(hunt);
   Progress::line().clear();

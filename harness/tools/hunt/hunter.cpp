@@ -9,15 +9,30 @@
 #include "harness/tools/hunt/drawing.hpp"
 
 namespace vclcheck {
+namespace {
 
-std::optional<NamedCase> Hunter::drawn(const Operation& operation, std::size_t round) const {
-  Random random(Hash().add(plan_.seed).add(round).add(operation.name).value());
-  const std::optional<Case> c = draw_fitting_case(operation, *lane_.target().binding, random);
+std::optional<NamedCase> as_hunted(const std::optional<Case>& c, const std::string& number) {
   if (!c) return std::nullopt;
-  const std::string name = fmt::format("{}-{}", operation.name, round);
+  const std::string name = fmt::format("{}-{}", c->operation->name, number);
   return NamedCase{
       fmt::format("hunt/{}/{}", name, parameter_id(*c)), *c,
       std::make_shared<const CaseTable>(CaseTable{{"hunt", "hunt"}, name, 0, {}, false, "", true})};
+}
+
+}  // namespace
+
+std::optional<NamedCase> Hunter::drawn(const Operation& operation, std::size_t round) const {
+  Random random(Hash().add(plan_.seed).add(round).add(operation.name).value());
+  return as_hunted(draw_fitting_case(operation, *lane_.target().binding, random),
+                   std::to_string(round));
+}
+
+std::optional<NamedCase> Hunter::variant_of_a_lead() {
+  const std::optional<Case> lead = leads_.next();
+  if (!lead) return std::nullopt;
+  Random random(Hash().add(plan_.seed).add(++variants_).value());
+  return as_hunted(draw_variant(*lead, *lane_.target().binding, random),
+                   fmt::format("variant-{}", variants_));
 }
 
 /// Not if nothing can be said of its result, or if it is known to harm its worker.
@@ -84,12 +99,37 @@ bool Hunter::follow_up(Failure& failure) {
       std::filesystem::remove(origin_file(whole));
     }
   }
+  result.reason += "\n" + second_opinion_.on(smallest, has_time);
   causes_.emplace_back(Cause(smallest.named.content, defect, has_time),
                        result.diagnosis.reproducer);
   return true;
 }
 
-void Hunter::run(const std::function<void(const Result&, bool)>& take) {
+bool Hunter::goes_on() const {
+  return done_ < hunt_.most_cases && std::chrono::steady_clock::now() < hunt_.deadline &&
+         lane_.campaign.goes_on() && lane_.session.given_up().empty();
+}
+
+bool Hunter::try_case(const std::optional<NamedCase>& named, const Sink& take) {
+  if (!named) return false;
+  const PreparedCase prepared(*named, plan_.seed);
+  if (!is_worth_running(prepared)) return false;
+  Failure tried{*named, lane_.examine(prepared, plan_.rules)};
+  Result& result = tried.examination.result;
+  if (result.status == Status::Inconclusive || result.not_offered) return false;
+  ++done_;
+  leads_.learn(named->content, result);
+  try {
+    const bool is_new = is_red(result.status) && follow_up(tried);
+    take(result, is_new);
+  } catch (const Interrupted&) {
+    take(result, true);
+    throw;
+  }
+  return true;
+}
+
+void Hunter::run(const Sink& take) {
   std::vector<const Operation*> offered;
   std::copy_if(hunt_.operations.begin(), hunt_.operations.end(), std::back_inserter(offered),
                [&](auto* operation) {
@@ -100,29 +140,13 @@ void Hunter::run(const std::function<void(const Result&, bool)>& take) {
                });
   // An operation whose draws are seldom worth running gets several in its turn.
   constexpr std::size_t kDrawsInATurn = 8;
-  for (std::size_t draw = 0, done = 0; !offered.empty() && done < hunt_.most_cases; ++draw) {
-    if (std::chrono::steady_clock::now() >= hunt_.deadline || !lane_.campaign.goes_on() ||
-        !lane_.session.given_up().empty())
-      return;
-    const std::size_t turn = draw / kDrawsInATurn;
-    const std::optional<NamedCase> named =
-        drawn(*offered[turn % offered.size()],
-              turn / offered.size() * kDrawsInATurn + draw % kDrawsInATurn);
-    if (!named) continue;
-    const PreparedCase prepared(*named, plan_.seed);
-    if (!is_worth_running(prepared)) continue;
-    Failure tried{*named, lane_.examine(prepared, plan_.rules)};
-    Result& result = tried.examination.result;
-    if (result.status == Status::Inconclusive || result.not_offered) continue;
-
-    ++done;
-    draw = (turn + 1) * kDrawsInATurn - 1;
-    try {
-      const bool is_new = is_red(result.status) && follow_up(tried);
-      take(result, is_new);
-    } catch (const Interrupted&) {
-      return take(result, true);
+  for (std::size_t turn = 0; !offered.empty() && goes_on(); ++turn) {
+    const Operation& operation = *offered[turn % offered.size()];
+    for (std::size_t draw = 0; draw < kDrawsInATurn && goes_on(); ++draw) {
+      if (try_case(drawn(operation, turn / offered.size() * kDrawsInATurn + draw), take)) break;
     }
+    // The first round is kept short, so that even a brief hunt meets every operation.
+    if (turn >= offered.size() && goes_on()) try_case(variant_of_a_lead(), take);
   }
 }
 

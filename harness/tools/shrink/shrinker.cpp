@@ -83,11 +83,11 @@ std::vector<Generated> stand_ins_for(const Literal& given) {
     stand_ins = {{"sparse", {}}, {"sparse_dominant", {}}, {"laplacian", {}}};
     if (given.extent.count() > kMostDensified) return stand_ins;
   }
-  for (const char* name :
-       {"integers", "uniform", "spd", "diag_dominant", "triangular", "log_uniform", "special"})
+  for (const char* name : {"integers", "uniform", "spd", "diag_dominant", "triangular",
+                           "log_uniform", "special", "wide_integers"})
     stand_ins.push_back({name, {}});
   for (const double mean : {1e3, -1e3}) stand_ins.push_back({"normal", {{{"mean", mean}}}});
-  for (const char* end : {"overflow", "underflow"})
+  for (const char* end : {"overflow", "underflow", "root_overflow", "root_bottom"})
     stand_ins.emplace_back(Generated{"uniform", {}}).parameters.values["near"] = std::string(end);
   return stand_ins;
 }
@@ -141,11 +141,6 @@ class Shrinker {
   }
 
   bool try_case(Case candidate) {
-    Parameters declared;
-    for (const Parameter& parameter : declared_parameters(candidate)) {
-      declared.values.insert(candidate.parameters.values.extract(parameter.name));
-    }
-    candidate.parameters = declared;
     try {
       candidate = resolved(candidate);
       check_values(candidate);

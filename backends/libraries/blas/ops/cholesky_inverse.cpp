@@ -1,5 +1,6 @@
 #include "backends/libraries/blas/binding.hpp"
 #include "backends/libraries/column_major/factors.hpp"
+#include "backends/libraries/column_major/mirror.hpp"
 
 namespace vclcheck::blas::ops::cholesky_inverse {
 
@@ -8,19 +9,6 @@ using contract::CholeskyInverse;
 const Family kPotrf = Family::lapack("potrf");
 const Family kPotri = Family::lapack("potri");
 
-void mirror_lower_half(const Matrix& a) {
-  const std::size_t size = size_of(a.type);
-  // The last byte of a complex value holds the sign of its imaginary part.
-  const std::byte conjugation = is_complex(a.type) ? std::byte{0x80} : std::byte{0};
-  for (Index col = 0; col < a.cols; ++col) {
-    for (Index row = col + 1; row < a.rows; ++row) {
-      std::byte* const image = a.at(col, row);
-      std::memcpy(image, a.at(row, col), size);
-      image[size - 1] ^= conjugation;
-    }
-  }
-}
-
 void invert(Job& job, const Matrix& a, contract::Role indefinite) {
   const Routine potrf(kPotrf, a.type);
   const Routine potri(kPotri, a.type);
@@ -28,7 +16,7 @@ void invert(Job& job, const Matrix& a, contract::Role indefinite) {
   for (Index i = 0; i < a.batch; ++i) {
     infos[i] = potrf.info({Uplo::Lower, a.rows, a[i].data, a.ld});
     if (infos[i] == 0) infos[i] = potri.info({Uplo::Lower, a.rows, a[i].data, a.ld});
-    mirror_lower_half(a[i]);
+    mirror_half(a[i], Uplo::Lower, true);
   }
   store_indefinite(job, indefinite, infos);
 }

@@ -13,7 +13,7 @@ void run(Job& job, const contract::Inverse& /*call*/) {
   const Scratch pivots(job, getrf.integer_type(), a.rows);
   Number answer(job.type());
   getri.regardless_of_info({a.rows, a.data, a.ld, pivots.data(), answer.data(), kQuery});
-  const Scratch work = workspace_as_answered(job, answer);
+  const Scratch work = workspace_as_answered(job, job.type(), answer);
   job.timed([&] {
     for (Index i = 0; i < a.batch; ++i) {
       getrf.regardless_of_info({a.rows, a.cols, a[i].data, a.ld, pivots.data()});
@@ -23,7 +23,8 @@ void run(Job& job, const contract::Inverse& /*call*/) {
   });
 }
 
-const Binding kBinding(Offering<contract::Inverse>(all_types(), by_columns(kLayout)),
+const Binding kBinding(Offering<contract::Inverse>(all_types(), by_columns(kLayout))
+                           .only(&contract::Inverse::method, contract::Inverse::Method::Lu),
                        {kGetrf, kGetri}, run);
 
 }  // namespace vclcheck::blas::ops::inverse

@@ -12,15 +12,11 @@ void run(Job& job, const Qr& /*call*/) {
   const Matrix a = copy_of_a_in(job, Qr::kFactors);
   std::byte* const betas = array_of(job, Qr::kBetas);
   const Routine geqrf(kGeqrf, job.type());
-  const auto factor = [&](std::byte* work, Index length) {
-    geqrf.regardless_of_info({a.rows, a.cols, a.data, a.ld, betas, work, length});
-  };
-  Number answer(job.type());
-  factor(answer.data(), kQuery);
-  const Scratch work = workspace_as_answered(job, answer);
-  job.timed([&] { factor(work.data(), work.matrix().rows); });
+  with_workspace(job, [&](std::byte* work, Index length) {
+    return geqrf.info({a.rows, a.cols, a.data, a.ld, betas, work, length});
+  });
 }
 
-const Binding kBinding(Offering<Qr>(real_types(), by_columns(kLayout)), {kGeqrf}, run);
+const Binding kBinding(Offering<Qr>(all_types(), by_columns(kLayout)), {kGeqrf}, run);
 
 }  // namespace vclcheck::blas::ops::qr

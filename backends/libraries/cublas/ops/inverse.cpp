@@ -31,14 +31,13 @@ void of_batch(Job& job, const Inverse& /*call*/) {
   infos.require_no_refusal("getriBatched");
 }
 
+Offering<Inverse> offering() {
+  return Offering<Inverse>(all_types(), by_columns(kLayout))
+      .only(&Inverse::method, Inverse::Method::Lu);
+}
+
 const Implementation kOne(
-    [] {
-      return Offering<Inverse>(all_types(), by_columns(kLayout))
-          .at_most(&Inverse::batch, 1)
-          .hindered_by(without_cusolver());
-    },
-    of_one);
-const Implementation kBatch([] { return Offering<Inverse>(all_types(), by_columns(kLayout)); },
-                            of_batch);
+    [] { return offering().at_most(&Inverse::batch, 1).hindered_by(without_cusolver()); }, of_one);
+const Implementation kBatch(offering, of_batch);
 
 }  // namespace vclcheck::cublas::ops::inverse

@@ -6,8 +6,8 @@ namespace vclcheck::cublas::ops::qr {
 
 using contract::Qr;
 
-constexpr auto kWorkspace = VCLCHECK_SD(cusolverDn, geqrf_bufferSize);
-constexpr auto kGeqrf = VCLCHECK_SD(cusolverDn, geqrf);
+constexpr auto kWorkspace = VCLCHECK_SDCZ(cusolverDn, geqrf_bufferSize);
+constexpr auto kGeqrf = VCLCHECK_SDCZ(cusolverDn, geqrf);
 
 void run(Job& job, const Qr& /*call*/) {
   const Matrix a = copy_of_a_in(job, Qr::kFactors);
@@ -23,7 +23,7 @@ void run(Job& job, const Qr& /*call*/) {
 }
 
 const Implementation kOffer(
-    [] { return Offering<Qr>(real_types(), by_columns(kLayout)).hindered_by(without_cusolver()); },
+    [] { return Offering<Qr>(all_types(), by_columns(kLayout)).hindered_by(without_cusolver()); },
     run);
 
 }  // namespace vclcheck::cublas::ops::qr

@@ -1,10 +1,22 @@
 #include "backends/apis/host/devices.hpp"
 
+#include <omp.h>
+
 #include "backends/apis/host/compare.hpp"
 #include "backends/libraries/viennacl/backend.hpp"
 #include "backends/worker/adapter.hpp"
+#include "backends/worker/threads.hpp"
 
 namespace vclcheck {
+namespace {
+
+const ThreadSetting kThreadSetting([](std::size_t count) {
+  const auto before = static_cast<std::size_t>(omp_get_max_threads());
+  omp_set_num_threads(static_cast<int>(count));
+  return before;
+});
+
+}  // namespace
 
 Inventory adapter::discover() {
   return host::discover();

@@ -45,7 +45,12 @@ void invert(Job& job, const contract::Inverse& /*call*/) {
 }
 
 const Implementation kInverse(
-    [] { return for_reals<contract::Inverse>().only(&contract::Inverse::batch, 1U); }, invert);
+    [] {
+      return for_reals<contract::Inverse>()
+          .only(&contract::Inverse::batch, 1U)
+          .only(&contract::Inverse::method, contract::Inverse::Method::Lu);
+    },
+    invert);
 
 void solve(Job& job, const contract::Solve& call) {
   with_factors(job, [&](const auto& factors, auto zero) {

@@ -48,7 +48,14 @@ Offering<Contract> offering() {
       .hindered_by(kObstacle);
 }
 
-const Implementation kSymmetric(offering<Eigenvalues>, run<Eigenvalues>);
+Offering<Eigenvalues> symmetric_offering() {
+  return offering<Eigenvalues>()
+      .only(&Eigenvalues::routine, Eigenvalues::Routine::Any)
+      .only(&Eigenvalues::half, contract::Half::Lower)
+      .only(&Eigenvalues::values_only, false);
+}
+
+const Implementation kSymmetric(symmetric_offering, run<Eigenvalues>);
 const Implementation kGeneral(offering<GeneralEigenvalues>, run<GeneralEigenvalues>);
 
 }  // namespace vclcheck::ops::eigenvalues

@@ -36,6 +36,8 @@ Offering<Svd> offering() {
   return for_reals<Svd>()
       .only(&Svd::layout, contract::Layout::Row)
       .only(&Svd::wide, false)
+      .only(&Svd::routine, Svd::Routine::Any)
+      .only(&Svd::vectors, Svd::Vectors::Full)
       .hindered_by(kObstacle);
 }
 
