@@ -30,10 +30,13 @@ ResidualScore::ResidualScore(const Array& a, const WideMatrix& x, Weights weight
     : weights_(std::move(weights)),
       scales_(row_times(weights_.columns, x.size2(),
                         [&](auto i, auto j) -> Wide { return abs(x(i, j)); })),
-      underflows_(
-          std::accumulate(weights_.columns.begin(), weights_.columns.end(), Wide(x.size1()))),
+      underflows_(row_times(WideRow(x.size1(), Wide(x.size1())), x.size2(),
+                            [&](auto i, auto j) -> Wide { return abs(x(i, j)); })),
       roundoff_(format_of(a.type).roundoff),
       weighted_(std::make_unique<fast::Matrix<double>>(a.extent.rows, a.extent.cols)) {
+  const Wide elsewhere =
+      std::accumulate(weights_.columns.begin(), weights_.columns.end(), Wide(x.size1()));
+  for (Wide& count : underflows_) count += elsewhere;
   const WideRow shrink = reciprocals(weights_.columns);
   fill_with(*weighted_, [&](auto i, auto j) -> Wide { return a(i, j) * shrink[j]; });
 }
@@ -70,7 +73,7 @@ std::vector<ResidualScore::Ratios> ResidualScore::operator()(const WideMatrix& x
   const Wide lightest = n > 0 ? *std::min_element(weights_.rows.begin(), weights_.rows.end()) : 0;
   std::vector<Ratios> ratios(error.cols);
   for (std::size_t j = 0; j < error.cols; ++j) {
-    const Wide lost = underflow * underflows_ * shrink[first + j];
+    const Wide lost = underflow * underflows_[first + j] * shrink[first + j];
     const Wide row_unit = heaviest * (roundoff_ * largest[j] * shrink[first + j] + lost / lightest);
     ratios[j] = {as_ratio(norms[j] / (roundoff_ + lost)),
                  peaks[j] > 0 ? as_ratio(peaks[j] / row_unit) : 0};

@@ -21,8 +21,12 @@ class ResidualScore {
 
   /// norm1(|L| |U| |x_ref|), by column.
   [[nodiscard]] const WideRow& scales() const { return scales_; }
-  /// How many underflows a column's residual can hold: one for each element of x and each row.
-  [[nodiscard]] const Wide& underflows() const { return underflows_; }
+  /// How many underflows a column's residual can hold: one for each element of x and each row,
+  /// and one for each element of the factors, which x multiplies. This is the most of any column.
+  [[nodiscard]] Wide underflows() const {
+    return underflows_.empty() ? Wide(0)
+                               : *std::max_element(underflows_.begin(), underflows_.end());
+  }
 
   /// `actual` holds finite values for the columns of `x` from `first` on.
   [[nodiscard]] std::vector<Ratios> operator()(const WideMatrix& x, const Array& actual,
@@ -31,7 +35,7 @@ class ResidualScore {
  private:
   Weights weights_;
   WideRow scales_;
-  Wide underflows_;
+  WideRow underflows_;
   Wide roundoff_;
   std::unique_ptr<fast::Matrix<double>> weighted_;
 };

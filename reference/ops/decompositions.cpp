@@ -9,18 +9,18 @@
 #include "reference/cases/symmetry.hpp"
 #include "reference/problem.hpp"
 
-// QR, eigenvalues and SVD. Their factors are not unique, so they are multiplied back together and
+// Eigenvalues and SVD. Their factors are not unique, so they are multiplied back together and
 // tested for orthogonality, with the bound that `normwise` derives. A complex matrix is taken as
 // the real one of twice the size, which has each of its eigenvalues and singular values twice.
 namespace vclcheck::ops::decompositions {
 
-using contract::Eigenvalues, contract::kA, contract::Qr, contract::Svd;
+using contract::Eigenvalues, contract::kA, contract::Svd;
 
 constexpr std::size_t kLargestOrder = 512;
 constexpr const char* kBound =
     "product of the factors, orthogonality and spectrum within 16 + 4n roundoffs of norm(A), where "
     "a complex n counts twice; "
-    "for eigenvalues and svd, plus the stopping threshold that the library declares; for the "
+    "plus the stopping threshold that the library declares; for the "
     "product of svd, plus 10 roundoffs in f32 and 100 in f64; for the vectors of syevr, plus 1000 "
     "n";
 
@@ -41,48 +41,6 @@ std::function<Array(const Outputs&)> real_form_of(contract::Role name) {
 
 WideMatrix each_once(const WideMatrix& spectrum, std::size_t parts) {
   return ublas::subslice(spectrum, 0, parts, spectrum.size1() / parts, 0, 1, 1);
-}
-
-/// Q times `m`, where Q is the product of the reflections I - beta v v^H below R's diagonal.
-WideMatrix reflected(const Outputs& outputs, WideMatrix m) {
-  const std::size_t parts = components_in(outputs.at(Qr::kFactors).type);
-  const WideMatrix factors = widened(acting_on_columns(outputs.at(Qr::kFactors)));
-  const WideMatrix betas = widened(acting_on_columns(outputs.at(Qr::kBetas)));
-  for (std::size_t end = factors.size2(); end > 0; end -= parts) {
-    const std::size_t k = end - parts;
-    WideMatrix v = ublas::subrange(factors, k, m.size1(), k, end);
-    ublas::subrange(v, 0, parts, 0, parts) = ublas::identity_matrix<Wide>(parts);
-    auto rest = ublas::subrange(m, k, m.size1(), 0, m.size2());
-    const WideMatrix overlap = ublas::prod(ublas::trans(v), rest);
-    const WideMatrix weighted = ublas::prod(ublas::subrange(betas, k, end, 0, parts), overlap);
-    ublas::noalias(rest) -= ublas::prod(v, weighted);
-  }
-  return m;
-}
-
-void prepare_qr(Setup& setup, const Qr& /*call*/) {
-  const Array& a = setup.send(kA);
-  const WideMatrix wide = widened(acting_on_columns(a));
-  const std::size_t m = wide.size1();
-  setup.output(Qr::kFactors, a.extent);
-  setup.plain_output(Qr::kBetas, a.extent.cols, a.type);
-  Wide longest_column = 0;
-  for (std::size_t j = 0; j < wide.size2(); ++j) {
-    const auto column = ublas::column(wide, j);
-    longest_column = std::max<Wide>(longest_column, sqrt(Wide(ublas::inner_prod(column, column))));
-  }
-  Check rebuilt = normwise("(Q R)", wide, longest_column, m, a.type);
-  rebuilt.derive = [parts = components_in(a.type)](const Outputs& outputs) {
-    WideMatrix r = widened(acting_on_columns(outputs.at(Qr::kFactors)));
-    for (std::size_t i = 0; i < r.size1(); ++i) {
-      for (std::size_t j = 0; j < std::min(i - i % parts, r.size2()); ++j) r(i, j) = 0;
-    }
-    return as_doubles(reflected(outputs, r));
-  };
-  setup.check(std::move(rebuilt));
-  setup.check(orthogonality("Q", m, m, a.type, [m](const Outputs& outputs) {
-    return as_doubles(reflected(outputs, ublas::identity_matrix<Wide>(m)));
-  }));
 }
 
 /// An iteration takes a small off-diagonal element for zero, which perturbs the matrix by as much.
@@ -225,27 +183,6 @@ void refine_svd(Case& c) {
   derive(c, "rank", contract::value_of(std::min(m, n)));
   derive(c, "wide", n > m);
 }
-
-const Registration kQr(
-    [] {
-      return Operation{
-          "qr",
-          "the Householder QR factors of a, with n <= m <= 512",
-          kBound,
-          with_complex(),
-          {Parameter::flag("one_block",
-                           "all columns as one block, where the library lets its caller choose")
-               .incidental()},
-          [](const Case& /*c*/) {
-            return Signature{{{"a", Shape::matrix("m", "n"), Needs::Finite}}, std::nullopt};
-          },
-          prepare_qr,
-          [](Case& c) {
-            refine(c);
-            require_size(c, "n", 1, c.parameters.count("m"));
-          }};
-    },
-    {Qr::kFactors, Qr::kBetas});
 
 const Registration kEigenvalues(
     [] {

@@ -82,6 +82,8 @@ void prepare(Setup& setup, const contract::Iterative& call) {
   } else if (!host.converged) {
     check.inconclusive = fmt::format(
         "the same method does not converge on the host within {} iterations", call.iterations);
+  } else if (largest_finite(x) > format.highest / 2) {
+    check.inconclusive = fmt::format("the solution may overflow {}", name_of(y.type));
   } else if (size > 0 && !(2 * kLimit * unit < size)) {
     check.inconclusive = fmt::format(
         "the residual that {} can reach is as large as the right-hand side", name_of(y.type));

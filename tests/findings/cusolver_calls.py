@@ -51,6 +51,8 @@ def of_the_drivers(call: Callable[..., Values], solver: CDLL, handle: c_void_p) 
     value = np.zeros(1, np.float32)
     call(solver.cusolverDnSgesvdj, value, handle, 0, 1, 1, 1, np.array([1e-40], np.float32), 1, value, work.copy(), 1, work.copy(), 1, work, LENGTH, info, settings)
     yield "Sgesvdj of 1e-40", value[0], np.float32(1e-40)
+    yield ("the status of Sgesvdj_bufferSize of order 127, with offsets past 2^31",
+           solver.cusolverDnSgesvdj_bufferSize(handle, WITH_VECTORS, 0, 127, 127, None, 127, None, None, 21304403, None, 21304403, at(info), settings), 0)
     solver.cusolverDnCreateSyevjInfo(byref(settings))
     a = np.array([1e-40, 2e-40, 2e-40, -1e-40], np.float32)
     yield "info of Ssyevj of a denormal 2x2", call(solver.cusolverDnSsyevj, info, handle, WITH_VECTORS, LOWER, 2, a, 2, work.copy(), work, LENGTH, info, settings)[0], 0
@@ -71,16 +73,23 @@ def of_the_drivers(call: Callable[..., Values], solver: CDLL, handle: c_void_p) 
         yield f"the status after {routine} of order {n}, with offsets past 2^31", int(status), 0
 
 
-def of_least_squares(call: Callable[..., Values], cuda: CDLL, library: CDLL, handle: c_void_p) -> Findings:
-    a = np.full(40, 2.0 ** 116, np.complex64)
-    addresses, refusal = np.zeros((2, 1), np.uint64), np.zeros(1, np.int32)
-    for address in addresses:
-        cuda.cudaMalloc(at(address), c_size_t(a.nbytes))
-        cuda.cudaMemcpy(c_void_p(int(address[0])), at(a), c_size_t(a.nbytes), 1)
-    infos = np.zeros(1, np.int32)
-    call(library.cublasCgelsBatched, infos, handle, 0, 40, 1, 1, addresses[0], 40, addresses[1], 40, at(refusal), infos, 1)
-    cuda.cudaMemcpy(at(a), c_void_p(int(addresses[1, 0])), c_size_t(a.nbytes), 2)
-    yield "CgelsBatched of a column of 2^116 with itself", a[0].real, 1
+def of_the_blas(call: Callable[..., Values], cuda: CDLL, library: CDLL, handle: c_void_p) -> Findings:
+    def solved_for_ones(a: Values) -> Values:
+        (m, n), addresses, infos = a.shape, np.zeros((2, 1), np.uint64), np.zeros(1, np.int32)
+        b, refusal = a.sum(axis=1), infos.copy()
+        for address, values in zip(addresses, (a, b), strict=True):
+            cuda.cudaMalloc(at(address), c_size_t(values.nbytes))
+            cuda.cudaMemcpy(c_void_p(int(address[0])), at(values), c_size_t(values.nbytes), 1)
+        routine = library.cublasCgelsBatched if a.dtype.kind == "c" else library.cublasSgelsBatched
+        call(routine, infos, handle, 0, m, n, 1, addresses[0], m, addresses[1], m, at(refusal), infos, 1)
+        cuda.cudaMemcpy(at(b), c_void_p(int(addresses[1, 0])), c_size_t(b.nbytes), 2)
+        return np.array(b[:n].real)
+
+    yield "CgelsBatched of a column of 2^116 with itself", solved_for_ones(np.full((40, 1), 2.0 ** 116, np.complex64)), 1
+    tiny = np.ldexp(next(some_random((32, 32), np.float32)) + 17 * np.eye(32, dtype=np.float32, order="F"), -112)
+    yield "SgelsBatched of a dominant 32x32 near 2^-108 is right to 1e-3", abs(solved_for_ones(tiny) - 1).max() < 1e-3, True
+    a, b = np.array([1e-39], np.complex64), np.array([1e-30], np.complex64)
+    yield "Ctrsm of 1e-30 over 1e-39", call(library.cublasCtrsm_v2, b, handle, 1, UPPER, 0, 0, 1, 1, np.ones(1, b.dtype), a, 1, b, 1).real, 1e9
 
 
 if __name__ == "__main__":

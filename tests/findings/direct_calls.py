@@ -164,7 +164,7 @@ def cublas() -> Findings:
     a = np.full((39, 39), -1.9490628022799998e291 * (1 + 1j))
     call(solver.cusolverDnZgetrf, a, handle, 39, 39, a, 39, work, np.zeros(39, np.int32), info)
     yield "Zgetrf of a constant matrix of order 39, near 1e291, is finite", np.isfinite(a).all(), True
-    yield from cusolver_calls.of_least_squares(call, cuda, library, blas_handle)
+    yield from cusolver_calls.of_the_blas(call, cuda, library, blas_handle)
     yield from cusolver_calls.of_the_drivers(call, solver, handle)
 
 

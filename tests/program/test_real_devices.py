@@ -82,11 +82,11 @@ class RealDevices(ProgramTest):
         self.assert_statuses(self.results(*run, OMP_NUM_THREADS="16"), "pass")
         self.assert_statuses(self.results(*run, "--same-bits", code=1, OMP_NUM_THREADS="16"), "flaky")
 
-    def test_openmp_threads_sleep_while_they_wait_unless_the_user_says_otherwise(self):
+    def test_openmp_threads_soon_sleep_while_they_wait_unless_the_user_says_otherwise(self):
         self.env.pop("OMP_WAIT_POLICY", None)
-        for given, spins in ({}, False), ({"OMP_WAIT_POLICY": "active"}, True):
+        for given, spins in ({}, 1000), ({"OMP_WAIT_POLICY": "passive"}, 0), ({"OMP_WAIT_POLICY": "active"}, 30_000_000_000):
             shown = self.call(BUILD / "libexec/vclcheck/vclcheck-worker-openmp", code=2, OMP_DISPLAY_ENV="verbose", **given)
-            self.assertEqual("GOMP_SPINCOUNT = '0'" not in shown, spins)
+            self.assertIn(f"GOMP_SPINCOUNT = '{spins}'", shown)
 
     def test_the_host_fft_is_right_up_to_65536_points_and_crashes_beyond(self):
         self.write("f.toml", '[[case]]\nname="f"\nop="fft"\ntype="c32"\nn=[65536, 131072]\nx={gen="uniform"}')

@@ -47,7 +47,9 @@ TEST(Pairs, TheIdsStayTheSameAlsoBesideAKeyWithOneValue) {
          cases_of(std::string(more) +
                   "op='scale'\nsweep='pairs'\nn=[1, 2, 3]\nalpha=[4, 5]\nx={gen='uniform'}"))
       ids += parameter_id(named.content).substr(0, 13) + " ";
-    EXPECT_EQ(ids, "f32.n1.alpha5 f64.n1.alpha4 f32.n2.alpha4 f64.n2.alpha5 f32.n3.alpha5 f64.n3.alpha4 ");
+    EXPECT_EQ(
+        ids,
+        "f32.n1.alpha5 f64.n1.alpha4 f32.n2.alpha4 f64.n2.alpha5 f32.n3.alpha5 f64.n3.alpha4 ");
   }
   EXPECT_THAT(complaint_of([] { cases_of("op='norm'\nsweep='pair'\nx=[1]"); }),
               HasSubstr(R"(must be "all" or "pairs")"));

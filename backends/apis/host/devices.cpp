@@ -11,7 +11,10 @@ namespace {
 /// On a busy machine, threads that spin starve each other into timeouts. The runtime reads this in
 /// a constructor of its own.
 [[gnu::constructor(101)]] void let_waiting_threads_sleep() {
-  if (std::getenv("OMP_WAIT_POLICY") == nullptr) os::set_variable("OMP_WAIT_POLICY", "passive");
+  if (std::getenv("OMP_WAIT_POLICY") != nullptr) return;
+  os::set_variable("OMP_WAIT_POLICY", "passive");
+  // Some microseconds bridge the gaps between a library's loops, which waking a thread does not.
+  if (std::getenv("GOMP_SPINCOUNT") == nullptr) os::set_variable("GOMP_SPINCOUNT", "1000");
 }
 
 DeviceInfo host_device() {
