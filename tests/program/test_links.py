@@ -8,13 +8,13 @@ from support import NASTY, ProgramTest, roundtrips, wait_until
 
 # Runs its arguments, and passes their output on, changed as its first argument says.
 MEDDLER = """
-import os, subprocess, sys, time
+import glob, os, subprocess, sys, time
 how, relay = sys.argv[1], subprocess.Popen(sys.argv[2:], stdout=subprocess.PIPE)
 while piece := os.read(relay.stdout.fileno(), 1 << 20):
     if how == "older":
         piece = piece.replace(b"VCLINK05", b"VCLINK04")
-    # The answer before the hanging case must have passed.
-    if os.path.exists("hanging") and time.time() > os.path.getmtime("hanging") + 0.7 and how in ("cut", "mute", "garble"):
+    # The desk must have the answer before the hanging case.
+    if os.path.exists("hanging") and any("/f32.n2." in open(path).read() for path in glob.glob(f"{how}/*/results.jsonl")):
         os.remove("hanging")
         time.sleep(600 if how == "mute" else 0)
         piece = piece[:8] + b"a job prints this" + piece[8:] if how == "garble" else os._exit(255)
@@ -67,13 +67,15 @@ class Links(ProgramTest):
         known = self.write("known", "[[issue]]\ncase = '*'\nstatus = 'error'\nmay_pass = true\nreason = 'no link is a known issue'")
         for how, options in ("cut", ("--known-issues", known)), ("garble", ()), ("mute", ("--timeout", 6)):
             with self.subTest(how):
-                results = self.run_sizes(range(1, 6), *self.meddled(how), *options, FAKE_FAULTS="3=hang", code=1)
+                results = self.run_sizes(range(1, 6), *self.meddled(how), "--out", how, *options, FAKE_FAULTS="3=hang", code=1)
                 self.assert_statuses(results, "pass pass error pass pass")
                 self.assertIn("the link to far was lost", results[2]["reason"])
                 wait_until(lambda: not self.living_workers())
 
     def test_a_machine_that_stays_away_is_given_up(self):
-        gate = '[ -e gone ] && { echo "No route to host" >&2; exit 255; }; [ -e hanging ] && exit 1; (until [ -e hanging ]; do sleep 0.1; done; sleep 0.7; touch gone; kill $$) >&- 2>&- <&- & exec "$@"'
+        gate = """[ -e gone ] && { echo "No route to host" >&2; exit 255; }; [ -e hanging ] && exit 1
+            (until [ -e hanging ] && grep -q /f32.n1. vclcheck-out/*/results.jsonl; do sleep 0.1; done; touch gone; kill $$) >&- 2>&- <&- &
+            exec "$@" """
         results = self.run_sizes(range(1, 8), *self.machine("far", "sh", "-c", gate, "sh"), "--workers", 1, FAKE_FAULTS="2=hang", code=1)
         self.assert_statuses(results, "pass error error error skip skip skip")
         self.assertIn("opencl-fake-1@far was given up after three tries to reach its machine", self.output)

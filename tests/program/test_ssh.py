@@ -3,7 +3,6 @@
 import shutil
 import sys
 import threading
-import time
 from pathlib import Path
 
 from support import BUILD, SOURCE, ProgramTest, wait_until
@@ -23,7 +22,12 @@ class OverSsh(ProgramTest):
 class FaultyLinks(OverSsh):
     def test_a_cut_link_and_a_hung_worker_each_cost_one_case(self):
         self.serve(FAKE_FOLDER=self.folder, FAKE_FAULTS="2=hang,4=hang,5=crash")
-        threading.Thread(target=lambda: wait_until((self.folder / "hanging").exists) or time.sleep(0.7) or self.wire.cut(), daemon=True).start()
+
+        def cut():
+            wait_until(lambda: (self.folder / "hanging").exists() and self.journal_has("/f32.n1."))
+            self.wire.cut()
+
+        threading.Thread(target=cut, daemon=True).start()
         results = self.run_sizes(range(1, 7), "--on", "ssh://wired", "--timeout", 5, code=1)
         self.assert_statuses(results, "pass error pass timeout crash pass")
         self.assertIn("the link to wired was lost: ssh exited with code 255", results[1]["reason"])
