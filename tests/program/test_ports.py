@@ -14,6 +14,10 @@ WINE_SETTINGS = {"WINEDEBUG": "-all", "WINEPREFIX": str(BUILD / "windows/prefix"
 WINE = ["env", *(f"{name}={value}" for name, value in WINE_SETTINGS.items()), "wine"]
 WRONG_EXP = 'extern "C" double exp2(double); extern "C" double exp(double x) { return exp2(1.4426 * x); }'
 FAULTY_NORM = {"VCLCHECK_FAULT_FIND": "tmp = 0", "VCLCHECK_FAULT_REPLACE": "tmp = 1"}
+LARGE_CASES = """case = [
+  { name = "product", op = "gemm", m = 401, n = 515, k = 300, a = { gen = "uniform" }, b = { gen = "uniform" } },
+  { name = "inverse", op = "inverse", n = 300, a = { gen = "diag_dominant" } },
+]"""
 
 
 class Emulated(ProgramTest):
@@ -115,3 +119,36 @@ class Suite(Emulated):
 
     def test_opencl_under_wine(self):
         self.assertEqual(self.compare("opencl", self.machine("windows", WINE)), [])
+
+
+class Harness(ProgramTest):
+    """The harness for Arm. qemu lets it start this machine's workers, so both harnesses judge the same code."""
+
+    fake_backends = ()
+    patience = 3600
+
+    def on_both(self, program, *arguments):
+        yield self.call(BUILD / program, *arguments)
+        yield self.call(*QEMU, BUILD / "aarch64-harness" / program, *arguments)
+
+    def assert_same_verdicts(self, *cases):
+        self.env |= {"VCLCHECK_WORKER_DIR": str(BUILD / "libexec/vclcheck"), "OMP_NUM_THREADS": "1"}
+        here, there = ({(result["case"], result["input_hash"], result["status"]) for result in self.read_json("r.json")["results"]}
+                       for _ in self.on_both("bin/vclcheck", "run", *cases, "--backend", "openmp", "--json", "r.json"))
+        print(len(here), "results", end=" ", flush=True)
+        self.assertEqual(here, there)
+
+    def test_the_unit_tests_pass(self):
+        self.call(*QEMU, BUILD / "aarch64-harness/tests/unit_tests")
+
+    def test_the_shipped_inputs_have_the_same_bits(self):
+        printing = "--gtest_also_run_disabled_tests", "--gtest_filter=*PrintTheHashes*"
+        here, there = ({line for line in output.splitlines() if line.startswith("input ")} for output in self.on_both("tests/unit_tests", *printing))
+        self.assertTrue(here)
+        self.assertEqual(here, there)
+
+    def test_a_sample_of_the_suite_gets_the_same_verdicts(self):
+        self.assert_same_verdicts("--shard", "1/8")
+
+    def test_the_fast_reference_gives_the_same_verdicts(self):
+        self.assert_same_verdicts(self.write("large.toml", LARGE_CASES))
