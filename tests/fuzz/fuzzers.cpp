@@ -140,6 +140,12 @@ void protocol(std::string_view content) {
   attempt([](Stream& stream) {
     for (const Buffer& buffer : receive<Response>(stream).buffers) extract(buffer);
   });
+  attempt([](Stream& stream) { receive<StepEnd>(stream); });
+  // A step has a magic number of its own.
+  MemoryStream step;
+  send(step, Step{});
+  std::copy_n(step.bytes().begin(), 8, bytes.begin());
+  attempt([](Stream& stream) { receive<Step>(stream); });
 }
 
 /// The content is taken as what a link carries, and then as the content of a frame.
