@@ -5,6 +5,7 @@ import argparse
 import collections
 import concurrent.futures
 import hashlib
+import itertools
 import json
 import os
 import random
@@ -13,10 +14,11 @@ import subprocess
 import sys
 import tempfile
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 
 from opencl_source import Program
-from operators import edits_of
+from operators import Edit, edits_of
 
 KERNELS = Path(__file__).resolve().parents[2] / "examples/kernels"
 LABELS = tomllib.loads((Path(__file__).parent / "survivors.toml").read_text())
@@ -35,17 +37,20 @@ def outcome_of(program: Path, source: Path, text: str) -> str:
     return UNBUILDABLE if "does not compile" in last["reason"] else "sanitizer" if last.get("flaw") == "hazard" else str(last["status"])
 
 
-def tried(program: Path, seed: int, number: int) -> tuple[str, str, str]:
-    """Draws a kernel, an operator and a place, each evenly, until the mutant compiles."""
-    draw = random.Random(f"{seed}/{number}")
-    while True:
-        source = draw.choice(sorted(KERNELS.glob("*.cl")))
-        text = Program(source.read_text()).text
-        edits = edits_of(text)
-        edit = draw.choice(edits[draw.choice(sorted(edits))])
-        mutant = edit.applied_to(text)
-        if (outcome := outcome_of(program, source, mutant)) != UNBUILDABLE:
-            return outcome, f"{source.stem}-{hashlib.sha256(''.join(mutant.split()).encode()).hexdigest()[:6]}", edit.shown_in(text)
+def drawn(seed: int, texts: dict[Path, str]) -> Iterator[tuple[Path, Edit]]:
+    """Draws a kernel, an operator and a place, each evenly, and no mutant twice."""
+    draw = random.Random(seed)
+    left = {source: list(edits_of(text).values()) for source, text in texts.items()}
+    while sources := [source for source in left if any(left[source])]:
+        source = draw.choice(sources)
+        edits = draw.choice([edits for edits in left[source] if edits])
+        yield source, edits.pop(draw.randrange(len(edits)))
+
+
+def tried(program: Path, source: Path, text: str, edit: Edit) -> tuple[str, str, str]:
+    mutant = edit.applied_to(text)
+    name = f"{source.stem}-{hashlib.sha256(''.join(mutant.split()).encode()).hexdigest()[:6]}"
+    return outcome_of(program, source, mutant), name, edit.shown_in(text)
 
 
 def main() -> int:
@@ -55,13 +60,21 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=100)
     options = parser.parse_args()
     program = options.build.resolve() / "bin/vclcheck"
+    texts = {source: Program(source.read_text()).text for source in sorted(KERNELS.glob("*.cl"))}
+    for source, text in texts.items():
+        if outcome_of(program, source, text) != SURVIVED:
+            sys.exit(f"{source.name} is red without a mutation, so its mutants would prove nothing.")
     counts: collections.Counter[str] = collections.Counter()
+    mutants = drawn(options.seed, texts)
     with concurrent.futures.ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for outcome, name, change in pool.map(lambda number: tried(program, options.seed, number), range(options.count)):
-            if outcome == SURVIVED:
-                outcome = next((label for label, names in LABELS.items() if name in names), "unclassified")
-            counts[outcome] += 1
-            print(f"{outcome} | {name} | {change}", flush=True)
+        # Each round replaces those of the last that did not compile.
+        while batch := list(itertools.islice(mutants, options.count - counts.total())):
+            for outcome, name, change in pool.map(lambda each: tried(program, each[0], texts[each[0]], each[1]), batch):
+                if outcome == SURVIVED:
+                    outcome = next((label for label, names in LABELS.items() if name in names), "unclassified")
+                if outcome != UNBUILDABLE:
+                    counts[outcome] += 1
+                    print(f"{outcome} | {name} | {change}", flush=True)
     harmful = counts.total() - counts["equivalent"] - counts["valid"]
     caught = harmful - counts["missed"] - counts["unclassified"]
     print(", ".join(f"{count} {outcome}" for outcome, count in counts.most_common()))
