@@ -41,31 +41,6 @@ Sums batched_product(const Array& a, const Array& b, std::size_t batch) {
   return all;
 }
 
-/// A library may compute alpha (a b), (alpha a) b or a (alpha b), and leave the range on the way.
-/// A part of a complex product is at most `growth` times the larger part of the other factor, and
-/// the sum of its terms' magnitudes is at least `least_growth` times that.
-void note_range_errors(Sums& scaled, const Sums& unscaled, const ScaledFactors& term,
-                       const Format& format) {
-  const Wide size = std::abs(term.alpha);
-  const Wide growth = Wide(std::abs(term.alpha.real())) + std::abs(term.alpha.imag());
-  const Wide least_growth = std::max(std::abs(term.alpha.real()), std::abs(term.alpha.imag()));
-  if ((growth == 1 && least_growth == 1) || !isfinite(size)) return;
-  const std::array<Span, 2> factors{Span(term.a), Span(term.b)};
-  bool factor_overflows = false;
-  scaled.underflow_gain = std::max(scaled.underflow_gain, size);
-  for (std::size_t f = 0; f < 2 && size != 0; ++f) {
-    factor_overflows = factor_overflows || growth * factors.at(f).most > format.highest;
-    if (size * factors.at(f).least < format.smallest_normal)
-      scaled.underflow_gain = std::max(scaled.underflow_gain, factors.at(1 - f).most);
-  }
-  const Wide safe = format.highest / (1 + term.a.extent.cols * format.roundoff);
-  if (!factor_overflows && !(least_growth < 1 && largest_finite(unscaled.magnitude) > safe)) return;
-  scaled.overflow_early.resize(scaled.value.data().size());
-  for (std::size_t i = 0; i < scaled.overflow_early.size(); ++i) {
-    if (factor_overflows || unscaled.magnitude.data()[i] > safe) scaled.overflow_early[i] = true;
-  }
-}
-
 Sums sums_of(const Formula& formula, ScalarType type, const Format& accumulator) {
   std::optional<Sums> total;
   for (const ScaledFactors& term : formula.products) {
@@ -125,6 +100,30 @@ Accumulator accumulator_of(Setup& setup, const ScaledFactors& factors, ScalarTyp
 }
 
 }  // namespace
+
+// A part of a complex product is at most `growth` times the larger part of the other factor, and
+// the sum of its terms' magnitudes is at least `least_growth` times that.
+void note_range_errors(Sums& scaled, const Sums& unscaled, const ScaledFactors& term,
+                       const Format& format) {
+  const Wide size = std::abs(term.alpha);
+  const Wide growth = Wide(std::abs(term.alpha.real())) + std::abs(term.alpha.imag());
+  const Wide least_growth = std::max(std::abs(term.alpha.real()), std::abs(term.alpha.imag()));
+  if ((growth == 1 && least_growth == 1) || !isfinite(size)) return;
+  const std::array<Span, 2> factors{Span(term.a), Span(term.b)};
+  bool factor_overflows = false;
+  scaled.underflow_gain = std::max(scaled.underflow_gain, size);
+  for (std::size_t f = 0; f < 2 && size != 0; ++f) {
+    factor_overflows = factor_overflows || growth * factors.at(f).most > format.highest;
+    if (size * factors.at(f).least < format.smallest_normal)
+      scaled.underflow_gain = std::max(scaled.underflow_gain, factors.at(1 - f).most);
+  }
+  const Wide safe = format.highest / (1 + term.a.extent.cols * format.roundoff);
+  if (!factor_overflows && !(least_growth < 1 && largest_finite(unscaled.magnitude) > safe)) return;
+  scaled.overflow_early.resize(scaled.value.data().size());
+  for (std::size_t i = 0; i < scaled.overflow_early.size(); ++i) {
+    if (factor_overflows || unscaled.magnitude.data()[i] > safe) scaled.overflow_early[i] = true;
+  }
+}
 
 Check product_check(Setup& setup, Formula formula) {
   const ScalarType type = type_of(setup.checked_case(), contract::kResult);

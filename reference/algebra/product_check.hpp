@@ -26,6 +26,11 @@ struct Formula {
   std::function<bool(std::size_t, std::size_t)> is_computed{};
 };
 
+/// A library may compute alpha (a b), (alpha a) b or a (alpha b), and leave the range on the way.
+/// This notes that in `scaled`, which is alpha times `unscaled`.
+void note_range_errors(Sums& scaled, const Sums& unscaled, const ScaledFactors& term,
+                       const Format& format);
+
 Check product_check(Setup& setup, Formula formula);
 
 /// op(matrix), for each matrix of a batch.

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "reference/algebra/product.hpp"
+#include "reference/algebra/product_check.hpp"
 #include "reference/generators/generator.hpp"
 #include "reference/problem.hpp"
 
@@ -87,10 +88,10 @@ void prepare_with_dense(Setup& setup, contract::Role name, bool transpose) {
   const Sums unscaled = sparse_product(a, *dense);
   Sums sums = Sums::zero(extent.rows, extent.cols);
   sums.add_scaled(call.alpha, unscaled, false);
-  sums.underflow_gain = std::max<Wide>(1, abs(alpha));
   for (const Wide& magnitude : unscaled.magnitude.data()) {
     if (alpha != 1) sums.overflow_early.push_back(2 * magnitude > format_of(setup.type()).highest);
   }
+  note_range_errors(sums, unscaled, {call.alpha, a.values, b}, format_of(setup.type()));
   if (old) sums.add_scaled(call.beta, old->values);
   const auto terms = [=, sparse = setup.shared("a")](std::size_t sum, const auto& take) {
     const Pattern& pattern = *sparse->pattern;

@@ -24,14 +24,22 @@ SMALL_BLAS = r"""
 #include <complex.h>
 #include <math.h>
 #include <stddef.h>
+#include <unistd.h>
 #define EACH for (INT i = 0; i < *n; ++i)
 void xerbla_(const char*, const INT*, size_t);
+
+static int threads = 1;
+int openblas_get_num_threads(void) { return threads; }
+void openblas_set_num_threads(int count) { threads = count; }
 
 void NAME(dcopy)(INT* n, double* x, INT* dx, double* y, INT* dy) { EACH y[i * *dy] = x[i * *dx]; }
 void NAME(dscal)(INT* n, double* alpha, double* x, INT* dx) { xerbla_("DSCAL ", &(INT){4}, 6); }
 FLOAT NAME(sdot)(INT* n, float* x, INT* dx, float* y, INT* dy) {
-  float sum = 0;
-  EACH sum += x[i * *dx] * y[i * *dy];
+  KEPT volatile float sum;
+  sum = 0;
+  EACH sum += x[(OFFSET)i * *dx] * y[(OFFSET)i * *dy];
+  if (threads == 3) sum += 1;
+  if (PAUSES) usleep(200);
   if (OVERREAD && *n > 1) (void)((volatile float*)x)[*n * *dx];
   return sum;
 }
@@ -60,7 +68,7 @@ void NAME(dgetrf)(INT* m, INT* n, double* a, INT* ld, INT* pivots, INT* info) {
   *info = 0;
 }
 """
-PLAIN = {"NAME(x)": "x##_", "INT": "int", "FLOAT": "float", "BY_ARGUMENT": 0, "OVERREAD": 0}
+PLAIN = {"NAME(x)": "x##_", "INT": "int", "FLOAT": "float", "BY_ARGUMENT": 0, "OVERREAD": 0, "OFFSET": "long", "KEPT": "", "PAUSES": 0}
 
 
 def case(op, types, operands, extra=""):
@@ -154,6 +162,34 @@ class Blas(ProgramTest):
         cases = case("dot", '"f32"', "xy", "fence = [false, true]")
         self.assert_statuses(self.on(self.small_blas(), cases), "pass pass")
         self.assert_statuses(self.on(self.small_blas(OVERREAD=1), cases, code=1), "pass crash")
+
+    def test_only_a_huge_increment_shows_an_offset_of_32_bits(self):
+        cases = case("dot", '"f32"', "xy", 'lead = ["odd", "huge"]')
+        self.assert_statuses(self.on(self.small_blas(), cases), "pass pass")
+        self.assertEqual([result["case"].split(".")[2] for result in red(self.on(self.small_blas(OFFSET="int"), cases, code=1))], ["lead-huge"])
+
+    def test_only_several_callers_show_a_static_variable(self):
+        cases = case("dot", '"f32"', "xy", "callers = 4") + case("dot", '"f32"', "xy").replace('name = "dot"', 'name = "alone"')
+        self.assert_statuses(self.on(self.small_blas(PAUSES=1), cases), "pass pass")
+        self.assert_statuses(self.on(self.small_blas(PAUSES=1, KEPT="static"), cases, code=1), "fail pass")
+
+    def test_the_library_gets_its_number_of_threads_for_one_case(self):
+        cases = case("dot", '"f32"', "xy", "threads = [2, 3]") + case("dot", '"f32"', "xy").replace('name = "dot"', 'name = "after"')
+        self.write("wrong", '[[issue]]\nlibrary="blas"\ncase="*threads3*"\nstatus="fail"\nreason="on purpose"')
+        results = self.results(self.write("t.toml", cases), "--library", f"blas={self.small_blas()}", "--known-issues", "wrong")
+        self.assert_statuses(results, "pass xfail pass")
+
+    @unittest.skipUnless(REFERENCE_BLAS and REFERENCE_LAPACK, "needs libblas3 and liblapack3")
+    def test_each_driver_runs_and_the_thresholds_find_the_norm_of_lapack_3_11(self):
+        library = f"{REFERENCE_BLAS}:{REFERENCE_LAPACK}"
+        self.require_version(library, "LAPACK 3.11")
+        tables = ["systems/*", "spectra/*.n8.*", "spectra/*.m5.*", "spectra/gesvj*.n5.*", "spectra/general/*", "vectors/frobenius*"]
+        results = self.results("--library", f"blas={library}", *(f"--filter=choices/{table}" for table in tables))
+        passed = " ".join(result["case"] for result in results if result["status"] == "pass")
+        for route in "gesvd gesdd gesvj syev syevd syevr gels gelsd gelss gelsy indefinite".split():
+            for kind in "f32", "f64", "c32", "c64":
+                self.assertRegex(passed, rf"/{kind}\S*-{route}\.")
+        self.assertEqual({result["op"] for result in results if result["status"] == "xfail"}, {"norm"})
 
     def test_a_refused_argument_is_an_error(self):
         results = self.on(self.small_blas(), case("scale", '"f64"', "x") + case("dot", '"f32"', "xy"), code=1)

@@ -27,7 +27,8 @@ class Hunt(ProgramTest):
         results = self.hunt("--backend", "openmp", "--cases", 1500)
         lines = [line for path in SOURCE.glob("cases/[!kr]*/*.toml") for line in re.findall(r"(?m)^op =(.*)", path.read_text())]
         suite = set(re.findall(r"\w+", " ".join(lines)))
-        self.assertEqual({result["op"] for result in results}, suite - {"svd", "structured_product"})
+        self.assertEqual({result["op"] for result in results}, suite - {"svd", "structured_product", "least_squares", "cholesky", "hemm", "herk", "symm", "syrk", "trmm"})
+        self.assertGreater(sum("-variant-" in result["case"] for result in results), 500)
         self.assertGreater(sum(result["status"] == "pass" for result in results), 1300)
 
     def test_the_seed_repeats_it(self):
@@ -42,6 +43,7 @@ class Hunt(ProgramTest):
         self.assertEqual({r["status"] for r in self.results(*POCL, "--filter", "*swap*/f32*", **fault)}, {"pass"})
         results = self.hunt(*POCL, "--op", "swap", "--cases", 400, code=1, **fault)
         self.assertGreater(sum(result["status"] == "fail" for result in results), 1)
+        self.assertRegex(self.output, "second opinion: right with .*viennacl:openmp-cpu.*; so the likeliest cause is this device")
         [found] = re.findall(r"(?m)^Found: (.*)", self.output)
         self.assertEqual(list(Path(found).parent.glob("*.toml")), [Path(found)])
         self.assert_statuses(self.results(found, *POCL, code=1, **fault), "fail")
@@ -55,6 +57,7 @@ class Hunt(ProgramTest):
 
     def test_without_the_known_issues_it_finds_their_defects(self):
         self.hunt("--backend", "openmp", "--op", "sparse_copy", "--cases", 40, "--no-known-issues", code=1)
+        self.assertRegex(self.output, "also wrong with viennacl:opencl-pocl-cpu.*; so the likeliest cause is the library")
         self.assertIn('by = "constructor"', "".join(path.read_text() for path in self.folder.glob("vclcheck-out/*/*.toml")))
 
     def test_another_library_gets_only_what_it_offers(self):

@@ -140,6 +140,19 @@ TEST(Composed, WideIntegersShowASumThatGoesThroughADouble) {
   EXPECT_EQ(verdict_on(body, {0x1p53}).kind, Kind::Fail);
 }
 
+TEST(Composed, ASparseProductMayUnderflowInAlphaTimesAnEntry) {
+  const std::string body =
+      "op='spmv'\ntype='f32'\nalpha=1e-17\na=[[1e-34, 0], [0, 1]]\nx=[1e14, 1e17]";
+  EXPECT_EQ(verdict_on(body, {0, 1}).kind, Kind::Pass);
+  EXPECT_EQ(verdict_on(body, {1e-20, 1}).kind, Kind::Fail);
+}
+
+TEST(Composed, AComplexScaleMustNotLoseANan) {
+  const std::string body = "op='scale'\ntype='c32'\nalpha=0\nx=[1, {re=nan, im=1}]";
+  EXPECT_EQ(verdict_on(body, {0, 0, kNan, 0}).kind, Kind::Pass);
+  EXPECT_EQ(verdict_on(body, {0, 0, 0, 0}).kind, Kind::Fail);
+}
+
 TEST(Variants, ACaseWithDerivedSizesCanBeResolvedAgain) {
   Case c = case_of("op='svd'\nroutine='gesvd'\nm=3\nn=5\na={gen='uniform'}");
   EXPECT_EQ(generalised(c).value().parameters.text("routine"), "any");

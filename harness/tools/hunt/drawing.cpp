@@ -214,7 +214,10 @@ class Drawer {
                               {0, 1e-12, 1e-6, 1e-3, 0.1, 0.5, 1, 2, 10, 1e3, 1e6, 1e12});
       case Parameter::Kind::Element: {
         const std::vector<double> parts{0, 1, -1, 2, 3, -7, 0.5, -1.7, 1e-3, 1e4};
-        const auto part = [&] { return one_of(parts) * (chance(8) ? any_power_of_two() : 1); };
+        const auto part = [&] {
+          const double usual = one_of(parts);
+          return chance(8) ? usual * any_power_of_two() : usual;
+        };
         const double real = part();
         return contract::value_of(Scalar{real, is_complex(type_) && chance(50) ? part() : 0});
       }
