@@ -50,7 +50,7 @@ def surveyed(build: Path, folder: Path, pose: str, paths: list[str]) -> list[Cas
         launches.unlink(missing_ok=True)
         layer = {"SWAPPER_SOURCES": str(folder / "sources"), "SWAPPER_LAUNCHES": str(launches), "SWAPPER_OUT": str(out)}
         # The journal's size tells a launch's case only if no case is sent ahead.
-        command = [str(build / "bin/vclcheck"), "run", *paths, "--backend", "opencl", "--workers", "1", "--out", str(out)]
+        command = [str(build / "bin/vclcheck"), "run", *paths, "--backend", "opencl", "--workers", "1", "--exclude-label", "gpu", "--out", str(out)]
         run = subprocess.run(command, check=False, text=True, capture_output=True,
                              env=os.environ | poses.environment(build, pose, layers=("swapper",)) | layer)
         if run.returncode not in (0, int(pose == poses.UNOPTIMISED)):

@@ -33,9 +33,12 @@ def of_the_blas(library: CDLL, call: Call) -> Findings:
     if dot := getattr(library, "cblas_cdotu_sub", None):
         x = before_a_protected_page(17, np.complex64)
         yield ("cdotu of 9 values with an increment of 2, before a protected page, returns",
-               survives(lambda: dot(9, at(x), 2, at(x), 2, at(room()))), True)
+               survives(lambda: dot(9, at(x), 2, at(x), 2, at(one))), True)
     yield ("sger with an increment of -5 * 2^26 returns",
-           survives(lambda: call("sger", 9, 9, one, far, -step, floats(*range(9)), 1, np.zeros(81, np.float32), 9)), True)
+           survives(lambda: call("sger", 9, 9, floats(1), far, -step, floats(*range(9)), 1, np.zeros(81, np.float32), 9)), True)
+    far.view(np.float32)[::step] = 1
+    yield ("strmv with an increment of 5 * 2^26 returns",
+           survives(lambda: call("strmv", b"L", b"N", b"N", 9, np.ones(81, np.float32), 9, far, step)), True)
 
 
 def of_the_drivers(call: Call) -> Findings:

@@ -111,7 +111,8 @@ class Blas(ProgramTest):
     @unittest.skipUnless(REFERENCE_BLAS and OPENBLAS, "needs libblas3 and OpenBLAS 0.3.21")
     def test_direct_calls_tell_a_right_library_from_a_wrong_one(self):
         script = (sys.executable, SOURCE / "tests/findings/direct_calls.py", "blas")
-        self.assertEqual({line.split()[0] for line in self.call(*script, REFERENCE_BLAS).splitlines()}, {"right"})
+        # Its offsets have 32 bits.
+        self.assertEqual({line.split()[0] for line in self.call(*script, REFERENCE_BLAS).splitlines() if "2^26" not in line}, {"right"})
         self.assertIn("wrong  dnrm2 of 3, 4 with increment -1: 0.0", self.call(*script, OPENBLAS))
 
     @unittest.skipUnless(REFERENCE_BLAS, "needs libblas3")

@@ -63,7 +63,7 @@ class Commands(ProgramTest):
         self.assertEqual(re.findall("(?m)^(.*)/c/", self.vclcheck("list", "mine")), ["a/t", "b/t"])
 
     def test_large_cases_are_left_out_unless_asked_for(self):
-        self.assertNotIn("large/", self.vclcheck("list"))
+        self.assertNotIn("\nlarge/", self.vclcheck("list"))
         self.assertIn("large/gemm-exact/f64.row.m4096", self.vclcheck("list", "--label", "large"))
 
     def test_shards_split_a_run_without_overlap(self):

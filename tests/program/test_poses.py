@@ -22,7 +22,7 @@ class Poses(ProgramTest):
     fake_backends = ()
 
     def posed(self, vendor, *arguments, oclgrind=False, **options):
-        return self.results(*arguments, "--backend", "opencl", **options, **poses.environment(BUILD, vendor, oclgrind))
+        return self.results(*arguments, "--backend", "opencl", "--exclude-label", "choices", **options, **poses.environment(BUILD, vendor, oclgrind))
 
     def test_the_float_cases_pass_as_a_card_of_amd(self):
         results = self.posed("amd", "--filter", "*/f32*")

@@ -2,6 +2,7 @@
 
 #include "harness/base/text.hpp"
 #include "harness/suite/case_id.hpp"
+#include "protocol/ops/moves.hpp"
 #include "reference/formula/lowering.hpp"
 #include "reference/generators/generator.hpp"
 #include "reference/generators/magnitudes.hpp"
@@ -285,6 +286,9 @@ class Drawer {
       return c.parameters.has(name) ? std::max(static_cast<double>(c.parameters.count(name)), 1.0)
                                     : 1.0;
     };
+    // These take a transfer or a launch for each element.
+    const bool is_piecemeal = c.operation->name == contract::Traverse::kName ||
+                              (c.parameters.has("one_by_one") && c.parameters.flag("one_by_one"));
     double work = c.operation->formula
                       ? work_of_formula(c)
                       : size_of("m") * size_of("n") * size_of("k") * size_of("batch");
@@ -302,7 +306,7 @@ class Drawer {
       if (c.operation->formula && (makes == Makes::List || makes == Makes::Anything)) continue;
       if (extent.is_matrix)
         cost = std::max(cost, static_cast<double>(std::max(extent.rows, extent.cols)) / 1100);
-      if (!slot.sparse) cost = std::max(cost, elements / kMostElements);
+      if (!slot.sparse) cost = std::max(cost, elements / (is_piecemeal ? 1100 : kMostElements));
       const bool is_thin = slot.sparse && (makes == Makes::Sparse || makes == Makes::SparseSquare);
       if (extent.is_matrix && !is_thin)
         work = std::max(work, elements * static_cast<double>(std::max(extent.rows, extent.cols)));
