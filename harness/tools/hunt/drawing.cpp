@@ -112,6 +112,8 @@ class Drawer {
     if (chance(3)) c.parameters.values[kCallers] = one_of<std::int64_t>({2, 3, 8});
     if (chance(6)) c.parameters.values[kThreads] = one_of<std::int64_t>({1, 2, 3, 4, 7, 16});
     const Signature signature = one_of(signatures_of(c));
+    // Sums of one sign drift furthest, and some operations take nothing else.
+    const bool is_all_positive = chance(8);
     for (const Slot& slot : signature.operands) {
       for (const std::string& name : slot.shape.leading) {
         if (operation.formula && formula::is_name(name))
@@ -122,7 +124,9 @@ class Drawer {
         const bool repeats = c.parameters.has("m") && chance(25);
         c.parameters.values[name] = repeats ? c.parameters.integer("m") : size();
       }
-      c.sources[slot.name] = source_for(slot, operation.formula ? "normal" : "uniform");
+      c.sources[slot.name] = is_all_positive && !slot.sparse
+                                 ? Generated{"uniform", {{{"low", 0.125}}}}
+                                 : source_for(slot, operation.formula ? "normal" : "uniform");
     }
     return c;
   }

@@ -139,7 +139,7 @@ void Hunter::run(const Sink& take) {
                  return false;
                });
   // An operation whose draws are seldom worth running gets several in its turn.
-  constexpr std::size_t kDrawsInATurn = 24;
+  constexpr std::size_t kDrawsInATurn = 16;
   for (std::size_t turn = 0; !offered.empty() && goes_on(); ++turn) {
     const Operation& operation = *offered[turn % offered.size()];
     for (std::size_t draw = 0; draw < kDrawsInATurn && goes_on(); ++draw) {
