@@ -3,12 +3,18 @@
 #include <boost/numeric/ublas/matrix_proxy.hpp>
 
 #include "reference/algebra/complex.hpp"
+#include "reference/algebra/definite.hpp"
 #include "reference/algebra/product.hpp"
 #include "reference/algebra/spectrum.hpp"
 #include "reference/algebra/systems.hpp"
+#include "reference/cases/symmetry.hpp"
 
 namespace vclcheck {
 namespace {
+
+double limit_of(const Array& s) {
+  return 16 + static_cast<double>(s.extent.rows * components_in(s.type));
+}
 
 /// `unit` is given the largest magnitude in a component's column of `z`.
 Bounded by_columns_of(const WideMatrix& z, const Array& s,
@@ -18,7 +24,7 @@ Bounded by_columns_of(const WideMatrix& z, const Array& s,
   for (std::size_t j = 0; j < z.size2(); j += parts)
     units.insert(units.end(), parts,
                  unit(largest_finite(ublas::subrange(z, 0, z.size1(), j, j + parts))));
-  return {Limit::of(16 + static_cast<double>(s.extent.rows * parts)),
+  return {Limit::of(limit_of(s)),
           [units](std::size_t i) -> Wide { return units[i % units.size()]; }};
 }
 
@@ -71,6 +77,22 @@ std::pair<Check, Check> indefinite_solution_checks(const Array& s, const Array& 
       s.type};
   residual.inconclusive = solution.inconclusive;
   return {std::move(solution), std::move(residual)};
+}
+
+Check allowing_for_symmetry(Check residual, const Array& a) {
+  auto& score = std::get<Residual>(residual.rule).score;
+  score = [by_lu = score, matrix = std::make_shared<const Array>(a)](
+              const WideMatrix& reference, const Array& actual, const Arithmetic& arithmetic) {
+    Residual::Score found = by_lu(reference, actual, arithmetic);
+    const double limit = limit_of(*matrix);
+    if (found.ratio <= found.limit || found.ratio > limit) return found;
+    const bool is_hermitian = asymmetry_of(*matrix).size == 0;
+    if (is_hermitian ? definiteness(*matrix, limit) != Definite::Yes
+                     : transposed(*matrix).bytes == matrix->bytes)
+      found.limit = limit;
+    return found;
+  };
+  return residual;
 }
 
 Check indefinite_inverse_check(const Array& s) {

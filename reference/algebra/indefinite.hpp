@@ -20,4 +20,9 @@ std::pair<Check, Check> indefinite_solution_checks(const Array& s, const Array& 
 
 Check indefinite_inverse_check(const Array& s);
 
+/// Code that is asked for an LU may notice that `a` is symmetric or Hermitian, and take this
+/// method. If it is so, and cannot be definite, the residual check gets this method's c as its
+/// limit.
+Check allowing_for_symmetry(Check residual, const Array& a);
+
 }  // namespace vclcheck

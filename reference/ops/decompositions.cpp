@@ -113,6 +113,9 @@ void prepare_eigenvalues(Setup& setup, const Eigenvalues& call) {
     const Wide error = 1000 * static_cast<double>(a.extent.rows) * format_of(a.type).roundoff;
     allow_further(rebuilt, error * norm);
     allow_further(orthogonal, error);
+  } else if (call.routine == Eigenvalues::Routine::Any) {
+    orthogonal.on_failure =
+        "if these come from LAPACK's syevr, as in SciPy's eigh, give routine = \"syevr\"";
   }
   add(std::move(rebuilt), norm);
   add(std::move(orthogonal), 1);

@@ -296,6 +296,10 @@ class Drawer {
     double work = c.operation->formula
                       ? work_of_formula(c)
                       : size_of("m") * size_of("n") * size_of("k") * size_of("batch");
+    // A transform whose length is no power of two may be summed term by term.
+    if (contains(std::array<std::string_view, 2>{"fft", "convolve"}, c.operation->name) &&
+        std::exp2(std::ilogb(size_of("n"))) != size_of("n"))
+      work *= size_of("n");
     double cost =
         signature.result
             ? static_cast<double>(signature.result->extent(c.parameters).count()) / kMostElements
