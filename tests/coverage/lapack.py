@@ -75,7 +75,7 @@ def main() -> None:
     for old in folder.glob("*.gcda"):
         old.unlink()
     subprocess.run([options.build / "bin/vclcheck", "run", f"--library=blas={library}", "--out", folder / "out"],
-                   env={**os.environ, "LD_PRELOAD": str(library)}, check=False)
+                   env={**os.environ, "LD_PRELOAD": str(library)}, stdout=subprocess.DEVNULL, check=False)
     counts = counts_in(folder)
     show("All that can be called", list(counts.values()))
     show("Those that were entered", [count for count in counts.values() if count["lines_reached"] > 0])

@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
 """Shows the defects of docs/library-findings.md by calling each library directly, with nothing of vclcheck.
 
-usage: direct_calls.py blas PATH | clblast [PLATFORM-NAME] | cublas
+usage: direct_calls.py blas PATH | clblast [PLATFORM-NAME] | cublas | package NAME
 
 Each line is "wrong" or "right", the call, and what it gave.
 """
 
 import ctypes
+import importlib
 import sys
 from collections.abc import Callable
 from ctypes import CDLL, byref, c_double, c_float, c_int, c_size_t, c_void_p
@@ -168,8 +169,19 @@ def cublas() -> Findings:
     yield from cusolver_calls.of_the_drivers(call, solver, handle)
 
 
+def package(name: str) -> Findings:
+    linalg = importlib.import_module(f"{name}.linalg")
+    array = importlib.import_module("torch").from_numpy if name == "torch" else np.asarray
+    yield "norm of the floats [[3e30, 4e30]]", float(linalg.norm(array(floats(3e30, 4e30)[None]))), 5e30
+    yield "norm of the floats [[3e-30, 4e-30]]", float(linalg.norm(array(floats(3e-30, 4e-30)[None]))), 5e-30
+    tiny = np.array([[2e-310, 0], [1e-310, 1e-310]])
+    yield "the second part of solve([[2e-310, 0], [1e-310, 1e-310]], [2e-310, 2e-310])", float(linalg.solve(array(tiny), array(tiny.sum(axis=1)))[1]), 1
+    a, b = array(np.eye(11, 27)), array(np.ones((11, 3)))
+    yield "lstsq of an 11x27 identity is wrong in so many of 200 calls", sum(abs(float(linalg.lstsq(a, b)[0].sum()) - 33) > 1e-9 for _ in range(200)), 0
+
+
 def main() -> None:
-    libraries: dict[str, Callable[..., Findings]] = {"blas": blas, "clblast": clblast, "cublas": cublas}
+    libraries: dict[str, Callable[..., Findings]] = {"blas": blas, "clblast": clblast, "cublas": cublas, "package": package}
     if len(sys.argv) < 2 or sys.argv[1] not in libraries:
         sys.exit(__doc__)
     for call, got, right in libraries[sys.argv[1]](*sys.argv[2:]):
