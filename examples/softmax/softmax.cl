@@ -6,7 +6,7 @@
 #define STORE(value, i, to) vstore_half(value, i, to)
 #elif defined(STORED_AS_ushort)  // bf16 is the upper half of a float.
 #define LOAD(i, from) as_float((uint)from[i] << 16)
-#define STORE(value, i, to) to[i] = (as_uint(value) + 0x8000) >> 16
+#define STORE(value, i, to) to[i] = isnan(value) ? 0x7FC0 : (as_uint(value) + 0x8000) >> 16
 #else
 #define LOAD(i, from) from[i]
 #define STORE(value, i, to) to[i] = value
@@ -15,7 +15,8 @@
 // A maximum, and the sum of the exponentials below it.
 float2 merged(float2 a, float2 b) {
   const float top = fmax(a.x, b.x);
-  if (top == -INFINITY) return a;
+  // fmax drops a NaN, so the sum must keep it.
+  if (top == -INFINITY) return (float2)(top, isnan(b.x + b.y) ? NAN : a.y);
   return (float2)(top, a.y * exp2((a.x - top) * M_LOG2E_F) + b.y * exp2((b.x - top) * M_LOG2E_F));
 }
 

@@ -4,9 +4,10 @@
 namespace vclcheck {
 namespace row_kinds {
 
-enum class Kind { Alike, Constant, Zero, Dominant, Ladder, Masked, Rising };
+enum class Kind { Alike, Constant, Zero, Dominant, Ladder, Masked, Rising, Spoiled };
 constexpr auto names(Kind /*any*/) {
-  return contract::choices("alike", "constant", "zero", "dominant", "ladder", "masked", "rising");
+  return contract::choices("alike", "constant", "zero", "dominant", "ladder", "masked", "rising",
+                           "spoiled");
 }
 
 /// The sum of four uniform values is close to normal, and has the same bits on every machine.
@@ -37,6 +38,8 @@ void mask(std::vector<double>& values, std::size_t row, Random& random) {
 void shape_row(std::vector<double>& values, Kind kind, std::size_t row, Random& random) {
   if (kind == Kind::Constant) std::fill(values.begin(), values.end(), values[0]);
   if (kind == Kind::Dominant) values[special_place(row, values.size(), random)] = 40;
+  if (kind == Kind::Spoiled && row % 4 == 0)
+    values[special_place(row, values.size(), random)] = std::numeric_limits<double>::quiet_NaN();
   if (kind == Kind::Masked) mask(values, row, random);
   for (std::size_t j = 0; kind == Kind::Rising && j < values.size(); ++j)
     values[j] += 30 * static_cast<double>(j) / static_cast<double>(values.size());
@@ -75,7 +78,8 @@ std::vector<Generator> row_generators() {
             "rows",
             "constant repeats one value in each row; zero clears every other row; dominant puts "
             "one value 40 deviations above the mean; ladder scales the rows by 0.001 to 128; "
-            "masked makes some values -inf; rising adds up to 30 deviations along each row")},
+            "masked makes some values -inf; rising adds up to 30 deviations along each row; "
+            "spoiled puts a NaN into every fourth row")},
        row_kinds::normal_rows}};
 }
 

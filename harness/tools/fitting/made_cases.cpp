@@ -184,7 +184,13 @@ class CaseMaker {
       Sizes one_long = sizes;
       one_long[name] = kLong;
       const std::optional<Case> c = with_sizes_or_defaults(model, one_long);
-      if (c && work_of(*c) <= kMostWork) add("long", *c);
+      if (!c || work_of(*c) > kMostWork) continue;
+      add("long", *c);
+      if (!operation_.formula) continue;
+      // Such a sum leaves the range of f16, although its mean does not.
+      Case shifted = *c;
+      for (auto& source : shifted.sources) source.second = Generated{"normal", {{{"mean", 3.0}}}};
+      if (const std::optional<Case> whole = with_sizes(shifted, {})) add("long", *whole);
     }
   }
 
