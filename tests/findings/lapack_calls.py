@@ -30,10 +30,10 @@ def of_the_blas(library: CDLL, call: Call) -> Findings:
     step = (5 << 29) // 8
     far: Values = untouched(9 * step, np.complex64)
     one = np.ones(1, np.complex64)
-    if dot := getattr(library, "cblas_cdotu_sub", None):
+    if hasattr(library, "cblas_cdotu_sub"):
         x = before_a_protected_page(17, np.complex64)
         yield ("cdotu of 9 values with an increment of 2, before a protected page, returns",
-               survives(lambda: dot(9, at(x), 2, at(x), 2, at(one))), True)
+               survives(lambda: library.cblas_cdotu_sub(9, at(x), 2, at(x), 2, at(one))), True)
     yield ("sger with an increment of -5 * 2^26 returns",
            survives(lambda: call("sger", 9, 9, floats(1), far, -step, floats(*range(9)), 1, np.zeros(81, np.float32), 9)), True)
     far.view(np.float32)[::step] = 1
