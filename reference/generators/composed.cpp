@@ -202,56 +202,59 @@ class Composer {
     return partner;
   }
 
+  // A mirror would fill the lines again, or keep them from repeating, so it takes both kinds.
+  [[nodiscard]] bool picks_rows() const {
+    return is_mirrored() || is(Structure::ZeroRows) || is(Structure::RepeatedRows);
+  }
+  [[nodiscard]] bool picks_columns() const { return is_mirrored() || !picks_rows(); }
+
+  [[nodiscard]] bool is_zero(std::size_t i, std::size_t j, std::size_t width,
+                             std::size_t block) const {
+    switch (choices_.structure) {
+      case Structure::Indefinite:
+        return i == j && i + 1 != square_;
+      case Structure::Lower:
+        return j > i;
+      case Structure::Upper:
+        return j < i;
+      case Structure::Banded:
+        return j > i + width || i > j + width;
+      case Structure::Diagonal:
+        return i != j;
+      case Structure::Blocks:
+        return i / block != j / block;
+      case Structure::ZeroRows:
+      case Structure::ZeroColumns:
+        return (picks_rows() && is_picked(i, rows_)) || (picks_columns() && is_picked(j, cols_));
+      default:
+        return false;
+    }
+  }
+
+  /// A triangle of random values is all but singular, unless they are small beside its diagonal.
+  [[nodiscard]] Element in_a_triangle(const Element& value, bool is_on_diagonal) const {
+    if (!is_on_diagonal) return value.times(1 / std::sqrt(static_cast<double>(square_)));
+    return value.size() > 0 ? value.times(0.5 + 0.5 / value.size()) : value;
+  }
+
+  static std::size_t repeated(std::size_t line, bool repeats) {
+    return repeats && line % 3 == 1 ? line - 1 : line;
+  }
+
   void impose_structure() {
     const std::vector<std::size_t> permuted =
         is(Structure::Permutation) ? permutation() : std::vector<std::size_t>();
     const std::size_t width = 1 + random_.below(3);
     const std::size_t block = 2 + random_.below(square_ / 2 + 1);
-    // A mirror would fill the lines again, or keep them from repeating.
-    const bool by_rows = is_mirrored() || is(Structure::ZeroRows) || is(Structure::RepeatedRows);
-    const bool by_cols = is_mirrored() || !by_rows;
-    // A triangle of random values is all but singular, unless they are small beside its diagonal.
-    const double in_triangle = 1 / std::sqrt(static_cast<double>(square_));
-    for (std::size_t i = 0; i < rows_; ++i) {
-      for (std::size_t j = 0; j < cols_; ++j) {
-        Element& value = at(i, j);
-        const auto keep_if = [&](bool holds) { value = holds ? value : Element{}; };
-        const auto away_from_zero = [&] {
-          if (value.size() > 0) value = value.times(0.5 + 0.5 / value.size());
-        };
-        switch (choices_.structure) {
-          case Structure::Indefinite:
-            keep_if(i != j || i + 1 == square_);
-            break;
-          case Structure::Lower:
-          case Structure::Upper:
-            keep_if(is(Structure::Lower) ? j <= i : j >= i);
-            i == j ? away_from_zero() : void(value = value.times(in_triangle));
-            break;
-          case Structure::Banded:
-            keep_if(j <= i + width && i <= j + width);
-            break;
-          case Structure::Diagonal:
-            keep_if(i == j);
-            break;
-          case Structure::Permutation:
-            value = {permuted[i] == j ? 1.0 : 0.0, 0};
-            break;
-          case Structure::Blocks:
-            keep_if(i / block == j / block);
-            break;
-          case Structure::ZeroRows:
-          case Structure::ZeroColumns:
-            keep_if(!(by_rows && is_picked(i, rows_)) && !(by_cols && is_picked(j, cols_)));
-            break;
-          case Structure::RepeatedRows:
-          case Structure::RepeatedColumns:
-            value = at(by_rows && i % 3 == 1 ? i - 1 : i, by_cols && j % 3 == 1 ? j - 1 : j);
-            break;
-          default:
-            break;
-        }
-      }
+    for (std::size_t e = 0; e < values_.size(); ++e) {
+      const std::size_t i = e / cols_;
+      const std::size_t j = e % cols_;
+      Element& value = values_[e];
+      if (is_zero(i, j, width, block)) value = {};
+      if (is(Structure::Lower) || is(Structure::Upper)) value = in_a_triangle(value, i == j);
+      if (is(Structure::Permutation)) value = {permuted[i] == j ? 1.0 : 0.0, 0};
+      if (is(Structure::RepeatedRows) || is(Structure::RepeatedColumns))
+        value = at(repeated(i, picks_rows()), repeated(j, picks_columns()));
     }
   }
 

@@ -100,6 +100,17 @@ Array batch_after(const Array& first, std::size_t batch, const Generator& genera
   return all;
 }
 
+void check_scaling(const Parameters& p, ScalarType type, bool is_first, const std::string& prefix) {
+  if (is_integer(type) && (p.real("scale") != 1 || p.text("near") != "one")) {
+    throw CaseError(prefix + "scale", "integers are not scaled");
+  }
+  if (is_first && boost::ends_with(p.text("near"), "first"))
+    throw CaseError(prefix + "near", "needs an operand before it");
+  if ((type == ScalarType::F16 || is_fp8(type)) && p.text("near") != "one")
+    throw CaseError(prefix + "near",
+                    fmt::format("the range of {} is too narrow; use scale", name_of(type)));
+}
+
 }  // namespace
 
 Array with_phases(const Array& real, ScalarType type, bool hermitian, Random& random) {
@@ -166,14 +177,7 @@ void resolve_generator(Generated& source, const Slot& slot, const Case& c, bool 
   std::vector<Parameter> declared = generator.parameters;
   declared.insert(declared.end(), scaling_parameters().begin(), scaling_parameters().end());
   const Parameters& p = source.parameters = complete(source.parameters, declared, prefix, {"gen"});
-  if (is_integer(type) && (p.real("scale") != 1 || p.text("near") != "one")) {
-    throw CaseError(prefix + "scale", "integers are not scaled");
-  }
-  if (is_first && boost::ends_with(p.text("near"), "first"))
-    throw CaseError(prefix + "near", "needs an operand before it");
-  if ((type == ScalarType::F16 || is_fp8(type)) && p.text("near") != "one")
-    throw CaseError(prefix + "near",
-                    fmt::format("the range of {} is too narrow; use scale", name_of(type)));
+  check_scaling(p, type, is_first, prefix);
   if (type == ScalarType::I8 && p.count("max") > INT8_MAX)
     throw CaseError(prefix + "max", "does not fit i8");
   if (p.has("per_row") && p.count("per_row") * extent.rows > kMaxElements / 4) {

@@ -40,7 +40,8 @@ std::function<Array(const Outputs&)> real_form_of(contract::Role name) {
 }
 
 WideMatrix each_once(const WideMatrix& spectrum, std::size_t parts) {
-  return ublas::subslice(spectrum, 0, parts, spectrum.size1() / parts, 0, 1, 1);
+  return ublas::subslice(spectrum, 0, static_cast<std::ptrdiff_t>(parts), spectrum.size1() / parts,
+                         0, 1, 1);
 }
 
 /// An iteration takes a small off-diagonal element for zero, which perturbs the matrix by as much.

@@ -29,32 +29,37 @@ WideMatrix reflected(const Outputs& outputs, WideMatrix m) {
   return m;
 }
 
-/// Householder's method as the textbooks have it, in the type of the real matrix `a`. There are two
-/// choices for the sign of R's diagonal, which round differently.
+/// One step of Householder's method as the textbooks have it, in the type of `a`. Gives its beta.
+/// There are two choices for the sign of R's diagonal, which round differently.
+template <typename T>
+T reflect_column(Array& a, std::size_t k, bool keeps_diagonal_positive) {
+  const std::size_t m = a.extent.rows;
+  const std::size_t n = a.extent.cols;
+  const auto at = [&](std::size_t i, std::size_t j) { return a.get<T>(i * n + j); };
+  T below = 0;
+  for (std::size_t i = k + 1; i < m; ++i) below += at(i, k) * at(i, k);
+  if (below == 0) return 0;
+  const T top = at(k, k);
+  const T length = std::sqrt(top * top + below);
+  const T first =
+      top <= 0 ? top - length : (keeps_diagonal_positive ? -below / (top + length) : top + length);
+  const T beta = 2 * first * first / (below + first * first);
+  for (std::size_t i = k + 1; i < m; ++i) a.put<T>(i * n + k, at(i, k) / first);
+  for (std::size_t j = k + 1; j < n; ++j) {
+    T overlap = at(k, j);
+    for (std::size_t i = k + 1; i < m; ++i) overlap += at(i, k) * at(i, j);
+    for (std::size_t i = k + 1; i < m; ++i)
+      a.put<T>(i * n + j, at(i, j) - beta * overlap * at(i, k));
+  }
+  return beta;
+}
+
+/// Only the reflections of the real matrix `a`, and not R.
 Outputs textbook_qr(Array a, bool keeps_diagonal_positive) {
-  const auto [m, n, is_matrix] = a.extent;
-  Array betas(a.type, Extent::vector(n));
-  visit_real(a.type, [&, m = m, n = n](auto zero) {
-    using T = decltype(zero);
-    const auto at = [&](std::size_t i, std::size_t j) { return a.get<T>(i * n + j); };
-    for (std::size_t k = 0; k < n; ++k) {
-      T below = 0;
-      for (std::size_t i = k + 1; i < m; ++i) below += at(i, k) * at(i, k);
-      if (below == 0) continue;
-      const T top = at(k, k);
-      const T length = std::sqrt(top * top + below);
-      const T first = top <= 0 ? top - length
-                               : (keeps_diagonal_positive ? -below / (top + length) : top + length);
-      const T beta = 2 * first * first / (below + first * first);
-      betas.put(k, beta);
-      for (std::size_t i = k + 1; i < m; ++i) a.put<T>(i * n + k, at(i, k) / first);
-      for (std::size_t j = k + 1; j < n; ++j) {
-        T overlap = at(k, j);
-        for (std::size_t i = k + 1; i < m; ++i) overlap += at(i, k) * at(i, j);
-        for (std::size_t i = k + 1; i < m; ++i)
-          a.put<T>(i * n + j, at(i, j) - beta * overlap * at(i, k));
-      }
-    }
+  Array betas(a.type, Extent::vector(a.extent.cols));
+  visit_real(a.type, [&](auto zero) {
+    for (std::size_t k = 0; k < a.extent.cols; ++k)
+      betas.put(k, reflect_column<decltype(zero)>(a, k, keeps_diagonal_positive));
   });
   return {{Qr::kFactors, std::move(a)}, {Qr::kBetas, std::move(betas)}};
 }

@@ -33,6 +33,9 @@ def blas(path: str) -> Findings:
 
     yield "sgemm 2x2x2 with C before a protected page returns", survives(lambda: sgemm(1, before_a_protected_page(4))), True
     yield "sgemm with beta = NaN", sgemm(NAN, floats(1, 1, 1, 1)), [NAN] * 4
+    ones, c = np.ones(25, np.float32), np.zeros(25, np.float32)
+    call("sgemm", b"N", b"N", 5, 5, 5, floats(INF), ones, 5, ones, 5, floats(0), c, 5)
+    yield "NaNs of sgemm 5x5x5 of ones with alpha = inf", np.isnan(c).sum(), 0
     yield "dnrm2 of 3, 4 with increment -1", call("dnrm2", 2, np.array([3.0, 4.0]), -1, gives=c_double), 5
     yield "dnrm2 of inf, inf", call("dnrm2", 2, np.array([INF, INF]), 1, gives=c_double), INF
     yield "dnrm2 of 1, inf, 2, -inf", call("dnrm2", 4, np.array([1, INF, 2, -INF]), 1, gives=c_double), INF

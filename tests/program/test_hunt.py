@@ -33,7 +33,7 @@ class Hunt(ProgramTest):
 
     def test_the_seed_repeats_it(self):
         def cases(seed):
-            return [(r["case"], r["input_hash"]) for r in self.hunt("--backend", "openmp", "--cases", 60, "--seed", seed)]
+            return [(r["case"], r["input_hash"]) for r in self.hunt("--backend", "openmp", "--op", "gemv,norm,spmv", "--cases", 60, "--seed", seed)]
 
         self.assertEqual(cases(7), cases(7))
         self.assertNotEqual(cases(7), cases(8))

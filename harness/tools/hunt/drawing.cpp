@@ -187,7 +187,8 @@ class Drawer {
   double any_power_of_two() {
     if (is_integer(type_)) return 1;
     const int most = std::ilogb(static_cast<double>(format_of(type_).highest));
-    return std::ldexp(1.0, static_cast<int>(random_.below(2 * most)) - most + 1);
+    return std::ldexp(
+        1.0, static_cast<int>(random_.below(2 * static_cast<std::size_t>(most))) - most + 1);
   }
 
   /// At a threshold, or a little above it, or anywhere.
