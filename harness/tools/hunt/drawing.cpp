@@ -282,6 +282,19 @@ class Drawer {
     return work * static_cast<double>(call.entries);
   }
 
+  /// A sparse approximate inverse solves a dense problem for each row, as large as that row is
+  /// long.
+  static double work_of_preconditioner(const Case& c) {
+    if (!c.parameters.has("preconditioner") ||
+        c.parameters.text("preconditioner").find("spai") == std::string::npos)
+      return 0;
+    const Parameters& given = std::get<Generated>(c.sources.at("a")).parameters;
+    const std::size_t n = c.parameters.count("n");
+    const auto length =
+        static_cast<double>(given.has("per_row") ? std::min(given.count("per_row"), n) : 1);
+    return static_cast<double>(n) * length * length * length;
+  }
+
   /// Up to 1, a case is cheap. Square matrices are factored, or at least generated, in cubic time.
   static double cost_of(const Case& c) {
     const Signature signature = c.operation->signature(c);
@@ -320,7 +333,7 @@ class Drawer {
       if (extent.is_matrix && !is_thin)
         work = std::max(work, elements * static_cast<double>(std::max(extent.rows, extent.cols)));
     }
-    return std::max(cost, work / kMostWork);
+    return std::max({cost, work / kMostWork, work_of_preconditioner(c) / kMostWork});
   }
 
   Random& random_;
