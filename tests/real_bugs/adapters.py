@@ -22,6 +22,25 @@ def evaluate(package: object, arrays: dict[str, Any]) -> Any:
     return eval(sys.argv[2].replace(".T", ".mT"), dict(vars(package)), arrays)
 
 
+def with_numpy(case: Case) -> Any:
+    arrays = [array for _, array in sorted(operands(case).items())]
+    name = {"pow": "power", "asin": "arcsin", "acos": "arccos", "atan": "arctan"}.get(case["function"], case["function"])
+    with np.errstate(all="ignore"):
+        return getattr(np, name)(*arrays, out=arrays[0] if case["in_place"] else None)
+
+
+def with_mlx(case: Case) -> Any:
+    from mlx import core, nn  # type: ignore[import]
+
+    if case["op"] == "log_softmax":
+        return np.array(nn.log_softmax(core.array(case["x"])))
+    a, half = core.array(case["a"]), case["triangle"][0].upper()
+    if case["values_only"]:
+        return {"values": np.array(core.linalg.eigvalsh(a, UPLO=half))}
+    values, vectors = core.linalg.eigh(a, UPLO=half)
+    return {"values": np.array(values), "vectors": np.array(vectors)}
+
+
 def with_scipy(case: Case) -> Any:
     from scipy import linalg
 
@@ -77,9 +96,10 @@ def with_pytorch(case: Case) -> Any:
     else:
         a, b = (tensors[name].mT if case[f"trans_{name}"] else tensors[name] for name in "ab")
         product = torch.addmm if a.ndim == 2 else torch.baddbmm
-        result = product(tensors.get("c", a.new_zeros(())), a, b, alpha=case["alpha"], beta=case["beta"])
+        c = tensors.get("c")  # As in the BLAS, the result overwrites it.
+        result = product(a.new_zeros(()) if c is None else c, a, b, alpha=case["alpha"], beta=case["beta"], out=c)
     return (result.float() if dtype == torch.bfloat16 else result).numpy()
 
 
 if __name__ == "__main__":
-    serve({"scipy": with_scipy, "jax": with_jax, "onnxruntime": with_onnxruntime, "pytorch": with_pytorch}[sys.argv[1]])
+    serve(globals()[f"with_{sys.argv[1]}"])

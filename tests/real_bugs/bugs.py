@@ -20,7 +20,6 @@ class Bug:
     name: str
     summary: str
     source: str
-    known_beforehand: bool
     faulty: Release
     fixed: Release
     ops: list[str]

@@ -7,7 +7,7 @@ import math
 import random
 from ctypes import c_double, c_float
 
-from calling import answer, before_a_protected_page, call, doubles, floats
+from calling import answer, before_a_protected_page, call, doubles, floats, library
 
 
 def openblas_frobenius_norm() -> bool:
@@ -56,6 +56,28 @@ def openblas_small_trsv_crash() -> bool:
     return list(x) == [1] * n
 
 
+def openblas_transposed_sgemv() -> bool:
+    n = 24
+    y = floats([0] * n)
+    call("sgemv", b"T", 2, n, floats([1]), floats(range(2 * n)), 2, floats([1, 1]), 1, floats([0]), y, 1)
+    return list(y) == [4 * column + 1 for column in range(n)]
+
+
+def openblas_small_gemv_crash() -> bool:
+    n = 5
+    y = doubles([0] * n)
+    call("dgemv", b"N", n, n, doubles([1]), doubles([1] * n * n), n, doubles([1] * n), 1, doubles([0]), y, 1)
+    return list(y) == [n] * n
+
+
+def openblas_more_threads_crash() -> bool:
+    n = 300
+    ones, c = doubles([1] * n * n), doubles([0] * n * n)
+    library().openblas_set_num_threads(8)
+    call("dgemm", b"N", b"N", n, n, n, doubles([1]), ones, n, ones, n, doubles([0]), c, n)
+    return set(c) == {n}
+
+
 def blis_sgemm_reads_past_c() -> bool:
     c = before_a_protected_page(floats([1] * 4))
     call("sgemm", b"N", b"N", 2, 2, 2, floats([1]), floats([1] * 4), 2, floats([1] * 4), 2, floats([1]), c, 2)
@@ -102,6 +124,37 @@ def onnxruntime_wide_integer_order() -> bool:
     from adapters import onnx_node
 
     return bool(onnx_node("ReduceMax", np.array([2**31 + 5, *range(1, 11)], np.int64), keepdims=0) == 2**31 + 5)
+
+
+def onnxruntime_empty_product() -> bool:
+    import numpy as np
+    from adapters import onnx_node
+    from onnxruntime.capi.onnxruntime_pybind11_state import RuntimeException  # type: ignore[import]
+
+    try:
+        return bool(np.array_equal(onnx_node("Gemm", np.ones((2, 0), np.float32), np.ones((0, 2), np.float32)), np.zeros((2, 2))))
+    except RuntimeException:
+        return False
+
+
+def pytorch_bfloat_product() -> bool:
+    import torch
+
+    ones = torch.ones(2, 1024, dtype=torch.bfloat16)
+    return bool((ones[:1] @ ones.T.contiguous() == 1024).all())
+
+
+def pytorch_half_mean() -> bool:
+    import torch
+
+    return bool(torch.ones(100000, dtype=torch.float16).mean() == 1)
+
+
+def pytorch_attention_hides_nan() -> bool:
+    import torch
+
+    ones = torch.ones(1, 1, 16, 8)
+    return bool(torch.nn.functional.scaled_dot_product_attention(ones * torch.nan, ones, ones).isnan().all())
 
 
 if __name__ == "__main__":

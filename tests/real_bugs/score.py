@@ -84,7 +84,9 @@ def score_set(bugs: list[Bug], options: argparse.Namespace) -> tuple[str, bool]:
             print(f"{bug.name}: NOT SCORED, as {trouble}" if named else "A held-aside bug was NOT SCORED. --reveal says why.")
         sys.stdout.flush()
     summary = f"{len(scores)} of {len(bugs)} bugs are confirmed and scored. The shipped cases find {sum(bool(each.finding) for each in scores)}"
-    summary += f", and are clear on the fixed releases of {sum(not each.red_on_fixed for each in scores)}."
+    clear = sum(not each.red_on_fixed for each in scores)
+    recorded = sum(all(result.get("finding") for result in each.red_on_fixed) for each in scores)
+    summary += f". The fixed releases of {clear} are clear, and those of {recorded} are clear but for recorded findings."
     if options.hunt:
         summary += f" A hunt of {options.hunt:g} s finds {sum(bool(each.hunted) for each in scores)}."
     return summary, len(scores) == len(bugs)

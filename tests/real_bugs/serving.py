@@ -29,7 +29,9 @@ def serve(compute: Callable[[Case], Any]) -> None:
     for line in sys.stdin:
         folder = Path(line.rstrip("\n"))
         try:
-            np.save(folder / "result.npy", compute(read(folder)))
+            computed = compute(read(folder))
+            for name, array in (computed if isinstance(computed, dict) else {"result": computed}).items():
+                np.save(folder / f"{name}.npy", array)
             word = "done"
         except Skip:
             word = "skip"
