@@ -67,9 +67,10 @@ Array poisoned(ScalarType type, Extent extent, Poison poison) {
   // No arithmetic makes a NaN with this payload, so it tells a result that was never written.
   if (!finite) one.bytes.front() |= std::byte{0x15};
   Array values(type, extent);
-  const std::size_t size = one.bytes.size();
-  for (std::size_t at = 0; at < values.bytes.size(); at += size)
-    std::memcpy(&values.bytes[at], one.bytes.data(), size);
+  Bytes& bytes = values.bytes;
+  std::copy_n(one.bytes.begin(), std::min(one.bytes.size(), bytes.size()), bytes.begin());
+  for (std::size_t done = one.bytes.size(); done < bytes.size(); done *= 2)
+    std::memcpy(&bytes[done], bytes.data(), std::min(done, bytes.size() - done));
   return values;
 }
 

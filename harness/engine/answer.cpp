@@ -7,7 +7,9 @@ namespace vclcheck {
 namespace {
 
 /// Judging so little takes less time than starting a thread for it.
-constexpr std::size_t kSmallAnswerBytes = std::size_t{256} << 10U;
+bool is_small(const Response& response) {
+  return bytes_of(response.buffers) <= std::size_t{256} << 10U;
+}
 
 Attempt attempt_from(const BoundTarget& target, const Trial& trial, Response response) {
   const Request& sent = *trial.request;
@@ -25,12 +27,12 @@ Attempt attempt_from(const BoundTarget& target, const Trial& trial, Response res
   for (const Buffer& buffer : response.buffers) {
     if (trial.keeps_outputs && !is_scratch(sent, buffer)) attempt.outputs.push_back(buffer);
   }
-  const bool is_small = bytes_of(response.buffers) <= kSmallAnswerBytes;
+  const bool is_quick = is_small(response);
   auto judging = [trial, answer = std::move(response), device = target.device]() mutable {
     return judge(*trial.problem, *trial.request, std::move(answer), device, trial.flushed.get());
   };
   attempt.verdict =
-      is_small ? judging() : interruptibly("judging " + trial.case_id, std::move(judging));
+      is_quick ? judging() : interruptibly("judging " + trial.case_id, std::move(judging));
   attempt.status = status_of(attempt.verdict->kind);
   attempt.reason = attempt.verdict->reason;
   return attempt;
@@ -46,9 +48,10 @@ std::size_t bytes_of(const std::vector<Buffer>& buffers) {
 
 Answer::Answer(const BoundTarget& target, const Trial& trial, Response response, std::string output,
                std::launch when)
-    : outcome_(response.outcome),
-      output_(std::move(output)),
-      judged_(std::async(when, attempt_from, std::cref(target), trial, std::move(response))) {}
+    : outcome_(response.outcome), output_(std::move(output)) {
+  if (is_small(response)) when = std::launch::deferred;
+  judged_ = std::async(when, attempt_from, std::cref(target), trial, std::move(response));
+}
 
 void Answer::enter_into(Attempt& attempt) {
   Attempt judged = judged_.get();

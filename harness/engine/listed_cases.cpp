@@ -11,8 +11,7 @@
 namespace vclcheck {
 namespace {
 
-constexpr std::size_t kMostCasesAhead = 256;
-constexpr std::size_t kMostCasesInLine = 64;
+constexpr std::size_t kCasesAheadForEachCore = 512;
 constexpr std::size_t kCasesWorthSpares = 5000;
 
 class ListedCases final : public CaseSource {
@@ -26,13 +25,22 @@ class ListedCases final : public CaseSource {
 
   void begin(const Shift& shift, std::size_t /*shifts*/) override {
     shift_ = shift;
-    window_.emplace(campaign_, shift, pace_ == Pace::Ahead ? kMostCasesAhead : 1);
+    window_.emplace(campaign_, shift,
+                    pace_ == Pace::Ahead ? kCasesAheadForEachCore * fast::core_count() : 1);
     reserved_ = 0;
+    begun_.clear();
+    sequence_.resize(plan_.cases.size());
+    std::iota(sequence_.begin(), sequence_.end(), 0);
   }
 
   void lead(Campaign& /*campaign*/) override {
     // The lanes need cores too, and so do their workers.
-    const std::size_t cores = pace_ == Pace::Ahead ? fast::core_count() / 2 : 1;
+    const std::size_t cores = pace_ == Pace::Ahead ? fast::core_count() * 3 / 4 : 1;
+    const auto has_colleagues = [&](std::size_t lane) {
+      return workers_for(plan_.targets[lane]) > 1;
+    };
+    if (pace_ == Pace::Ahead && std::any_of(shift_.begin(), shift_.end(), has_colleagues))
+      begin_large_cases();
     std::vector<std::future<void>> helpers;
     while (helpers.size() + 1 < std::min(cores, plan_.cases.size()))
       helpers.push_back(std::async(std::launch::async, [this] { prepare_cases(); }));
@@ -63,8 +71,9 @@ class ListedCases final : public CaseSource {
 
  private:
   struct Order {
-    std::size_t position;
+    std::size_t index;  ///< In the plan.
     std::vector<std::size_t> takers{};
+    std::uint64_t bytes = 0;
   };
 
   /// This machine's CPU has no time to spare while the host judges.
@@ -91,7 +100,14 @@ class ListedCases final : public CaseSource {
 
   /// Results are taken in order, so the other workers need enough to do while one has a slow case.
   [[nodiscard]] std::size_t cases_ahead_for(const BoundTarget& target) const {
-    return target.launcher->is_linked() || workers_for(target) > 1 ? kMostCasesInLine : 1;
+    if (target.launcher->is_linked()) return 64;
+    return workers_for(target) > 1 ? 2048 : 1;
+  }
+
+  /// A long line is costly to look through, and in no hurry to grow.
+  static bool is_time_to_look_ahead(const Session& session) {
+    const std::size_t ahead = session.trials_ahead();
+    return ahead <= 64 || ahead % 32 == 0;
   }
 
   Examination examined(ReadyCase& ready, Lane& lane) {
@@ -100,39 +116,71 @@ class ListedCases final : public CaseSource {
       return lane.examine(ready.prepared, plan_.rules);
     Briefing& briefing = found->second;
     const BoundTarget& target = lane.target();
-    if (works_ahead(target) && briefing.is_to_run() && !briefing.needs_quarantine)
-      lane.session.announce(window_->peek(lane.index, cases_ahead_for(target)));
+    const std::size_t most = cases_ahead_for(target);
+    if (works_ahead(target) && briefing.is_to_run() && !briefing.needs_quarantine &&
+        is_time_to_look_ahead(lane.session))
+      lane.session.announce(window_->peek(lane.index, most));
     return lane.examine(std::move(briefing), plan_.rules);
   }
 
-  std::optional<Order> next_order() {
-    const std::lock_guard lock(ordering_);
-    if (reserved_ == plan_.cases.size()) return std::nullopt;
-    const NamedCase& named = plan_.cases[reserved_];
-    Order order{reserved_};
-    std::uint64_t bytes = 0;
-    for (const std::size_t index : shift_) {
-      const Route route = admission(named, plan_.targets[index], plan_.rules.excuses);
-      if (!route.layout || given_up_[index] || is_left_out(named, plan_.targets[index])) continue;
+  [[nodiscard]] Order order_for(std::size_t index) const {
+    const NamedCase& named = plan_.cases[index];
+    Order order{index};
+    for (const std::size_t lane : shift_) {
+      const Route route = admission(named, plan_.targets[lane], plan_.rules.excuses);
+      if (!route.layout || given_up_[lane] || is_left_out(named, plan_.targets[lane])) continue;
       const std::vector<std::uint64_t> sizes = planned_buffer_bytes(named.content, *route.layout);
-      bytes = std::max(bytes, std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0}));
-      order.takers.push_back(index);
+      order.bytes =
+          std::max(order.bytes, std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0}));
+      order.takers.push_back(lane);
     }
-    if (!window_->reserve(bytes)) return std::nullopt;
-    ++reserved_;
     return order;
   }
 
+  std::unique_ptr<ReadyCase> prepared(const Order& order) {
+    auto ready = std::make_unique<ReadyCase>(plan_.cases[order.index], plan_.seed);
+    try {
+      for (const std::size_t lane : order.takers)
+        ready->briefings.try_emplace(lane, ready->prepared, plan_.targets[lane], plan_.rules);
+    } catch (const InputError& error) {
+      campaign_.recorder().add_bad_case(error.what());
+    }
+    return ready;
+  }
+
+  /// Their references take seconds, in which the targets would wait. So they start first, as far
+  /// as there is memory, and are examined late, where some cases are left to run beside them.
+  void begin_large_cases() {
+    constexpr std::size_t kLeastSize = 2048;
+    constexpr std::uint64_t kLeastBytes = std::uint64_t{128} << 20U;
+    std::uint64_t room = most_bytes_in_flight() * 3 / 4;
+    for (const std::size_t index : sequence_) {
+      if (largest_size(plan_.cases[index].content) < kLeastSize) continue;
+      const Order order = order_for(index);
+      if (order.bytes < kLeastBytes || order.bytes > room) continue;
+      room -= order.bytes;
+      begun_[index] = std::async(std::launch::async, [this, order] { return prepared(order); });
+    }
+    const auto large =
+        std::stable_partition(sequence_.begin(), sequence_.end(),
+                              [&](std::size_t index) { return begun_.count(index) == 0; });
+    std::rotate(large - (large - sequence_.begin()) / 4, large, sequence_.end());
+  }
+
+  /// With its place in the window.
+  std::optional<std::pair<Order, std::size_t>> next_order() {
+    const std::lock_guard lock(ordering_);
+    if (reserved_ == sequence_.size()) return std::nullopt;
+    const Order order = order_for(sequence_[reserved_]);
+    if (!window_->reserve(begun_.count(order.index) != 0 ? 0 : order.bytes)) return std::nullopt;
+    return std::pair(order, reserved_++);
+  }
+
   void prepare_cases() try {
-    while (const std::optional<Order> order = next_order()) {
-      auto ready = std::make_unique<ReadyCase>(plan_.cases[order->position], plan_.seed);
-      try {
-        for (const std::size_t index : order->takers)
-          ready->briefings.try_emplace(index, ready->prepared, plan_.targets[index], plan_.rules);
-      } catch (const InputError& error) {
-        campaign_.recorder().add_bad_case(error.what());
-      }
-      window_->fill(order->position, std::move(ready));
+    while (const auto next = next_order()) {
+      const auto& [order, place] = *next;
+      const auto begun = begun_.find(order.index);
+      window_->fill(place, begun != begun_.end() ? begun->second.get() : prepared(order));
     }
   } catch (...) {  // Its place in the window would stay empty.
     campaign_.stop();
@@ -149,6 +197,8 @@ class ListedCases final : public CaseSource {
   std::mutex turn_;
   std::mutex ordering_;
   std::size_t reserved_ = 0;
+  std::vector<std::size_t> sequence_;  ///< Of the plan's cases, as they are examined.
+  std::map<std::size_t, std::future<std::unique_ptr<ReadyCase>>> begun_;
 };
 
 }  // namespace

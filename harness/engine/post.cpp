@@ -13,9 +13,7 @@ Post::Post(std::unique_ptr<Worker> worker) : worker_(std::move(worker)) {
 }
 
 Post::~Post() {
-  if (!is_busy()) return;
-  worker_->abandon();
-  begun_.clear();
+  if (is_busy()) worker_->abandon();
 }
 
 void Post::remember(const Trial& trial) {
@@ -29,41 +27,29 @@ void Post::remember(const Trial& trial) {
   }
 }
 
-void Post::begin(const Trial& trial, std::function<Answer(Worker&, const Trial&)> exchange) {
-  std::promise<void> answered;
-  Begun begun{trial.request, answered.get_future().share(), {}};
-  begun.answer = std::async(
-      std::launch::async,
-      [&worker = *worker_, trial, exchange = std::move(exchange),
-       before = is_busy() ? begun_.back().answered
-                          : std::shared_future<void>()](std::promise<void> done) {
-        try {
-          if (before.valid()) before.get();
-          Answer answer = exchange(worker, trial);
-          done.set_value();
-          return answer;
-        } catch (...) {
-          done.set_exception(std::current_exception());
-          throw;
-        }
-      },
-      std::move(answered));
-  begun_.push_back(std::move(begun));
-}
-
-std::size_t Post::backlog() const {
-  return std::count_if(begun_.begin(), begun_.end(), [](const Begun& begun) {
-    return begun.answered.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+void Post::begin(const Trial& trial, Exchange exchange) {
+  constexpr std::size_t kCostOfAnyTrial = std::size_t{256} << 10U;
+  const std::size_t cost = kCostOfAnyTrial + bytes_of(trial.request->buffers);
+  const auto answer = std::make_shared<std::promise<Answer>>();
+  begun_.push_back({trial.request, answer->get_future()});
+  begun_requests_.insert(trial.request.get());
+  backlog_ += cost;
+  if (!exchanges_) exchanges_.emplace();
+  exchanges_->add([this, trial, cost, answer, exchange = std::move(exchange)] {
+    try {
+      if (failure_) std::rethrow_exception(failure_);
+      answer->set_value(exchange(*worker_, trial));
+    } catch (...) {
+      failure_ = std::current_exception();
+      answer->set_exception(failure_);
+    }
+    backlog_ -= cost;
   });
-}
-
-bool Post::has_begun(const Trial& trial) const {
-  return std::any_of(begun_.begin(), begun_.end(),
-                     [&](const Begun& begun) { return begun.request == trial.request; });
 }
 
 Answer Post::collect() {
   std::future<Answer> answer = std::move(begun_.front().answer);
+  begun_requests_.erase(begun_.front().request.get());
   begun_.pop_front();
   return answer.get();
 }

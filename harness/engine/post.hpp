@@ -2,7 +2,9 @@
 
 #include <deque>
 #include <future>
+#include <set>
 
+#include "harness/base/task_queue.hpp"
 #include "harness/engine/answer.hpp"
 #include "harness/targets/worker.hpp"
 
@@ -23,13 +25,18 @@ class Post {
   [[nodiscard]] std::vector<Trial> history() const { return {history_.begin(), history_.end()}; }
   void remember(const Trial& trial);
 
-  /// Runs `exchange` on a thread of its own, after those that were begun before it. The post is
-  /// busy until all are collected.
-  void begin(const Trial& trial, std::function<Answer(Worker&, const Trial&)> exchange);
+  using Exchange = std::function<Answer(Worker&, const Trial&)>;
+
+  /// Runs `exchange` on the post's thread, after those that were begun before it. The post is busy
+  /// until all are collected.
+  void begin(const Trial& trial, Exchange exchange);
   [[nodiscard]] bool is_busy() const { return !begun_.empty(); }
-  /// How many of them the worker has not answered yet.
-  [[nodiscard]] std::size_t backlog() const;
-  [[nodiscard]] bool has_begun(const Trial& trial) const;
+  [[nodiscard]] std::size_t begun() const { return begun_.size(); }
+  /// What the worker has yet to answer, in bytes that take as long to move.
+  [[nodiscard]] std::size_t backlog() const { return backlog_; }
+  [[nodiscard]] bool has_begun(const Trial& trial) const {
+    return begun_requests_.count(trial.request.get()) != 0;
+  }
   /// Whether it is the next to be collected.
   [[nodiscard]] bool is_busy_with(const Trial& trial) const {
     return is_busy() && begun_.front().request == trial.request;
@@ -46,19 +53,23 @@ class Post {
     return has_line() && line_.front() == trial.request;
   }
 
+  std::size_t small_trials = 0;
   bool is_suspect = false;  ///< An earlier case may have damaged the worker.
 
  private:
   struct Begun {
     std::shared_ptr<const Request> request;
-    std::shared_future<void> answered;  ///< It throws if the worker failed.
     std::future<Answer> answer;
   };
 
   std::unique_ptr<Worker> worker_;
   std::deque<Trial> history_;
   std::deque<Begun> begun_;
+  std::set<const Request*> begun_requests_;
+  std::atomic<std::size_t> backlog_ = 0;
+  std::exception_ptr failure_;                       ///< Only the post's thread uses it.
   std::deque<std::shared_ptr<const Request>> line_;  ///< Sent, and not yet answered.
+  std::optional<TaskQueue> exchanges_;
 };
 
 }  // namespace vclcheck

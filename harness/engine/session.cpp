@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "harness/engine/window.hpp"
 #include "reference/packing.hpp"
 
 namespace vclcheck {
@@ -20,7 +21,23 @@ bool needs_all_of(const DeviceInfo& device, const Request& request) {
 /// No other case runs beside such a request, which spares the host's memory too.
 bool is_large_for(const DeviceInfo& device, const Request& request) {
   constexpr std::uint64_t kLarge = std::uint64_t{256} << 20U;
-  return bytes_of(request.buffers) > kLarge || needs_all_of(device, request);
+  return bytes_of(request.buffers) > std::max(kLarge, most_bytes_in_flight() / 2) ||
+         needs_all_of(device, request);
+}
+
+/// A card takes longer to switch between processes than to compute a small case, so those all go
+/// to one worker.
+Post& post_for(const Trial& trial, const std::vector<Post*>& posts) {
+  constexpr std::size_t kSmall = std::size_t{300} << 10U;
+  if (bytes_of(trial.request->buffers) >= kSmall) {
+    return **std::min_element(posts.begin(), posts.end(),
+                              [](Post* a, Post* b) { return a->backlog() < b->backlog(); });
+  }
+  Post& usual = **std::max_element(posts.begin(), posts.end(), [](Post* a, Post* b) {
+    return a->small_trials < b->small_trials;
+  });
+  ++usual.small_trials;
+  return usual;
 }
 
 std::string build_of(const KernelRun& launch) {
@@ -131,7 +148,9 @@ void Session::start_worker() {
   }
   if (!canaries_rejected_) check_canaries();
   enlist_colleagues();
-  if (std::exchange(wants_early_spares_, false) && !colleagues_.empty())
+  // An inherited worker shows that this is one of many tests.
+  if ((std::exchange(wants_early_spares_, false) || post_->worker().is_inherited()) &&
+      !colleagues_.empty())
     launch_idle(spares_, wanted_colleagues_);
 }
 
@@ -211,6 +230,12 @@ std::vector<Trial> Session::fit_to_send_ahead(std::vector<Trial> trials) const {
   return trials;
 }
 
+std::size_t Session::trials_ahead() const {
+  std::size_t count = post_ ? post_->begun() : 0;
+  for (const std::unique_ptr<Post>& colleague : colleagues_) count += colleague->begun();
+  return count;
+}
+
 void Session::send_ahead(const std::vector<Trial>& trials) {
   recall_colleagues();
   std::vector<Post*> posts{post_.get()};
@@ -226,8 +251,7 @@ void Session::send_ahead(const std::vector<Trial>& trials) {
   for (const Trial& trial : trials) {
     if (std::any_of(posts.begin(), posts.end(), [&](Post* p) { return p->has_begun(trial); }))
       continue;
-    const auto by_backlog = [](Post* a, Post* b) { return a->backlog() < b->backlog(); };
-    (*std::min_element(posts.begin(), posts.end(), by_backlog))->begin(trial, exchange_ahead);
+    post_for(trial, posts).begin(trial, exchange_ahead);
   }
 }
 

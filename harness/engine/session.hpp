@@ -47,6 +47,8 @@ class Session {
   /// answer is judged; a linked worker gets them at once. If a worker is discarded meanwhile, its
   /// trial starts afresh.
   void announce(std::vector<Trial> following) { announced_ = std::move(following); }
+  /// How many announced trials the workers have been given.
+  [[nodiscard]] std::size_t trials_ahead() const;
 
   /// Lets the driver start while the first case is being prepared. All but one of these workers
   /// only take announced trials. They end when something goes wrong, and return after a while.

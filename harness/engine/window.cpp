@@ -1,8 +1,15 @@
 #include "harness/engine/window.hpp"
 
+#include "harness/targets/host_memory.hpp"
 #include "reference/fast/parallel.hpp"
 
 namespace vclcheck {
+
+std::uint64_t most_bytes_in_flight() {
+  static const std::uint64_t least = (std::uint64_t{32} << 20U) * fast::core_count();
+  static const std::uint64_t most = std::clamp(spare_host_memory() / 64, least, 4 * least);
+  return most;
+}
 
 Window::Window(const Campaign& campaign, const Shift& shift, std::size_t most_cases)
     : campaign_(campaign), most_cases_(most_cases) {
@@ -20,7 +27,7 @@ bool Window::wait(std::unique_lock<std::mutex>& lock, std::condition_variable& c
 }
 
 bool Window::reserve(std::uint64_t bytes) {
-  const std::uint64_t most_bytes = (std::uint64_t{32} << 20U) * fast::core_count();
+  const std::uint64_t most_bytes = most_bytes_in_flight();
   std::unique_lock lock(mutex_);
   const bool has_room = wait(lock, room_, [&] {
     return places_.size() < most_cases_ && (places_.size() < 2 || bytes_ + bytes <= most_bytes);
@@ -32,8 +39,15 @@ bool Window::reserve(std::uint64_t bytes) {
 }
 
 void Window::fill(std::size_t position, std::unique_ptr<ReadyCase> ready) {
+  std::uint64_t bytes = 0;  // Of a sparse matrix, they were not known before.
+  for (const auto& entry : ready->briefings) {
+    if (const auto& request = entry.second.examination.trial.request)
+      bytes = std::max<std::uint64_t>(bytes, bytes_of(request->buffers));
+  }
   const std::lock_guard lock(mutex_);
-  places_[position - first_].ready = std::move(ready);
+  Place& place = places_[position - first_];
+  bytes_ += bytes - place.bytes;
+  place = {std::move(ready), bytes};
   filled_.notify_all();
 }
 

@@ -15,6 +15,9 @@ struct ReadyCase {
       briefings;  ///< For the targets that take it; each only for its lane.
 };
 
+/// Of requests. With its references, a case may take eight times as much of the host's memory.
+std::uint64_t most_bytes_in_flight();
+
 /// The cases in flight. They enter in order, and leave when every target has passed them.
 class Window {
  public:

@@ -7,6 +7,7 @@
 #include "harness/suite/case_id.hpp"
 #include "harness/suite/suite.hpp"
 #include "harness/suite/sweep.hpp"
+#include "reference/fast/parallel.hpp"
 #include "reference/generators/random.hpp"
 
 namespace vclcheck {
@@ -111,6 +112,17 @@ std::vector<NamedCase> parse_cases(std::string_view content, const CaseFile& fil
 
 std::vector<NamedCase> read_cases(const CaseFile& file, const TableFilter& is_wanted) {
   return parse_cases(read_file(file.path, TomlFile::kMaxBytes), file, is_wanted);
+}
+
+std::vector<FutureCases> read_each(const std::vector<CaseFile>& files, bool are_shipped,
+                                   const TableFilter& is_wanted) {
+  std::vector<FutureCases> read;
+  read.reserve(files.size());
+  for (const CaseFile& file : files)
+    read.push_back(std::async(std::launch::deferred, read_cases, file, is_wanted));
+  // A user's files would push each other's matrices out of the cache.
+  if (are_shipped) fast::parallel_for(read.size(), [&](std::size_t i) { read[i].wait(); });
+  return read;
 }
 
 }  // namespace vclcheck

@@ -191,12 +191,15 @@ std::vector<CaseFile> find_case_files(const std::vector<fs::path>& paths) {
 Suite select_cases(CaseSelection selection,
                    const std::function<void(std::vector<NamedCase>&)>& extend) {
   std::set<std::string> labels;
+  std::mutex labelling;
   TableFilter is_wanted;
-  if (selection.paths.empty()) {
+  const bool are_shipped = selection.paths.empty();
+  if (are_shipped) {
     selection.paths = {installation::cases()};
     if (!contains(selection.labels, "large")) selection.excluded_labels.emplace_back("large");
     // A user's files are checked whole. Ours are known to be right, and take a while.
     is_wanted = [&](const CaseTable& table) {
+      const std::lock_guard lock(labelling);
       labels.insert(table.labels.begin(), table.labels.end());
       return extend || may_select(selection, table);
     };
@@ -205,7 +208,9 @@ Suite select_cases(CaseSelection selection,
   std::vector<CaseFile> found = find_case_files(selection.paths);
   for (CaseFile& file : found) {
     if (!selection.file_id.empty()) file.id = selection.file_id;
-    std::vector<NamedCase> more = read_cases(file, is_wanted);
+  }
+  for (FutureCases& read : read_each(found, are_shipped, is_wanted)) {
+    std::vector<NamedCase> more = read.get();
     std::move(more.begin(), more.end(), std::back_inserter(cases));
   }
   std::vector<fs::path> files = files_read_for(found, cases);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <future>
 #include <set>
 #include <string>
 #include <vector>
@@ -83,6 +84,11 @@ using TableFilter = std::function<bool(const CaseTable&)>;
 std::vector<NamedCase> parse_cases(std::string_view content, const CaseFile& file,
                                    const TableFilter& is_wanted = {});
 std::vector<NamedCase> read_cases(const CaseFile& file, const TableFilter& is_wanted = {});
+
+using FutureCases = std::future<std::vector<NamedCase>>;
+/// Shipped files are read at once on all cores, and others when their cases are asked for.
+std::vector<FutureCases> read_each(const std::vector<CaseFile>& files, bool are_shipped,
+                                   const TableFilter& is_wanted = {});
 /// `extend` may add to the cases of the files, before the labels and filters apply.
 Suite select_cases(CaseSelection selection,
                    const std::function<void(std::vector<NamedCase>&)>& extend = {});

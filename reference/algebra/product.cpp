@@ -33,9 +33,8 @@ bool passes_self_check(const fast::Matrix<double>& a, const fast::Matrix<double>
 }
 
 fast::Matrix<double> in_double(const Array& floats) {
-  fast::Matrix<double> doubles(floats.extent.rows, floats.extent.cols);
-  for (std::size_t i = 0; i < doubles.values.size(); ++i) doubles.values[i] = floats.get<float>(i);
-  return doubles;
+  return {floats.extent.rows, floats.extent.cols,
+          [&](std::size_t i) { return floats.get<float>(i); }};
 }
 
 /// `weights` times the matrix, or times its magnitudes.

@@ -16,12 +16,12 @@ struct Scaled {
   Wide factor = 1;      ///< Undoes the scaling.
   double smallest = 1;  ///< The smallest non-zero magnitude after it.
 
-  explicit Scaled(const Array& array) : matrix(array.extent.rows, array.extent.cols) {
+  explicit Scaled(const Array& array) : matrix(0, 0) {
     visit_real(array.type, [&](auto zero) {
       using Stored = decltype(zero);
       double largest = 0;
       double least = std::numeric_limits<double>::max();
-      for (std::size_t i = 0; i < matrix.values.size(); ++i) {
+      for (std::size_t i = 0; i < array.components(); ++i) {
         const double magnitude = std::abs(array.get<Stored>(i));
         largest = std::max(largest, magnitude);
         if (magnitude != 0) least = std::min(least, magnitude);
@@ -30,9 +30,8 @@ struct Scaled {
       std::frexp(largest, &exponent);
       exponent = std::clamp(exponent, -1022, 1022);
       const double scale = std::ldexp(1.0, -exponent);
-      for (std::size_t i = 0; i < matrix.values.size(); ++i) {
-        matrix.values[i] = static_cast<T>(array.get<Stored>(i) * scale);
-      }
+      matrix = {array.extent.rows, array.extent.cols,
+                [&](std::size_t i) { return array.get<Stored>(i) * scale; }};
       factor = ldexp(Wide(1), exponent);
       smallest = least * scale;
     });

@@ -49,25 +49,28 @@ fast::Matrix<double> twofold_residual(fast::Matrix<double>& a, const fast::Matri
   return std::move(ax.high);
 }
 
-/// Checks b = a (x + correction) in Wide, with none of the code that computed it.
-bool solves_in_wide(const fast::Matrix<double>& a, const fast::Matrix<double>& b,
-                    const fast::Matrix<double>& x, const fast::Matrix<double>& correction,
-                    const WideRow& weights) {
+/// Checks b = a x in Wide, with none of the code that computed it. `x(i, j)` gives its elements.
+template <typename Element>
+bool solves_in_wide(const fast::Matrix<double>& a, const fast::Matrix<double>& b, Element x,
+                    const WideRow& weights, double tolerance) {
   const WideRow probe = random_signs(a.rows);
   const WideRow wanted = row_times(probe, b.cols, [&](auto i, auto j) { return b(i, j); });
   const WideRow found =
-      row_times(row_times(probe, a.cols, [&](auto i, auto j) { return a(i, j); }), x.cols,
-                [&](auto i, auto j) -> Wide { return Wide(x(i, j)) + correction(i, j); });
+      row_times(row_times(probe, a.cols, [&](auto i, auto j) { return a(i, j); }), b.cols, x);
   const WideRow size =
-      row_times(weights, x.cols, [&](auto i, auto j) { return std::abs(x(i, j)); });
-  const WideRow x_norms = column_norms(x);
-  const WideRow correction_norms = column_norms(correction);
-  for (std::size_t j = 0; j < x.cols; ++j) {
-    // One step of refinement shrinks the error by about the relative size of its correction.
-    if (!(correction_norms[j] <= 0x1p-11 * x_norms[j])) return false;
-    if (!(abs(found[j] - wanted[j]) <= kSelfCheckTolerance * size[j])) return false;
+      row_times(weights, b.cols, [&](auto i, auto j) -> Wide { return abs(x(i, j)); });
+  for (std::size_t j = 0; j < b.cols; ++j) {
+    if (!(abs(found[j] - wanted[j]) <= tolerance * size[j])) return false;
   }
   return true;
+}
+
+/// One step of refinement shrinks the error by about the relative size of its correction.
+bool is_small_beside(const fast::Matrix<double>& correction, const fast::Matrix<double>& x) {
+  const WideRow x_norms = column_norms(x);
+  const WideRow correction_norms = column_norms(correction);
+  return std::equal(x_norms.begin(), x_norms.end(), correction_norms.begin(),
+                    [](const Wide& size, const Wide& change) { return change <= 0x1p-11 * size; });
 }
 
 }  // namespace
@@ -117,27 +120,39 @@ std::optional<Solution> fast_solve(const Array& a, const Array& b) {
   Scaled<double> matrix(a);
   Scaled<double> right(b);
   Solution solution{{}, natural_order(a.extent.rows), {}, "", {}};
-  fast::Matrix<double> factors = matrix.matrix;
+  fast::Matrix<double> factors = matrix.matrix.copy();
   fast::factorize(factors.block(), &solution.order);
   permute_rows(matrix.matrix, solution.order);
   permute_rows(right.matrix, solution.order);
 
-  fast::Matrix<double> x = right.matrix;
+  fast::Matrix<double> x = right.matrix.copy();
   fast::substitute(factors.block(), x.block());
-  fast::Matrix<double> correction = twofold_residual(matrix.matrix, right.matrix, x);
-  solution.double_residuals = column_norms(correction);
-  fast::substitute(factors.block(), correction.block());
+  // The residual of an elimination in double is 2^29 times smaller than float allows.
+  const bool refines = a.type != ScalarType::F32;
+  fast::Matrix<double> correction(0, 0);
+  if (refines) {
+    correction = twofold_residual(matrix.matrix, right.matrix, x);
+    solution.double_residuals = column_norms(correction);
+    fast::substitute(factors.block(), correction.block());
+    if (!is_small_beside(correction, x)) return std::nullopt;
+  }
+  const auto element = [&](std::size_t i, std::size_t j) -> Wide {
+    return refines ? Wide(Wide(x(i, j)) + correction(i, j)) : Wide(x(i, j));
+  };
   solution.weights = lu_weights(factors.rows, factors.block());
-  if (!solves_in_wide(matrix.matrix, right.matrix, x, correction, solution.weights.columns))
+  if (!solves_in_wide(matrix.matrix, right.matrix, element, solution.weights.columns,
+                      refines ? kSelfCheckTolerance : 0x1p-44))
     return std::nullopt;
 
   const Wide factor = right.factor / matrix.factor;
   solution.x.resize(x.rows, x.cols, false);
-  fast::parallel_ranges(x.values.size(), 1U << 17U, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      solution.x.data()[i] = (Wide(x.values[i]) + correction.values[i]) * factor;
-    }
-  });
+  fast::parallel_ranges(x.rows, 1 + (1U << 17U) / (x.cols + 1),
+                        [&](std::size_t begin, std::size_t end) {
+                          for (std::size_t i = begin; i < end; ++i) {
+                            for (std::size_t j = 0; j < x.cols; ++j)
+                              solution.x(i, j) = element(i, j) * factor;
+                          }
+                        });
   solution.weights.multiply_by(matrix.factor);
   solution.weights.restore_rows(solution.order);
   for (Wide& residual : solution.double_residuals) residual *= right.factor;
@@ -184,8 +199,9 @@ Array solve_in_own_precision(const Array& a, const Array& b) {
     fast::substitute(factors.matrix.block(), x.matrix.block());
     Array result(b.type, b.extent);
     const Wide factor = x.factor / factors.factor;
-    for (std::size_t i = 0; i < result.components(); ++i)
-      result.set(i, x.matrix.values[i] * factor);
+    fast::parallel_ranges(result.components(), 1U << 17U, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) result.set(i, x.matrix.values[i] * factor);
+    });
     return result;
   });
 }

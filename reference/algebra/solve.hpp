@@ -33,7 +33,8 @@ Solution solve(const Array& a, const Array& b);
 /// The definition: uBLAS in Wide.
 Solution plain_solve(const Array& a, const Array& b);
 
-/// LU in double, refined once with a twofold residual. Nothing if that is not enough.
+/// LU in double. Unless `a` is of floats, it is refined once with a twofold residual. Nothing if
+/// that is not enough.
 std::optional<Solution> fast_solve(const Array& a, const Array& b);
 
 /// L and U in one matrix, without pivoting, by uBLAS; nothing if a pivot is zero.

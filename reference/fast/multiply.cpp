@@ -153,8 +153,8 @@ template void multiply_into(Block<double>, Block<double>, Block<double>, Terms, 
 // lets a tile recover every rounding error in three operations, where two-sum would take nine.
 TwofoldProduct multiply_twofold(Block<double> a, Block<double> b, const Tiles& tiles) {
   TwofoldProduct product{{a.rows, b.cols}, {a.rows, b.cols}, {a.rows, b.cols}};
-  std::vector<double>& high = product.high.values;
-  const std::vector<double>& magnitude = product.magnitude.values;
+  auto& high = product.high.values;
+  const auto& magnitude = product.magnitude.values;
   multiply_into(a, b, product.magnitude.block(), Terms::Absolute, tiles);
   for (std::size_t i = 0; i < high.size(); ++i) high[i] = 4 * magnitude[i];
   run_tasks(tiles.compensated, a, b, product.high.block(), product.low.block(), Terms::Added);

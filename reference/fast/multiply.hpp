@@ -1,7 +1,9 @@
 #pragma once
 
+#include <boost/core/noinit_adaptor.hpp>
 #include <vector>
 
+#include "reference/fast/parallel.hpp"
 #include "reference/fast/tiles.hpp"
 
 /// Blocked, threaded matrix products in working precision and in about twice that.
@@ -26,10 +28,22 @@ template <typename T>
 struct Matrix {
   std::size_t rows;
   std::size_t cols;
-  std::vector<T> values;
+  std::vector<T, boost::noinit_adaptor<std::allocator<T>>> values;
 
+  /// Element i, counted row by row, is `value(i)`. Fresh memory is slow, so all cores touch it.
+  template <typename Value>
+  Matrix(std::size_t height, std::size_t width, Value value)
+      : rows(height), cols(width), values(height * width) {
+    parallel_ranges(values.size(), 1U << 19U, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) values[i] = static_cast<T>(value(i));
+    });
+  }
   Matrix(std::size_t height, std::size_t width)
-      : rows(height), cols(width), values(height * width) {}
+      : Matrix(height, width, [](std::size_t) { return 0; }) {}
+  [[nodiscard]] Matrix copy() const {
+    return {rows, cols, [&](std::size_t i) { return values[i]; }};
+  }
+
   T& operator()(std::size_t i, std::size_t j) { return values[i * cols + j]; }
   T operator()(std::size_t i, std::size_t j) const { return values[i * cols + j]; }
   Block<T> block() { return {values.data(), rows, cols, cols}; }

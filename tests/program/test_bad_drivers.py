@@ -112,6 +112,15 @@ class BadDrivers(ProgramTest):
         self.assertIn("other cases ran beside it", results[19]["reason"])
         self.assertEqual(self.living_workers(), [])
 
+    def test_a_large_case_starts_first_and_runs_late_beside_others(self):
+        large = 17_000_000
+        self.describe_machine(free_mib=65536)
+        for workers, place in (3, 6), (1, 0):
+            results = self.run_sizes([large, *range(1, 9)], "--workers", workers, code=1, FAKE_FAULTS="7=wrong")
+            self.assertEqual([r["size"] for r in results].index(large), place)
+            self.assertEqual([r["size"] for r in results if r["status"] != "pass"], [7])
+            self.assertEqual(len(results), 9)
+
     def test_further_workers_return_after_a_failure(self):
         def started(cases):
             self.run_sizes(range(1, cases), "--workers", 3, code=1, FAKE_FAULTS="5=crash")

@@ -79,6 +79,15 @@ TEST(Reference, TheFastSolveAgreesWithUblasFarBelowDoublesRoundoff) {
   }
 }
 
+TEST(Reference, TheFastSolveOfFloatsAgreesWithUblasFarBelowFloatsRoundoff) {
+  for (const char* values : {"gen='diag_dominant'", "gen='general', cond=1e4", "gen='graded'"}) {
+    const Array a = in_type(generated(std::string("n=150\na={") + values + "}"), ScalarType::F32);
+    const Array b = identity(a.type, 150);
+    EXPECT_LT(relative_distance(fast_solve(a, b).value().x, plain_solve(a, b).x), 0x1p-24 / 1000)
+        << values;
+  }
+}
+
 TEST(Reference, AFaultyHostKernelFailsTheSelfCheck) {
   fast::Tiles faulty = fast::available_tiles().front();
   faulty.compensated.add = [](std::size_t depth, const double* a, const double* b, double* high,

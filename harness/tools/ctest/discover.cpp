@@ -208,18 +208,22 @@ class TestList {
 };
 
 /// A shipped file that has nothing for a user's own code would only add a skipped test.
-void add_file(TestList& tests, const CaseFile& file, const std::vector<BoundTarget>& targets,
-              const Bindings& own, bool large, bool is_shipped) {
+void add_file(TestList& tests, const CaseFile& file, FutureCases read,
+              const std::vector<BoundTarget>& targets, const Bindings& own, bool large,
+              bool is_shipped) {
   try {
-    std::vector<NamedCase> cases = read_cases(file);
+    std::vector<NamedCase> cases = read.get();
     add_fitted_cases(own, cases);
     const std::string folder = fs::canonical(fs::absolute(file.path).parent_path()).filename();
     for (const BoundTarget& target : targets) {
       std::set<std::string> labels;
+      const CaseTable* labelled = nullptr;
       for (const NamedCase& named : cases) {
+        if (named.table.get() == labelled) continue;
         if ((!large && named.table->labels.count(kLarge) != 0) || is_left_out(named, target))
           continue;
         if (is_shipped && !target.binding->is_meant_for(named.content)) continue;
+        labelled = named.table.get();
         labels.insert(folder);
         labels.insert(named.table->labels.begin(), named.table->labels.end());
       }
@@ -279,10 +283,11 @@ ExitCode ctest_discover(const CtestDiscoverOptions& options) {
   }
   const std::vector<fs::path>& paths = options.paths;
   const Bindings own = own_bindings(libraries);
-  for (const CaseFile& file :
-       find_case_files(paths.empty() ? std::vector{installation::cases()} : paths)) {
-    add_file(tests, file, found.targets, own, options.large, paths.empty());
-  }
+  const std::vector<CaseFile> files =
+      find_case_files(paths.empty() ? std::vector{installation::cases()} : paths);
+  std::vector<FutureCases> read = read_each(files, paths.empty());
+  for (std::size_t i = 0; i < files.size(); ++i)
+    add_file(tests, files[i], std::move(read[i]), found.targets, own, options.large, paths.empty());
   if (paths.empty()) add_made(tests, found.targets);
   tests.add_spare_labels();
   tests.add_closing_test(contains(options.plan.targets.required, "gpu"), !found.hosts.empty());
