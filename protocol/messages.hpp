@@ -99,6 +99,8 @@ struct Response {
   Timing timing;
   std::vector<File> files{};  ///< A program's outputs, in their order.
   std::int32_t signal = 0;    ///< That ended a program which crashed.
+  /// What the same call gave to other callers, where it differs from `buffers`.
+  std::vector<std::vector<Buffer>> other_answers{};
 };
 
 }  // namespace vclcheck

@@ -49,7 +49,7 @@ bool Habits::operator==(const Habits& other) const {
   const auto all = [](const Habits& h) {
     return std::tie(h.pivots, h.accumulates_in_f32, h.accumulator_truncates, h.spectral_threshold,
                     h.bisection_threshold, h.keeps_other_half, h.transposes_by_scaling,
-                    h.fp8_accumulator_bits, h.fp8_accumulator_terms);
+                    h.finds_first_of_ties, h.fp8_accumulator_bits, h.fp8_accumulator_terms);
   };
   return all(*this) == all(other);
 }

@@ -87,6 +87,7 @@ struct Habits {
   bool keeps_other_half = true;  ///< Of a Cholesky factor, as LAPACK does and NumPy does not.
   /// It transposes by scaling with 1 + 0i, as extensions of the BLAS do.
   bool transposes_by_scaling = false;
+  bool finds_first_of_ties = false;  ///< Among equally large elements, as the BLAS promises.
   /// Its products of e4m3 and e5m2 are added with only so many bits, if that is not zero.
   std::uint32_t fp8_accumulator_bits = 0;
   /// After so many terms, that sum goes on in float. Zero if it never does.

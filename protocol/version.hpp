@@ -7,7 +7,7 @@
 namespace vclcheck {
 
 /// Messages and frames carry it as two digits.
-inline constexpr unsigned kProtocolVersion = 6;
+inline constexpr unsigned kProtocolVersion = 7;
 
 [[noreturn]] inline void refuse_version(unsigned other) {
   throw ProtocolError("a message of another version of vclcheck: it has protocol " +

@@ -83,7 +83,7 @@ void fields(Archive& io, Record& r) {
   } else if constexpr (std::is_same_v<T, Habits>) {
     io(r.pivots, r.accumulates_in_f32, r.accumulator_truncates, r.spectral_threshold,
        r.bisection_threshold, r.keeps_other_half, r.transposes_by_scaling, r.fp8_accumulator_bits,
-       r.fp8_accumulator_terms);
+       r.fp8_accumulator_terms, r.finds_first_of_ties);
   } else if constexpr (std::is_same_v<T, Offer>) {
     io(r.op, r.types, r.conditions, r.layout, r.obstacle, r.order_varies, r.copies_operands);
   } else if constexpr (std::is_same_v<T, Condition>) {
@@ -103,7 +103,7 @@ void fields(Archive& io, Record& r) {
   } else if constexpr (std::is_same_v<T, Timing>) {
     io(r.upload_seconds, r.first_run_seconds, r.download_seconds, r.run_seconds);
   } else if constexpr (std::is_same_v<T, Response>) {
-    io(r.outcome, r.message, r.buffers, r.snapshots, r.timing, r.files, r.signal);
+    io(r.outcome, r.message, r.buffers, r.snapshots, r.timing, r.files, r.signal, r.other_answers);
   } else if constexpr (std::is_same_v<T, Greeting>) {
     io(r.workers, r.free_memory);
   } else if constexpr (std::is_same_v<T, Order>) {

@@ -28,6 +28,8 @@ struct Parcel {
 
 // What some references find out on their way.
 inline constexpr const char* kHostIterations = "host_iterations";
+inline constexpr const char* kIterationsPerRow = "iterations_per_row";
+inline constexpr const char* kFirstProduct = "first_product";
 inline constexpr const char* kLargestEigenvalue = "largest_eigenvalue";
 inline constexpr const char* kLeastGap = "least_gap";
 inline constexpr const char* kLeastDivisor = "least_divisor";

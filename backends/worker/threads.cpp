@@ -1,7 +1,7 @@
 #include "backends/worker/threads.hpp"
 
+#include <algorithm>
 #include <future>
-#include <numeric>
 
 #include "protocol/ops/calling.hpp"
 
@@ -43,41 +43,55 @@ Request with_halved_values(Request request) {
   return request;
 }
 
-std::size_t differing_bytes(const Response& one, const Response& other) {
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < std::min(one.buffers.size(), other.buffers.size()); ++i) {
-    const Bytes& a = one.buffers[i].bytes;
-    const Bytes& b = other.buffers[i].bytes;
-    if (a == b) continue;
-    count = a.size() != b.size() ? count + a.size()
-                                 : std::inner_product(a.begin(), a.end(), b.begin(), count,
-                                                      std::plus<>(), std::not_equal_to<>());
-  }
-  return count;
+bool has_same_bytes(const std::vector<Buffer>& one, const std::vector<Buffer>& other) {
+  return std::equal(one.begin(), one.end(), other.begin(), other.end(),
+                    [](const Buffer& a, const Buffer& b) { return a.bytes == b.bytes; });
 }
 
-Response most_unusual_answer(const Request& request, std::size_t callers, Device& device,
-                             const std::function<void(Job&)>& operation) {
+/// The answer of a call alone, with each other one that the callers got.
+class DistinctAnswers {
+ public:
+  explicit DistinctAnswers(Response alone) : response_(std::move(alone)) {}
+
+  /// Gives whether there is room for more. A library may sum in another order each time.
+  bool add(std::vector<Buffer> answer) {
+    constexpr std::size_t kMostBytes = std::size_t{256} << 20U;
+    const std::lock_guard lock(mutex_);
+    std::vector<std::vector<Buffer>>& others = response_.other_answers;
+    const auto is_same = [&](const std::vector<Buffer>& known) {
+      return has_same_bytes(known, answer);
+    };
+    if (!is_same(response_.buffers) && std::none_of(others.begin(), others.end(), is_same)) {
+      for (const Buffer& buffer : answer) bytes_ += buffer.size();
+      others.push_back(std::move(answer));
+    }
+    return bytes_ < kMostBytes;
+  }
+  Response response() && { return std::move(response_); }
+
+ private:
+  std::mutex mutex_;
+  Response response_;
+  std::size_t bytes_ = 0;
+};
+
+Response answers_to_callers(const Request& request, std::size_t callers, Device& device,
+                            const std::function<void(Job&)>& operation) {
   constexpr std::size_t kCallsEach = 24;
-  const Response alone = Job(request, device).run(operation);
+  DistinctAnswers answers(Job(request, device).run(operation));
   const Request other = with_halved_values(request);
-  Response chosen = alone;
-  std::size_t most = 0;
-  std::mutex mutex;
   const auto call = [&](std::size_t caller) {
     device.attach_thread();
     for (std::size_t turn = caller; turn < caller + kCallsEach; ++turn) {
       Response answer = Job(turn % 2 == 0 ? request : other, device).run(operation);
-      const std::size_t difference = turn % 2 == 0 ? differing_bytes(answer, alone) : 0;
-      const std::lock_guard lock(mutex);
-      if (difference > most) std::tie(chosen, most) = std::pair(std::move(answer), difference);
+      if (turn % 2 == 0 && !answers.add(std::move(answer.buffers))) return;
     }
   };
   std::vector<std::future<void>> running;
   while (running.size() < callers)
     running.push_back(std::async(std::launch::async, call, running.size()));
   for (std::future<void>& caller : running) caller.get();
-  return chosen;
+  return std::move(answers).response();
 }
 
 }  // namespace
@@ -90,7 +104,7 @@ Response run_as_called(Request request, Device& device,
                        const std::function<void(Job&)>& operation) {
   const auto calling = contract::read<contract::Calling>(request.call.parameters);
   const ChosenThreads threads(calling.threads);
-  if (calling.callers > 1) return most_unusual_answer(request, calling.callers, device, operation);
+  if (calling.callers > 1) return answers_to_callers(request, calling.callers, device, operation);
   return Job(std::move(request), device).run(operation);
 }
 

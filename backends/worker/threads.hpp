@@ -16,8 +16,8 @@ class ThreadSetting {
   explicit ThreadSetting(Exchange exchange) noexcept;
 };
 
-/// Runs the request as its contract::Calling says. Of several callers' answers it gives the one
-/// that differs most from that of a call alone, and so leaves the verdict to the harness.
+/// Runs the request as its contract::Calling says. Each distinct answer of several callers is
+/// given.
 Response run_as_called(Request request, Device& device, const std::function<void(Job&)>& operation);
 
 }  // namespace vclcheck

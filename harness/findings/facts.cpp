@@ -240,6 +240,8 @@ const std::map<std::string, Fact>& facts() {
        {"of a top_eigenvalue case as a whole: the least distance of two eigenvalues, over the "
         "norm"}},
       {kHostIterations, {"of an iterative case as a whole: the steps that the host needs"}},
+      {kIterationsPerRow, {"of an iterative case as a whole: the host's steps, over the order"}},
+      {kFirstProduct, {"for CG: the inner product of y with the preconditioned y"}},
       {formula::kOverwritesFactor, {"for a formula: 1 if it ends like `x = a @ x`, and else 0"}},
       {formula::kAddsElementwise,
        {"for a formula: 1 if it ends like `x += y * z` or `x -= exp(y)`, and else 0"}},

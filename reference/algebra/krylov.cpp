@@ -36,6 +36,7 @@ class Krylov {
     result.before_last_step = zeros(x_.size(), 1);
     std::copy(before_.begin(), before_.end(), result.before_last_step.data().begin());
     result.iterations = iterations_;
+    result.first_product = static_cast<double>(first_product_);
     return result;
   }
 
@@ -92,7 +93,7 @@ class Krylov {
 
   bool cg(Vector r) {
     Vector p = preconditioned(r);
-    T rho = dot(r, p);
+    T rho = first_product_ = dot(r, p);
     const T first = sqrt(abs(rho));
     while (may_iterate()) {
       const Vector ap = times(p);
@@ -165,6 +166,7 @@ class Krylov {
   Vector x_;
   Vector before_;
   std::size_t iterations_ = 0;
+  T first_product_ = 0;
 };
 
 }  // namespace

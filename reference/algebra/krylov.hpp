@@ -12,6 +12,7 @@ struct KrylovResult {
   WideMatrix before_last_step;
   std::size_t iterations = 0;
   bool converged = false;
+  double first_product = 0;  ///< Of CG: b times the preconditioned b.
 };
 
 /// The textbook method on the host: in the arrays' own precision, or in Wide.

@@ -42,11 +42,17 @@ constexpr auto names(Parts /*any*/) {
   return contract::choices("alike", "real", "imaginary", "small_real", "small_imaginary");
 }
 
+enum class Stray { None, Nan, Infinity, Infinities, Both };
+constexpr auto names(Stray /*any*/) {
+  return contract::choices("none", "nan", "infinity", "infinities", "both");
+}
+
 struct Choices {
   Structure structure = Structure::Dense;
   Mix mix = Mix::None;
   Parts parts = Parts::Alike;
   bool dominant = false;
+  Stray stray = Stray::None;
 
   template <typename Visit>
   void fields(Visit&& visit) {
@@ -54,6 +60,7 @@ struct Choices {
     visit("mix", mix);
     visit("parts", parts);
     visit("dominant", dominant);
+    visit("stray", stray);
   }
 };
 
@@ -307,7 +314,18 @@ class Composer {
       components.push_back(std::ldexp(value.re, -exponent));
       if (is_complex(order_.type)) components.push_back(std::ldexp(value.im, -exponent));
     }
+    add_strays(components);
     return order_.dense(components);
+  }
+
+  /// Few, so that a NaN does not hide what becomes of an infinity, and most results stay finite.
+  void add_strays(std::vector<double>& components) {
+    const auto put = [&](double value) { components[random_.below(components.size())] = value; };
+    const Stray stray = choices_.stray;
+    if (stray == Stray::None) return;
+    if (stray != Stray::Nan) put(random_.sign() * HUGE_VAL);
+    if (stray == Stray::Infinities) put(random_.sign() * HUGE_VAL);
+    if (stray == Stray::Nan || stray == Stray::Both) put(std::numeric_limits<double>::quiet_NaN());
   }
 
   const Order& order_;
@@ -370,7 +388,9 @@ std::vector<Generator> composed_generators() {
                                            "in a complex type: which one is zero, or far smaller"),
         Parameter::flag(
             "dominant",
-            "a positive diagonal that dominates, which makes a Hermitian matrix definite")},
+            "a positive diagonal that dominates, which makes a Hermitian matrix definite"),
+        Parameter::choice<composed::Stray>(
+            "stray", "at random places: one NaN, one infinity, two of them, or one of each")},
        [](const Order& order) { return composed::Composer(order).compose(); }},
       {"wide_integers",
        "small integers, and among them a power of two and its two neighbours",

@@ -321,6 +321,32 @@ Verdict verdict_on(const Problem& problem, Outputs outputs, const DeviceInfo& de
   return malformed(error);
 }
 
+/// Takes the response's buffers.
+Verdict verdict_on_response(const Problem& problem, const Request& sent, Response& response,
+                            const DeviceInfo& device, const Problem* flushed) {
+  Verdict verdict;
+  std::string damage;
+  try {
+    Outputs outputs;
+    damage = unpack(problem, sent, response, outputs);
+    verdict = verdict_on(problem, std::move(outputs), device, flushed, &sent);
+  } catch (const MalformedOutput& error) {
+    verdict = malformed(error);
+  }
+  if (!damage.empty()) {
+    if (verdict.kind != Verdict::Kind::Fail) {
+      verdict.reason.clear();
+      verdict.expected =
+          rounded(reference_of(problem.checks.front()), verdict.actual.type, verdict.actual.extent);
+    }
+    verdict.kind = Verdict::Kind::Fail;
+    verdict.flaw = Verdict::Flaw::Damage;
+    append_reason(verdict, damage);
+  }
+  append_reason(verdict, problem.note);
+  return verdict;
+}
+
 }  // namespace
 
 bool is_scratch(const Request& request, const Buffer& buffer) {
@@ -344,26 +370,17 @@ Verdict judge(const Problem& problem, Outputs outputs, const DeviceInfo& device,
 
 Verdict judge(const Problem& problem, const Request& sent, Response response,
               const DeviceInfo& device, const Problem* flushed) {
-  Verdict verdict;
-  std::string damage;
-  try {
-    Outputs outputs;
-    damage = unpack(problem, sent, response, outputs);
-    verdict = verdict_on(problem, std::move(outputs), device, flushed, &sent);
-  } catch (const MalformedOutput& error) {
-    verdict = malformed(error);
+  Verdict verdict = verdict_on_response(problem, sent, response, device, flushed);
+  for (std::vector<Buffer>& answer : response.other_answers) {
+    if (verdict.kind == Verdict::Kind::Fail) break;
+    response.buffers = std::move(answer);
+    Verdict other = verdict_on_response(problem, sent, response, device, flushed);
+    if (other.kind == Verdict::Kind::Fail)
+      append_reason(other, "the same call is right while no other thread calls");
+    if (other.kind == Verdict::Kind::Fail ||
+        share_of_limit(other.measurement) > share_of_limit(verdict.measurement))
+      verdict = std::move(other);
   }
-  if (!damage.empty()) {
-    if (verdict.kind != Verdict::Kind::Fail) {
-      verdict.reason.clear();
-      verdict.expected =
-          rounded(reference_of(problem.checks.front()), verdict.actual.type, verdict.actual.extent);
-    }
-    verdict.kind = Verdict::Kind::Fail;
-    verdict.flaw = Verdict::Flaw::Damage;
-    append_reason(verdict, damage);
-  }
-  append_reason(verdict, problem.note);
   return verdict;
 }
 

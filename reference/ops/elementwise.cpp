@@ -99,6 +99,15 @@ bool right_with_flushed_operands(const Function& function, const Wide& x, const 
   });
 }
 
+/// C does not say what a signalling NaN does, and IEEE 754 lets pow(NaN, 0) then be NaN.
+bool is_signalling(const Array& values, std::size_t index) {
+  if (!isnan(values[index])) return false;
+  const int quiet_bit = traits_of(values.type).digits - 2;
+  const std::uint64_t bits = values.type == ScalarType::F32 ? values.get<std::uint32_t>(index)
+                                                            : values.get<std::uint64_t>(index);
+  return (bits >> static_cast<unsigned>(quiet_bit) & 1U) == 0;
+}
+
 void prepare(Setup& setup, const contract::Elementwise& call) {
   const Function& function = function_of(setup.parameters());
   const contract::Role second = call.is_binary() ? call.second() : call.first();
@@ -119,6 +128,7 @@ void prepare(Setup& setup, const contract::Elementwise& call) {
   Check check{std::move(values), std::move(ulps)};
   check.also_right = [&function, xs = setup.shared(call.first()), ys = setup.shared(second)](
                          std::size_t i, const Wide& value, const Arithmetic& arithmetic) {
+    if (isnan(value) && (is_signalling(xs->values, i) || is_signalling(ys->values, i))) return true;
     return right_with_flushed_operands(function, xs->values[i], ys->values[i], value, arithmetic);
   };
   expect(std::move(check));

@@ -57,6 +57,9 @@ void prepare(Setup& setup, const contract::Iterative& call) {
                     2 * u * euclidean_norm(sparse_product(*a, x).magnitude);
   setup.problem().facts = {
       {kHostIterations, static_cast<double>(host.iterations)},
+      {kIterationsPerRow,
+       static_cast<double>(host.iterations) / static_cast<double>(y.extent.rows)},
+      {kFirstProduct, host.first_product},
       {kLastStepGain, static_cast<double>(residual_of(host.before_last_step) / unit)},
       {kLastStepShare,
        static_cast<double>(residual_of(host.x) / residual_of(host.before_last_step))}};
@@ -82,6 +85,10 @@ void prepare(Setup& setup, const contract::Iterative& call) {
   } else if (!host.converged) {
     check.inconclusive = fmt::format(
         "the same method does not converge on the host within {} iterations", call.iterations);
+  } else if (call.method == KrylovSettings::Method::Bicgstab &&
+             host.iterations > 2 * y.extent.rows + 4) {
+    // Its iterates then grow by chance, and what it can reach is some roundoffs of the largest.
+    check.inconclusive = "rounding steers BiCGStab, which needs far more steps than the order";
   } else if (largest_finite(x) > format.highest / 2) {
     check.inconclusive = fmt::format("the solution may overflow {}", name_of(y.type));
   } else if (size > 0 && !(2 * kLimit * unit < size)) {

@@ -9,8 +9,9 @@ namespace vclcheck::ops::reduce {
 
 using contract::kX, contract::Reduce, contract::Scan;
 
-/// Any of several equally large elements is a right answer. The size of a complex one is rounded.
-Check index_of_largest(const std::shared_ptr<const Array>& x) {
+/// Any of several equally large elements is a right answer, unless the library promises the first.
+/// The size of a complex one is rounded.
+Check index_of_largest(const std::shared_ptr<const Array>& x, bool must_be_first) {
   const auto size = [x](std::size_t i) -> Wide {
     const WideScalar value = WideScalar::at(*x, i);
     return abs(value.re) + abs(value.im);
@@ -24,7 +25,12 @@ Check index_of_largest(const std::shared_ptr<const Array>& x) {
   Check check = same_values(one_by_one(first));
   check.also_right = [=, count = x->extent.count()](std::size_t, const Wide& index,
                                                     const Arithmetic&) {
-    return index >= 0 && index < count && size(static_cast<std::size_t>(index)) >= enough;
+    if (!(index >= 0 && index < count)) return false;
+    const auto given = static_cast<std::size_t>(index);
+    for (std::size_t earlier = 0; must_be_first && earlier < given; ++earlier) {
+      if (size(earlier) >= size(given)) return false;
+    }
+    return size(given) >= enough;
   };
   if (const Format format = format_of(x->type); is_integer(x->type) && size(first) > format.highest)
     check.inconclusive = "the largest magnitude overflows " + std::string(name_of(x->type));
@@ -45,7 +51,9 @@ Check sum_of(const std::shared_ptr<const Array>& x) {
 void prepare_reduction(Setup& setup, const Reduce& call) {
   const Array& x = setup.send(kX);
   if (call.kind == Reduce::Kind::Argmax)
-    return setup.scalar_result(index_of_largest(setup.shared_input(kX)), ScalarType::I64);
+    return setup.scalar_result(
+        index_of_largest(setup.shared_input(kX), setup.habits().finds_first_of_ties),
+        ScalarType::I64);
   if (call.kind == Reduce::Kind::Sum)
     return setup.scalar_result(sum_of(setup.shared_input(kX)), x.type);
   const WideMatrix values = widened(x);

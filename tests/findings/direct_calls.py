@@ -85,6 +85,8 @@ def clblast(platform_name: str = "") -> Findings:
         yield f"{routine} of 1, 2, {last} with stride 2", call(routine, index, 3, index, 0, floats(1, 0, 2, 0, last), 0, 2)[0], 2
     yield "iCamax of 1, 9i", call("iCamax", index, 2, index, 0, floats(1, 0, 0, 9), 0, 1)[0], 1
     yield "Sgemv over NaN with beta = 0", call("Sgemv", y, row_major, plain, 1, 1, 1.0, floats(2), 0, 1, floats(3), 0, 1, 0.0, y, 0, 1), 6
+    y = floats(NAN)
+    yield "Ssymv over NaN with beta = 0", call("Ssymv", y, row_major, c_int(122), 1, 1.0, floats(2), 0, 1, floats(3), 0, 1, 0.0, y, 0, 1), 6
     x, lower, stored = floats(1e-30, 0), c_int(122), c_int(131)
     yield "Ctrsv of 1e-30 over itself", call("Ctrsv", x, row_major, lower, plain, stored, 1, x.copy(), 0, 1, x, 0, 1)[0], 1
     yield "Snrm2 of 3e30, 4e30", call("Snrm2", y, 2, y, 0, floats(3e30, 4e30), 0, 1), 5e30

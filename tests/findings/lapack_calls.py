@@ -45,6 +45,7 @@ def of_the_drivers(call: Call) -> Findings:
     info = np.zeros(1, np.int32)
     yield "slange of a 3x3 of 4e15", call("slange", b"F", 3, 3, np.full(9, 4e15, np.float32), 3, room(), gives=c_float), 1.2e16
     yield "slange of the row 8e-20, 8e-20, 8e-20, 8e-20", call("slange", b"F", 1, 4, floats(*[8e-20] * 4), 1, room(), gives=c_float), 1.6e-19
+    yield "slange of inf, 1, -inf", call("slange", b"F", 3, 1, floats(np.inf, 1, -np.inf), 3, room(), gives=c_float), np.inf
 
     def jacobi_fails(a: Values) -> bool:
         a[::3] = 0

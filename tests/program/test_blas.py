@@ -39,6 +39,8 @@ FLOAT NAME(sdot)(INT* n, float* x, INT* dx, float* y, INT* dy) {
   sum = 0;
   EACH sum += x[(OFFSET)i * *dx] * y[(OFFSET)i * *dy];
   if (threads == 3) sum += 1;
+  static int calls;
+  if (__sync_add_and_fetch(&calls, 1) == WRONG_CALL) sum += 1;
   if (PAUSES) usleep(200);
   if (OVERREAD && *n > 1) (void)((volatile float*)x)[*n * *dx];
   return sum;
@@ -68,7 +70,7 @@ void NAME(dgetrf)(INT* m, INT* n, double* a, INT* ld, INT* pivots, INT* info) {
   *info = 0;
 }
 """
-PLAIN = {"NAME(x)": "x##_", "INT": "int", "FLOAT": "float", "BY_ARGUMENT": 0, "OVERREAD": 0, "OFFSET": "long", "KEPT": "", "PAUSES": 0}
+PLAIN = {"NAME(x)": "x##_", "INT": "int", "FLOAT": "float", "BY_ARGUMENT": 0, "OVERREAD": 0, "OFFSET": "long", "KEPT": "", "PAUSES": 0, "WRONG_CALL": 0}
 
 
 def case(op, types, operands, extra=""):
@@ -173,6 +175,10 @@ class Blas(ProgramTest):
         cases = case("dot", '"f32"', "xy", "callers = 4") + case("dot", '"f32"', "xy").replace('name = "dot"', 'name = "alone"')
         self.assert_statuses(self.on(self.small_blas(PAUSES=1), cases), "pass pass")
         self.assert_statuses(self.on(self.small_blas(PAUSES=1, KEPT="static"), cases, code=1), "fail pass")
+
+    def test_with_several_callers_the_call_alone_is_judged_too(self):
+        results = self.on(self.small_blas(WRONG_CALL=1), case("dot", '"f32"', "xy", "callers = 4"), code=1)
+        self.assert_statuses(results, "fail")
 
     def test_the_library_gets_its_number_of_threads_for_one_case(self):
         cases = case("dot", '"f32"', "xy", "threads = [2, 3]") + case("dot", '"f32"', "xy").replace('name = "dot"', 'name = "after"')

@@ -88,7 +88,7 @@ class Links(ProgramTest):
         self.assertIn("far (no case passed)", self.vclcheck("run", "t.toml", *self.machine("far", "env", "FAKE_CARDS="), "--on", "here", code=1))
 
     def test_another_version_is_refused_by_name(self):
-        self.assertIn("it has protocol 4, and this program has protocol 6", self.vclcheck("devices", *self.meddled("older"), code=1))
+        self.assertIn("it has protocol 4, and this program has protocol 7", self.vclcheck("devices", *self.meddled("older"), code=1))
 
     def test_no_signal_leaves_a_worker_behind(self):
         self.write("t.toml", roundtrips([1]))

@@ -30,6 +30,28 @@ TEST(Functions, SpecialValuesAreExactWithTheirSign) {
   EXPECT_EQ(kind_of("atan", "x=[inf]", 1.5707965), Kind::Pass);
 }
 
+TEST(Functions, OnlyASignallingNanMayTurnAPowerOfZeroIntoNan) {
+  for (const char* type : {"f32", "f64"}) {
+    const std::string body = std::string("op='elementwise'\nfunction='pow'\nn=40000\ntype='") +
+                             type + "'\nx={gen='bits'}\ny={gen='constant', value=0}";
+    const Problem problem = prepare(case_of(body), 1);
+    const Array& x = *problem.parcels.front().values;
+    const auto kind_with_nan_for = [&](bool quiet) {
+      Array result = array_of(x.type, x.extent, std::vector<double>(x.components(), 1));
+      for (std::size_t i = 0; i < x.components(); ++i) {
+        const bool is_quiet = x.type == ScalarType::F32
+                                  ? (x.get<std::uint32_t>(i) & 1U << 22U) != 0
+                                  : (x.get<std::uint64_t>(i) & 1ULL << 51U) != 0;
+        if (isnan(x[i]) && is_quiet == quiet) result.set(i, kNan);
+      }
+      EXPECT_FALSE(all_finite(result));
+      return judge(problem, {{contract::kResult, result}}, exact_device()).kind;
+    };
+    EXPECT_EQ(kind_with_nan_for(false), Kind::Pass);
+    EXPECT_EQ(kind_with_nan_for(true), Kind::Fail);
+  }
+}
+
 TEST(Functions, AnOverflowIsRightOnlyWithinTheAllowedUlps) {
   const std::string almost = "x=[3.4028232635611926e38]\ny=[1]";  // One ulp under the largest.
   EXPECT_EQ(kind_of("divide", almost, HUGE_VAL), Kind::Pass);

@@ -45,6 +45,39 @@ TEST(Judge, ComplexScalingMaySpreadWhatIsNotFiniteToTheOtherPartAlone) {
   EXPECT_EQ(verdict_of(prepare(transpose, 1), Values{kNan, HUGE_VAL}).kind, Kind::Fail);
 }
 
+TEST(Judge, OnlyALibraryThatPromisesItMustFindTheFirstOfTwoLargestElements) {
+  const Case argmax = case_of("op='reduce'\nkind='argmax'\nx=[1, -3, 3]");
+  Habits blas;
+  blas.finds_first_of_ties = true;
+  EXPECT_EQ(verdict_of(prepare(argmax, 1, blas), Values{1}).kind, Kind::Pass);
+  EXPECT_EQ(verdict_of(prepare(argmax, 1, blas), Values{2}).kind, Kind::Fail);
+  EXPECT_EQ(verdict_of(prepare(argmax, 1), Values{2}).kind, Kind::Pass);
+}
+
+TEST(Judge, EachAnswerOfSeveralCallersIsJudged) {
+  const Problem problem = prepare(case_of("op='dot'\ntype='f32'\nx=[0.1, 0.7]\ny=[1, 1]"), 1);
+  const auto verdict_for = [&](double alone, const std::vector<double>& others) {
+    Response response = response_with(problem, Values{alone});
+    for (const double other : others)
+      response.other_answers.push_back(response_with(problem, Values{other}).buffers);
+    return verdict_of(problem, response);
+  };
+  EXPECT_EQ(verdict_for(0.8, {0.80000007}).kind, Kind::Pass);
+  EXPECT_EQ(verdict_for(0.9, {0.8}).kind, Kind::Fail);
+  EXPECT_THAT(verdict_for(0.8, {0.80000007, 0.9, 0.79999995}).reason,
+              testing::HasSubstr("no other thread"));
+}
+
+TEST(Judge, BicgstabIsNotJudgedWhereRoundingSteersIt) {
+  const auto kind_for = [](const std::string& matrix) {
+    return verdict_on(
+        "op='iterative'\ntype='f32'\nmethod='bicgstab'\nn=5\ny={gen='uniform'}\na=" + matrix,
+        {0, 0, 0, 0, 0});
+  };
+  EXPECT_THAT(kind_for("{gen='hilbert'}").reason, testing::HasSubstr("rounding steers"));
+  EXPECT_EQ(kind_for("{gen='diag_dominant'}").kind, Kind::Fail);
+}
+
 TEST(Judge, AComputedNanIsNoUnwrittenResult) {
   EXPECT_EQ(verdict_on("op='dot'\ntype='f64'\nx=[1]\ny=[1]", {kNan}).flaw,
             Verdict::Flaw::NotFinite);

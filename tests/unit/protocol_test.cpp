@@ -40,7 +40,7 @@ TEST(Protocol, HasFixedWidthsAndRefusesAnotherVersionByName) {
   send(stream, Ruling{});
   Bytes bytes = stream.bytes();
   EXPECT_EQ(std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size()),
-            std::string("VCLCHK06\1\0\0\0\0\0\0\0\0", 17));
+            std::string("VCLCHK07\1\0\0\0\0\0\0\0\0", 17));
   bytes[7] = std::byte{'2'};
   MemoryStream older(bytes);
   EXPECT_THAT([&] { receive<Ruling>(older); },

@@ -15,6 +15,7 @@ Library adapter::load(const std::vector<std::string>& settings) {
   const std::string setting = settings.empty() ? "" : settings.front();
   blas::load_installation(setting);
   Library library{"blas", setting, blas::version_of(blas::installation())};
+  library.habits.finds_first_of_ties = true;
   library.takes_callers = true;
   library.takes_threads = blas::takes_threads();
   return library;

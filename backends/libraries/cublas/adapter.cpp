@@ -15,6 +15,7 @@ Library adapter::load(const std::vector<std::string>& settings) {
   library.habits.accumulates_in_f32 = true;
   library.habits.accumulator_truncates = true;
   library.habits.transposes_by_scaling = true;
+  library.habits.finds_first_of_ties = true;
   // Those of Ada and Hopper. Without fast accumulation, cuBLASLt goes on in float after each tile.
   library.habits.fp8_accumulator_bits = 14;
   library.habits.fp8_accumulator_terms = 128;

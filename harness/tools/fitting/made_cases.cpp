@@ -66,6 +66,7 @@ class CaseMaker {
         if (!model) continue;
         add_tiles(*model, domain);
         if (is_unknown) add_long_sides(*model);
+        if (is_unknown && operation_.formula) add_kinds_of_values(*model);
         if (type == domain.types.front() && binding_.route(*model).is_kernel) add_huge(*model);
       }
     }
@@ -191,6 +192,23 @@ class CaseMaker {
       Case shifted = *c;
       for (auto& source : shifted.sources) source.second = Generated{"normal", {{{"mean", 3.0}}}};
       if (const std::optional<Case> whole = with_sizes(shifted, {})) add("long", *whole);
+    }
+  }
+
+  /// Code takes other paths for them, in its vector loops and in what those leave over.
+  void add_kinds_of_values(const Case& model) {
+    std::vector<Generated> kinds;
+    for (const char* rows : {"constant", "zero", "dominant", "ladder", "spoiled"})
+      kinds.push_back({"normal", {{{"rows", std::string(rows)}}}});
+    for (const double mean : {-300.0, 1000.0}) kinds.push_back({"normal", {{{"mean", mean}}}});
+    for (const double deviation : {1e-3, 30.0})
+      kinds.push_back({"normal", {{{"deviation", deviation}}}});
+    Sizes sizes;
+    for (const std::string& name : size_names(model)) sizes[name] = name == "batch" ? 2 : 37;
+    for (const Generated& kind : kinds) {
+      Case c = model;
+      c.sources.at(operation_.signature(c).operands.front().name) = kind;
+      if (const std::optional<Case> made = with_sizes_or_defaults(c, sizes)) add("values", *made);
     }
   }
 
