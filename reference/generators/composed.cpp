@@ -24,12 +24,18 @@ enum class Structure {
   ZeroRows,
   ZeroColumns,
   RepeatedRows,
-  RepeatedColumns
+  RepeatedColumns,
+  Skew,
+  SkewBanded,
+  Hessenberg,
+  Circulant,
+  Constant
 };
 constexpr auto names(Structure /*any*/) {
   return contract::choices("dense", "symmetric", "hermitian", "indefinite", "lower", "upper",
                            "banded", "diagonal", "permutation", "blocks", "clustered", "low_rank",
-                           "zero_rows", "zero_columns", "repeated_rows", "repeated_columns");
+                           "zero_rows", "zero_columns", "repeated_rows", "repeated_columns", "skew",
+                           "skew_banded", "hessenberg", "circulant", "constant");
 }
 
 enum class Mix { None, Rows, Columns, Elements, Far, Outlier, Mean };
@@ -226,6 +232,12 @@ class Composer {
         return j < i;
       case Structure::Banded:
         return j > i + width || i > j + width;
+      case Structure::Skew:
+        return i == j;
+      case Structure::SkewBanded:
+        return i != j + 1 && j != i + 1;
+      case Structure::Hessenberg:
+        return i > j + 1;
       case Structure::Diagonal:
         return i != j;
       case Structure::Blocks:
@@ -262,6 +274,10 @@ class Composer {
       if (is(Structure::Permutation)) value = {permuted[i] == j ? 1.0 : 0.0, 0};
       if (is(Structure::RepeatedRows) || is(Structure::RepeatedColumns))
         value = at(repeated(i, picks_rows()), repeated(j, picks_columns()));
+      if ((is(Structure::Skew) || is(Structure::SkewBanded)) && j < i && i < square_)
+        value = {0 - at(j, i).re, 0 - at(j, i).im};
+      if (is(Structure::Circulant) && i > 0) value = at(i - 1, (j + cols_ - 1) % cols_);
+      if (is(Structure::Constant)) value = values_.front();
     }
   }
 

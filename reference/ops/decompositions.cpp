@@ -80,9 +80,21 @@ Array multiplied_back(const Array& left, const Array& middle, const Array& right
   return as_doubles(product(half, turned).value * scale);
 }
 
+/// Code that is told its half, or is one of LAPACK's drivers, must not read the other.
+Array with_one_half(Array a, const Eigenvalues& call) {
+  const bool lower = call.half == contract::Half::Lower;
+  if (lower && call.routine == Eigenvalues::Routine::Any) return a;
+  const std::size_t n = a.extent.rows;
+  for (std::size_t i = 0; i < n; ++i) {
+    for (std::size_t j = 0; j < i; ++j) set_element(a, lower ? j * n + i : i * n + j, {0});
+  }
+  return a;
+}
+
 // An eigenvalue or singular value moves by no more than the matrix does in norm (Weyl).
 void prepare_eigenvalues(Setup& setup, const Eigenvalues& call) {
-  const Array& a = setup.send(kA);
+  const Array& a = setup.input(kA);
+  setup.send(kA, with_one_half(a, call));
   const WideMatrix wide = widened(acting_on_columns(a));
   const std::size_t n = wide.size1();
   if (!call.values_only) setup.output(Eigenvalues::kVectors, a.extent);

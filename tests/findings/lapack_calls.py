@@ -27,6 +27,11 @@ def of_the_blas(library: CDLL, call: Call) -> Findings:
 
     yield "an upper zhemv of order 3, with its operands before protected pages, returns", survives(upper_product), True
 
+    def product_of_six_rows() -> None:
+        call("zgemv", b"N", 6, 3, ONE, np.ones(18, ONE.dtype), 6, before_a_protected_page(3, np.complex128), 1, ZERO, room(), 1)
+
+    yield "zgemv 6x3, with x before a protected page, returns", survives(product_of_six_rows), True
+
     step = (5 << 29) // 8
     far: Values = untouched(9 * step, np.complex64)
     one = np.ones(1, np.complex64)
@@ -45,7 +50,7 @@ def of_the_drivers(call: Call) -> Findings:
     info = np.zeros(1, np.int32)
     yield "slange of a 3x3 of 4e15", call("slange", b"F", 3, 3, np.full(9, 4e15, np.float32), 3, room(), gives=c_float), 1.2e16
     yield "slange of the row 8e-20, 8e-20, 8e-20, 8e-20", call("slange", b"F", 1, 4, floats(*[8e-20] * 4), 1, room(), gives=c_float), 1.6e-19
-    yield "slange of inf, 1, -inf", call("slange", b"F", 3, 1, floats(np.inf, 1, -np.inf), 3, room(), gives=c_float), np.inf
+    yield "slange of the row inf, 1, -inf", call("slange", b"F", 1, 3, floats(np.inf, 1, -np.inf), 1, room(), gives=c_float), np.inf
 
     def jacobi_fails(a: Values) -> bool:
         a[::3] = 0
@@ -76,13 +81,32 @@ def of_the_drivers(call: Call) -> Findings:
 
     yield "ssyevr loses orthogonality for so many of 100 tiny 9x9 with clusters", sum(map(loses_vectors, some_random((9, 9), np.float32))), 0
 
+    def geev_fails(a: Values) -> bool:
+        call("dgeev", b"N", b"N", len(a), a, len(a), room(), room(), room(), 1, room(), 1, room(), LENGTH, info)
+        return bool(info[0] != 0)
+
     def never_converges(noise: Values) -> bool:
         a = np.ldexp(0.875 + np.ldexp(noise, -26), -511)
         a[1::3] = a[::3]
-        call("dgeev", b"N", b"N", 30, a, 30, room(), room(), room(), 1, room(), 1, room(), LENGTH, info)
-        return bool(info[0] != 0)
+        return geev_fails(a)
+
+    yield "dgeev fails for so many of 100 constant matrices of order 20", sum(geev_fails(np.full((20, 20), v)) for v in np.linspace(0.5, 1, 100)), 0
+    pairs = (np.ldexp(pair, [0, -(place % 18)]) for place, pair in enumerate(some_random((2,), np.float64)))
+    skew = (np.diag(pair, 1) - np.diag(pair, -1) for pair in pairs)
+    yield "dgeev fails for so many of 100 skew tridiagonal 3x3", sum(map(geev_fails, skew)), 0
 
     yield "dgeev fails for so many of 100 nearly constant matrices near 1e-154", sum(map(never_converges, some_random((30, 30), np.float64))), 0
+
+    def has_residual(start: Values, balancing: bytes) -> bool:
+        a = np.triu(np.ldexp(start[0], -(abs(start[1]) * 1e6 % 500).astype(int)), -1)
+        real, imaginary, v = np.zeros(9), np.zeros(9), np.zeros((9, 9), order="F")
+        call("dgeevx", balancing, b"N", b"V", b"N", 9, np.asfortranarray(a), 9, real, imaginary, room(), 9, v, 9,
+             room(), room(), room(), room(), room(), room(), room(), LENGTH, room(), info)
+        return bool(np.abs(a @ v - v * real)[:, imaginary == 0].max() > 1e-12 * np.abs(a).max())
+
+    for balancing, how in (b"B", "with dgeev's balancing"), (b"N", "without balancing"):
+        wrong = sum(has_residual(start, balancing) for start in some_random((2, 9, 9), np.float64))
+        yield f"dgeevx {how} leaves a residual for so many of 100 Hessenberg matrices with far scales", wrong, 0
 
     a = np.diag(floats(*[1e-39] * 9))
     call("spotrf", b"L", 9, a, 9, info)
