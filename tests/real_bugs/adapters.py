@@ -7,6 +7,8 @@ A release holds only its own package, so each is imported where it is used.
 
 import os
 import sys
+from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -17,23 +19,46 @@ def operands(case: Case) -> dict[str, Any]:
     return {name: value for name, value in case.items() if isinstance(value, np.ndarray)}
 
 
+def ordered_operands(case: Case) -> list[Any]:
+    return [array for _, array in sorted(operands(case).items())]
+
+
+def numpy_name(function: str) -> str:
+    return {"pow": "power", "asin": "arcsin", "acos": "arccos", "atan": "arctan"}.get(function, function)
+
+
 def evaluate(package: object, arrays: dict[str, Any]) -> Any:
     """The formula comes from the data files. Its `.T` swaps only the last two axes."""
     return eval(sys.argv[2].replace(".T", ".mT"), dict(vars(package)), arrays)
 
 
 def with_numpy(case: Case) -> Any:
-    arrays = [array for _, array in sorted(operands(case).items())]
-    name = {"pow": "power", "asin": "arcsin", "acos": "arccos", "atan": "arctan"}.get(case["function"], case["function"])
+    arrays = ordered_operands(case)
     with np.errstate(all="ignore"):
-        return getattr(np, name)(*arrays, out=arrays[0] if case["in_place"] else None)
+        return getattr(np, numpy_name(case["function"]))(*arrays, out=arrays[0] if case["in_place"] else None)
+
+
+def mlx_svd(case: Case) -> dict[str, Any]:
+    from mlx import core  # type: ignore[import]
+
+    a = core.array(case["a"])
+    if case["vectors"] == "none":
+        return {"values": np.array(core.linalg.svd(a, compute_uv=False))}
+    left, values, transposed = map(np.array, core.linalg.svd(a))
+    sigma = np.zeros_like(case["a"])
+    np.fill_diagonal(sigma, values)
+    return {"sigma": sigma, "left": left, "right": transposed.T}
 
 
 def with_mlx(case: Case) -> Any:
-    from mlx import core, nn  # type: ignore[import]
+    from mlx import core, nn
 
     if case["op"] == "log_softmax":
         return np.array(nn.log_softmax(core.array(case["x"])))
+    if case["op"] == "elementwise":
+        return np.array(getattr(core, numpy_name(case["function"]))(*map(core.array, ordered_operands(case))))
+    if case["op"] == "svd":
+        return mlx_svd(case)
     a, half = core.array(case["a"]), case["triangle"][0].upper()
     if case["values_only"]:
         return {"values": np.array(core.linalg.eigvalsh(a, UPLO=half))}
@@ -46,7 +71,16 @@ def with_scipy(case: Case) -> Any:
 
     if case["op"] == "inverse":
         return linalg.inv(case["a"], check_finite=False)
-    return linalg.solve(case["a"], case["b"] if "b" in operands(case) else case["y"], check_finite=False)
+    if case["op"] == "eigenvalues":
+        driver = None if case["routine"] == "any" else case["routine"].removeprefix("sy")
+        found = linalg.eigh(case["a"], lower=case["triangle"] == "lower", eigvals_only=case["values_only"], driver=driver, check_finite=False)
+        return {"values": found} if case["values_only"] else dict(zip(("values", "vectors"), found))
+    structure: dict[str, Any] = {}
+    if case["method"] == "cholesky":
+        structure = {"assume_a": "pos"}
+    elif case["method"] == "indefinite":
+        structure = {"assume_a": "her" if case["hermitian"] else "sym", "lower": case["triangle"] == "lower"}
+    return linalg.solve(*ordered_operands(case), check_finite=False, **structure)
 
 
 def with_jax(case: Case) -> Any:
@@ -69,6 +103,9 @@ def onnx_node(kind: str, *inputs: Any, **attributes: object) -> Any:
 
 
 def with_onnxruntime(case: Case) -> Any:
+    if case["op"] == "formula":
+        nodes = {name: partial(onnx_node, name.title()) for name in ("abs", "sqrt", "exp", "log", "tanh", "erf")}
+        return evaluate(SimpleNamespace(**nodes), operands(case))
     if case["op"] == "layer_norm":
         return onnx_node("LayerNormalization", case["x"], case["weight"], case["bias"], epsilon=float(case["epsilon"]))
     if case["op"] == "reduce":
@@ -77,7 +114,7 @@ def with_onnxruntime(case: Case) -> Any:
         return onnx_node(f"Reduce{case['kind'].title()}", case["x"], keepdims=0)
     if case["a"].ndim > 2:
         raise Skip
-    matrices = [matrix for _, matrix in sorted(operands(case).items())]
+    matrices = ordered_operands(case)
     return onnx_node("Gemm", *matrices, alpha=float(case["alpha"]), beta=float(case["beta"]), transA=case["trans_a"], transB=case["trans_b"])
 
 
@@ -89,6 +126,8 @@ def with_pytorch(case: Case) -> Any:
     tensors = {name: torch.from_numpy(array).to(dtype) for name, array in operands(case).items()}
     if case["op"] == "formula":
         result = evaluate(torch, tensors)
+    elif case["op"] == "rms_norm":
+        result = torch.nn.functional.rms_norm(tensors["x"], tensors["weight"].shape, tensors["weight"], case["epsilon"])
     elif case["op"] == "attention":
         # Models pass four axes, and only those take the fused kernel.
         heads = [tensors[name].reshape(1, -1, *case[name].shape[-2:]) for name in ("query", "key", "value")]

@@ -1,78 +1,96 @@
 """The direct calls for aside.toml. Whoever writes cases should not read on.
 
-usage: as development_calls.py
+usage: as blas_calls.py or package_calls.py
 """
 
 import math
-from ctypes import c_double, c_int
+from concurrent.futures import ThreadPoolExecutor
 
-from calling import answer, before_a_protected_page, call, doubles, floats
-
-
-def openblas_geev_block_underflow() -> bool:
-    p, q, r = map(float.fromhex, ("0x1.f916d32df0e1dp-2", "0x1.82807624514d9p-8", "0x1.0d94d89578784p-7"))
-    a = doubles([0, -p, 0, 0, p, 0, -q, 0, 0, math.nextafter(q, 1), 0, -r, 0, 0, r, 0])
-    real, imaginary = doubles([0] * 4), doubles([0] * 4)
-    call("dgeev", b"N", b"V", 4, a, 4, real, imaginary, doubles([0]), 1, doubles([0] * 16), 4, doubles([0] * 400), 400, 0)
-    return math.isclose(math.hypot(*imaginary), math.sqrt(2) * math.hypot(p, q, r))  # The Frobenius norm, as the matrix is normal.
+from calling import answer, call, doubles, floats
 
 
-def openblas_denormal_pivot() -> bool:
-    triangle = [1e-310, 0, 1, 1]
-    a = doubles(triangle)
-    call("dgetrf", 2, 2, a, 2, (c_int * 2)(), 0)
-    return list(a) == triangle
+def openblas_gemv_shared_buffer() -> bool:
+    m, n = 4, 25000
+    ones = doubles([1] * m * n)
+
+    def stays_right(value: int) -> bool:
+        x, results = doubles([value] * n), [doubles([0] * m) for _ in range(500)]
+        for y in results:
+            call("dgemv", b"N", m, n, doubles([1]), ones, m, x, 1, doubles([0]), y, 1)
+        return all(set(y) == {value * n} for y in results)
+
+    with ThreadPoolExecutor(4) as callers:
+        return all(callers.map(stays_right, range(1, 5)))
 
 
-def openblas_zgemv_reads_past_x() -> bool:
-    m, n = 2, 3
-    x, y = before_a_protected_page(doubles([1, 0] * n)), doubles([0, 0] * m)
-    call("zgemv", b"N", m, n, doubles([1, 0]), doubles([1, 0] * m * n), m, x, 1, doubles([0, 0]), y, 1)
-    return list(y) == [n, 0] * m
+def openblas_fractional_beta() -> bool:
+    n = 40
+    ones, c = floats([1] * n * n), floats([2] * n * n)
+    call("sgemm", b"N", b"N", n, n, n, floats([1]), ones, n, ones, n, floats([0.5]), c, n)
+    return set(c) == {n + 1}
 
 
-def blis_sgemm_reads_past_b() -> bool:
-    m, n, k = 32, 7, 3
-    b, c = before_a_protected_page(floats([1] * k * n)), floats([0] * m * n)
-    call("sgemm", b"T", b"N", m, n, k, floats([1]), floats([1] * k * m), k, b, k, floats([0]), c, m)
-    return set(c) == {k}
+def openblas_skylake_dtrmm() -> bool:
+    n = 16
+    triangle = [(row + 1) * (row <= column) for column in range(n) for row in range(n)]
+    b = doubles(row == column for column in range(n) for row in range(n))
+    call("dtrmm", b"R", b"U", b"N", b"N", n, n, doubles([1]), doubles(triangle), n, b, n)
+    return list(b) == triangle
 
 
-def blis_norm_of_infinities() -> bool:
-    return bool(call("dnrm2", 2, doubles([math.inf] * 2), 1, gives=c_double) == math.inf)
+def openblas_gemm_reuses_panel() -> bool:
+    m, n, k = 200, 100, 1000
+    ones, counting, c = doubles([1] * m * k), doubles(list(range(k)) * n), doubles([0] * m * n)
+    for _ in range(50):
+        call("dgemm", b"N", b"N", m, n, k, doubles([1]), ones, m, counting, k, doubles([0]), c, m)
+        if set(c) != {sum(range(k))}:
+            return False
+    return True
 
 
-def numpy_floor_of_large_values() -> bool:
+def scipy_eigh_of_order_one() -> bool:
+    from scipy import linalg
+
+    try:
+        return bool(linalg.eigh([[2.0]], driver="evd")[0] == 2)
+    except Exception:  # The wrapper's own class is private.
+        return False
+
+
+def scipy_real_hermitian_solve() -> bool:
     import numpy as np
+    from scipy import linalg
 
-    x = np.full(8, 2.0**52 + 1)
-    return bool(np.array_equal(np.floor(x), x))
-
-
-def numpy_sine_in_place() -> bool:
-    import numpy as np
-
-    x = np.array([1, 1e6], np.float32)
-    return bool(np.allclose(np.sin(x, out=x), [math.sin(1), math.sin(1e6)]))
+    try:
+        return bool(np.allclose(linalg.solve([[1.0, 2], [2, 1]], [3.0, 3], assume_a="her"), 1))
+    except ValueError:
+        return False
 
 
-def pytorch_batch_keeps_nan() -> bool:
-    import torch
+def mlx_svd_driver() -> bool:
+    from mlx import core  # type: ignore[import]
 
-    ones = torch.ones(2, 4, 4)
-    return bool(((ones * torch.nan).baddbmm_(ones, ones, beta=0) == 4).all())
-
-
-def mlx_log_softmax_of_large_values() -> bool:
-    from mlx import core, nn  # type: ignore[import]
-
-    return math.isclose(nn.log_softmax(core.full((4,), 1e9))[0].item(), -math.log(4), rel_tol=1e-5)
+    left = core.linalg.svd(core.array([[1.0, 2], [3, 4], [5, 7]]))[0]
+    return bool(core.allclose(left.T @ left, core.eye(3), atol=1e-5))
 
 
-def mlx_eigh_other_half() -> bool:
+def mlx_sine_of_large_values() -> bool:
     from mlx import core
 
-    return bool(core.allclose(core.linalg.eigvalsh(core.array([[2.0, 9], [1, 2]]), UPLO="L"), core.array([1.0, 3])))
+    return math.isclose(core.sin(core.array(1e10)).item(), math.sin(1e10), rel_tol=1e-5)
+
+
+def onnxruntime_erf_of_nan() -> bool:
+    import numpy as np
+    from adapters import onnx_node
+
+    return math.isnan(onnx_node("Erf", np.array([np.nan, 0.5], np.float32))[0])
+
+
+def pytorch_half_rms_norm() -> bool:
+    import torch
+
+    return bool((torch.nn.functional.rms_norm(torch.full((1, 4), 300, dtype=torch.float16), (4,), eps=1e-6) == 1).all())
 
 
 if __name__ == "__main__":

@@ -31,6 +31,12 @@ class Bug:
     where: dict[str, object] = field(default_factory=dict)
     status: str | None = None
 
+    @property
+    def file_of_calls(self) -> Path:
+        if self.set_name == "aside":
+            return HERE / "aside_calls.py"
+        return HERE / ("blas_calls.py" if self.blas else "package_calls.py")
+
 
 def load(set_name: str) -> list[Bug]:
     tables = tomllib.loads((HERE / f"{set_name}.toml").read_text())["bug"]

@@ -9,7 +9,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from bugs import HERE, SETS, Bug, load
+from bugs import SETS, Bug, load
 from releases import Installation, Trouble, install
 from running import Harness, Result
 
@@ -26,7 +26,7 @@ class Score:
 
 
 def direct_call(bug: Bug, release: Installation) -> str:
-    command = [str(release.python or sys.executable), str(HERE / f"{bug.set_name}_calls.py"), bug.name, str(release.blas or "")]
+    command = [str(release.python or sys.executable), str(bug.file_of_calls), bug.name, str(release.blas or "")]
     done = subprocess.run(command, env=release.environment, capture_output=True, text=True)
     if done.returncode > 0:
         raise Trouble(f"the direct call could not be made:\n{done.stderr}")

@@ -1,11 +1,11 @@
-"""The direct calls for development.toml.
+"""The direct calls for the bugs of shared libraries in development.toml.
 
-usage: development_calls.py NAME [BLAS], with the bug's environment, and for a Python package with its release's Python
+usage: blas_calls.py NAME BLAS, with the bug's environment
 """
 
 import math
 import random
-from ctypes import c_double, c_float
+from ctypes import c_double, c_float, c_int
 
 from calling import answer, before_a_protected_page, call, doubles, floats, library
 
@@ -78,10 +78,43 @@ def openblas_more_threads_crash() -> bool:
     return set(c) == {n}
 
 
+def openblas_geev_block_underflow() -> bool:
+    p, q, r = map(float.fromhex, ("0x1.f916d32df0e1dp-2", "0x1.82807624514d9p-8", "0x1.0d94d89578784p-7"))
+    a = doubles([0, -p, 0, 0, p, 0, -q, 0, 0, math.nextafter(q, 1), 0, -r, 0, 0, r, 0])
+    real, imaginary = doubles([0] * 4), doubles([0] * 4)
+    call("dgeev", b"N", b"V", 4, a, 4, real, imaginary, doubles([0]), 1, doubles([0] * 16), 4, doubles([0] * 400), 400, 0)
+    return math.isclose(math.hypot(*imaginary), math.sqrt(2) * math.hypot(p, q, r))  # The Frobenius norm, as the matrix is normal.
+
+
+def openblas_denormal_pivot() -> bool:
+    triangle = [1e-310, 0, 1, 1]
+    a = doubles(triangle)
+    call("dgetrf", 2, 2, a, 2, (c_int * 2)(), 0)
+    return list(a) == triangle
+
+
+def openblas_zgemv_reads_past_x() -> bool:
+    m, n = 2, 3
+    x, y = before_a_protected_page(doubles([1, 0] * n)), doubles([0, 0] * m)
+    call("zgemv", b"N", m, n, doubles([1, 0]), doubles([1, 0] * m * n), m, x, 1, doubles([0, 0]), y, 1)
+    return list(y) == [n, 0] * m
+
+
 def blis_sgemm_reads_past_c() -> bool:
     c = before_a_protected_page(floats([1] * 4))
     call("sgemm", b"N", b"N", 2, 2, 2, floats([1]), floats([1] * 4), 2, floats([1] * 4), 2, floats([1]), c, 2)
     return list(c) == [3] * 4
+
+
+def blis_sgemm_reads_past_b() -> bool:
+    m, n, k = 32, 7, 3
+    b, c = before_a_protected_page(floats([1] * k * n)), floats([0] * m * n)
+    call("sgemm", b"T", b"N", m, n, k, floats([1]), floats([1] * k * m), k, b, k, floats([0]), c, m)
+    return set(c) == {k}
+
+
+def blis_norm_of_infinities() -> bool:
+    return bool(call("dnrm2", 2, doubles([math.inf] * 2), 1, gives=c_double) == math.inf)
 
 
 def mkl_tall_gesvd() -> bool:
@@ -92,69 +125,6 @@ def mkl_tall_gesvd() -> bool:
     call("sgesvd", b"S", b"S", m, n, floats(a), m, s, u, m, vt, n, floats([0] * int(size[0])), int(size[0]), 0)
     product = (sum(u[i + k * m] * s[k] * vt[k + j * n] for k in range(n)) for j in range(n) for i in range(m))
     return all(abs(got - right) < 0.01 for got, right in zip(product, a))
-
-
-def scipy_complex_symmetric() -> bool:
-    import numpy as np
-    from scipy import linalg
-
-    a = np.array([[2, 1j], [1j, 3]])
-    return bool(np.allclose(linalg.inv(a) @ a, np.eye(2)))
-
-
-def jax_fused_product_sum() -> bool:
-    import jax  # type: ignore[import]
-    import numpy as np
-
-    jax.config.update("jax_enable_x64", True)
-    b = np.arange(3.0 * 16385).reshape(-1, 3)
-    return bool(np.array_equal(jax.jit(lambda a, b: ((a @ b.T) ** 2).sum(0))(np.eye(3), b), (b**2).sum(1)))
-
-
-def onnxruntime_layer_norm_mean() -> bool:
-    import numpy as np
-    from adapters import onnx_node
-
-    x = np.array([5001, 5002, 5003, 5004], np.float32)
-    return bool(abs(onnx_node("LayerNormalization", x, np.ones_like(x), np.zeros_like(x))[3] - 1.5 / math.sqrt(1.25)) < 1e-3)
-
-
-def onnxruntime_wide_integer_order() -> bool:
-    import numpy as np
-    from adapters import onnx_node
-
-    return bool(onnx_node("ReduceMax", np.array([2**31 + 5, *range(1, 11)], np.int64), keepdims=0) == 2**31 + 5)
-
-
-def onnxruntime_empty_product() -> bool:
-    import numpy as np
-    from adapters import onnx_node
-    from onnxruntime.capi.onnxruntime_pybind11_state import RuntimeException  # type: ignore[import]
-
-    try:
-        return bool(np.array_equal(onnx_node("Gemm", np.ones((2, 0), np.float32), np.ones((0, 2), np.float32)), np.zeros((2, 2))))
-    except RuntimeException:
-        return False
-
-
-def pytorch_bfloat_product() -> bool:
-    import torch
-
-    ones = torch.ones(2, 1024, dtype=torch.bfloat16)
-    return bool((ones[:1] @ ones.T.contiguous() == 1024).all())
-
-
-def pytorch_half_mean() -> bool:
-    import torch
-
-    return bool(torch.ones(100000, dtype=torch.float16).mean() == 1)
-
-
-def pytorch_attention_hides_nan() -> bool:
-    import torch
-
-    ones = torch.ones(1, 1, 16, 8)
-    return bool(torch.nn.functional.scaled_dot_product_attention(ones * torch.nan, ones, ones).isnan().all())
 
 
 if __name__ == "__main__":
