@@ -40,7 +40,7 @@ def untouched(count: int, kind: type[Any]) -> Values:
     return np.frombuffer(mmap.mmap(-1, count * np.dtype(kind).itemsize, mmap.MAP_PRIVATE | NO_RESERVE), kind)
 
 
-def some_random(shape: tuple[int, int], kind: type[Any], count: int = 100) -> Iterator[Values]:
+def some_random(shape: tuple[int, ...], kind: type[Any], count: int = 100) -> Iterator[Values]:
     """Column-major, with parts between -1 and 1."""
     random = np.random.default_rng(1)
     for _ in range(count):

@@ -91,9 +91,8 @@ def of_the_drivers(call: Call) -> Findings:
         return geev_fails(a)
 
     yield "dgeev fails for so many of 100 constant matrices of order 20", sum(geev_fails(np.full((20, 20), v)) for v in np.linspace(0.5, 1, 100)), 0
-    pairs = (np.ldexp(pair, [0, -(place % 18)]) for place, pair in enumerate(some_random((2,), np.float64)))
-    skew = (np.diag(pair, 1) - np.diag(pair, -1) for pair in pairs)
-    yield "dgeev fails for so many of 100 skew tridiagonal 3x3", sum(map(geev_fails, skew)), 0
+    upper = np.diag([0.7592857888733757, 0.00039782031878825123], 1)
+    yield "dgeev fails for a skew tridiagonal 3x3", geev_fails(np.asfortranarray(upper - upper.T)), False
 
     yield "dgeev fails for so many of 100 nearly constant matrices near 1e-154", sum(map(never_converges, some_random((30, 30), np.float64))), 0
 

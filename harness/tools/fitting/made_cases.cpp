@@ -203,12 +203,21 @@ class CaseMaker {
     for (const double mean : {-300.0, 1000.0}) kinds.push_back({"normal", {{{"mean", mean}}}});
     for (const double deviation : {1e-3, 30.0})
       kinds.push_back({"normal", {{{"deviation", deviation}}}});
+    kinds.push_back({"composed", {{{"stray", std::string("infinity")}}}});
+    kinds.push_back({"log_uniform", {}});
     Sizes sizes;
     for (const std::string& name : size_names(model)) sizes[name] = name == "batch" ? 2 : 37;
     for (const Generated& kind : kinds) {
       Case c = model;
       c.sources.at(operation_.signature(c).operands.front().name) = kind;
       if (const std::optional<Case> made = with_sizes_or_defaults(c, sizes)) add("values", *made);
+    }
+    // An axis of length one is broadcast, squeezed away, or sent to other code.
+    for (const auto& each : sizes) {
+      Sizes one_short = sizes;
+      one_short[each.first] = 1;
+      if (const std::optional<Case> made = with_sizes_or_defaults(model, one_short))
+        add("values", *made);
     }
   }
 
