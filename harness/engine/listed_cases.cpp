@@ -49,8 +49,10 @@ class ListedCases final : public CaseSource {
   }
 
   void serve(Lane& lane) override {
-    if (pace_ == Pace::Ahead && !plan_.cases.empty() &&
-        admission(plan_.cases.front(), lane.target(), plan_.rules.excuses).layout)
+    const auto is_to_run = [&](const NamedCase& named) {
+      return admission(named, lane.target(), plan_.rules.excuses).layout.has_value();
+    };
+    if (pace_ == Pace::Ahead && std::any_of(plan_.cases.begin(), plan_.cases.end(), is_to_run))
       lane.session.launch_ahead(workers_for(lane.target()),
                                 plan_.cases.size() >= kCasesWorthSpares);
     for (std::size_t done = 0; done < plan_.cases.size(); ++done) {

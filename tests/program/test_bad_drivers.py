@@ -5,6 +5,9 @@ from pathlib import Path
 
 from support import PROGRAM, ProgramTest, roundtrips, wait_until
 
+# Smaller cases all go to one worker.
+SHARED = 40_000
+
 
 class BadDrivers(ProgramTest):
     def test_each_fault_costs_one_case(self):
@@ -101,14 +104,17 @@ class BadDrivers(ProgramTest):
         self.assert_statuses(self.run_sizes(range(1, 6), "--known-issues", "k.toml", code=1, FAKE_FAULTS="4=crash"), "pass pass pass crash pass")
 
     def test_a_case_that_was_sent_ahead_is_not_blamed_for_the_one_before_it(self):
-        for workers in (0, 3):
-            results = self.run_sizes(range(1, 40), "--timeout", 2, "--workers", workers, code=1, FAKE_FAULTS="20=wrong,21=hang,23=crash,25=wrong")
-            self.assertEqual({r["size"]: r["status"] for r in results if r["status"] != "pass"}, {20: "fail", 21: "timeout", 23: "crash", 25: "fail"})
+        faults = {20: ("wrong", "fail"), 21: ("hang", "timeout"), 23: ("crash", "crash"), 25: ("wrong", "fail")}
+        for workers, least in (0, 0), (3, 0), (3, SHARED):
+            planted = ",".join(f"{least + n}={fault}" for n, (fault, _) in faults.items())
+            results = self.run_sizes(range(least + 1, least + 40), "--timeout", 2, "--workers", workers, code=1, FAKE_FAULTS=planted)
+            self.assertEqual({r["size"] - least: r["status"] for r in results if r["status"] != "pass"}, {n: each[1] for n, each in faults.items()})
 
     def test_several_workers_share_a_card_and_each_fault_stays_with_its_case(self):
+        sizes, faulty = range(SHARED + 1, SHARED + 40), SHARED + 20
         for fault, status in (("wrong", "fail"), ("crash", "crash"), ("error", "error"), ("hang", "timeout")):
-            results = self.run_sizes(range(1, 40), "--timeout", 1, "--workers", 3, code=1, FAKE_FAULTS=f"1=needs-card-alone,20={fault}")
-            self.assertEqual([(r["size"], r["status"]) for r in results], [(n, status if n == 20 else "pass") for n in range(1, 40)])
+            results = self.run_sizes(sizes, "--timeout", 1, "--workers", 3, code=1, FAKE_FAULTS=f"{sizes[0]}=needs-card-alone,{faulty}={fault}")
+            self.assertEqual([(r["size"], r["status"]) for r in results], [(n, status if n == faulty else "pass") for n in sizes])
         self.assertIn("other cases ran beside it", results[19]["reason"])
         self.assertEqual(self.living_workers(), [])
 
@@ -121,6 +127,11 @@ class BadDrivers(ProgramTest):
             self.assertEqual([r["size"] for r in results if r["status"] != "pass"], [7])
             self.assertEqual(len(results), 9)
 
+    def test_further_workers_start_although_the_first_case_is_skipped(self):
+        self.write("k.toml", '[[issue]]\ncase="*.n1.*"\nrun=false\nreason="hangs the machine"\n')
+        self.assert_statuses(self.run_sizes(range(1, 4), "--workers", 3, "--known-issues", "k.toml"), "skip pass pass")
+        self.assertEqual(len((self.folder / "pids").read_text().split()), 1 + 3)
+
     def test_further_workers_return_after_a_failure(self):
         def started(cases):
             self.run_sizes(range(1, cases), "--workers", 3, code=1, FAKE_FAULTS="5=crash")
@@ -131,10 +142,12 @@ class BadDrivers(ProgramTest):
         self.assertEqual(self.living_workers(), [])
 
     def test_a_card_gets_several_cases_at_a_time_only_if_it_allows_that(self):
-        slow = {"FAKE_FAULTS": ",".join(f"{n}=needs-card-alone" for n in range(1, 5))}
-        self.assertIn("flaky", [r["status"] for r in self.run_sizes(range(1, 5), "--workers", 3, code=1, **slow)])
+        sizes = range(SHARED + 1, SHARED + 5)
+        slow = {"FAKE_FAULTS": ",".join(f"{n}=needs-card-alone" for n in (*sizes, 1, 2, 3, 4))}
+        self.assertIn("flaky", [r["status"] for r in self.run_sizes(sizes, "--workers", 3, code=1, **slow)])
+        self.assert_statuses(self.run_sizes(range(1, 5), "--workers", 3, **slow), "pass pass pass pass")
         for workers, env in ((1, {}), (3, {"FAKE_EXCLUSIVE": "1"}), (3, {"FAKE_CARDS": "c"})):
-            self.assert_statuses(self.run_sizes(range(1, 5), "--workers", workers, **slow, **env), "pass pass pass pass")
+            self.assert_statuses(self.run_sizes(sizes, "--workers", workers, **slow, **env), "pass pass pass pass")
 
     def test_known_issues(self):
         self.write("k.toml", '[[issue]]\ncase="*.n2.*"\ndriver="1.*"\nstatus="fail"\nreason="why"\n'

@@ -72,7 +72,7 @@ def with_scipy(case: Case) -> Any:
     if case["op"] == "inverse":
         return linalg.inv(case["a"], check_finite=False)
     if case["op"] == "eigenvalues":
-        driver = None if case["routine"] == "any" else case["routine"].removeprefix("sy")
+        driver = case["routine"].removeprefix("sy")
         found = linalg.eigh(case["a"], lower=case["triangle"] == "lower", eigvals_only=case["values_only"], driver=driver, check_finite=False)
         return {"values": found} if case["values_only"] else dict(zip(("values", "vectors"), found))
     structure: dict[str, Any] = {}
