@@ -176,10 +176,7 @@ EliminationProblem elimination_problem(const Array& a, const Array& b, std::size
   std::vector<std::size_t> order = solution.order;
   if (pivoting == Pivoting::EitherSide) {
     const Weights turned = solve(transposed(a), column_of(b, 0)).weights;
-    for (std::size_t i = 0; i < turned.rows.size(); ++i) {
-      solution.weights.columns[i] = std::max(solution.weights.columns[i], turned.rows[i]);
-      solution.weights.rows[i] = std::max(solution.weights.rows[i], turned.columns[i]);
-    }
+    solution.weights.raise_to({turned.rows, turned.columns});
   } else if (pivoting != Pivoting::Host && !std::is_sorted(order.begin(), order.end())) {
     std::optional<Weights> weights = unpivoted_weights(a);
     note = need_of_pivoting(weights, solution);
@@ -189,7 +186,9 @@ EliminationProblem elimination_problem(const Array& a, const Array& b, std::size
     // After a zero pivot in a regular matrix, the answer is held to the bound that pivoting
     // reaches.
     if (pivoting == Pivoting::None && weights) {
-      solution.weights = std::move(*weights);
+      // The reference pivots all the same, and its own residual must stay below the unit.
+      solution.weights.multiply_by(0x1p-8);
+      solution.weights.raise_to(*weights);
       solution.order = order;
       solution.double_residuals.clear();
     }

@@ -81,6 +81,13 @@ void Weights::multiply_by(const Wide& factor) {
   }
 }
 
+void Weights::raise_to(const Weights& least) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    columns[i] = std::max(columns[i], least.columns[i]);
+    rows[i] = std::max(rows[i], least.rows[i]);
+  }
+}
+
 void Weights::restore_rows(const std::vector<std::size_t>& order) {
   const WideRow permuted = rows;
   for (std::size_t i = 0; i < order.size(); ++i) rows[order[i]] = permuted[i];

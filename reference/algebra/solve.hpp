@@ -13,6 +13,7 @@ struct Weights {
   WideRow rows;
 
   void multiply_by(const Wide& factor);
+  void raise_to(const Weights& least);
   /// For weights whose row i belongs to row `order[i]` of A.
   void restore_rows(const std::vector<std::size_t>& order);
 };

@@ -93,5 +93,38 @@ def pytorch_half_rms_norm() -> bool:
     return bool((torch.nn.functional.rms_norm(torch.full((1, 4), 300, dtype=torch.float16), (4,), eps=1e-6) == 1).all())
 
 
+def pytorch_half_epsilon() -> bool:
+    import torch
+
+    x = torch.full((1, 4), 2.0**-12, dtype=torch.float16)
+    right = 2.0**-12 / math.sqrt(2.0**-24 + 1e-6)
+    return math.isclose(torch.nn.functional.rms_norm(x, (4,), eps=1e-6)[0, 0].item(), right, rel_tol=2.0**-9)
+
+
+def mlx_worst_ulps(name: str, low: float, high: float) -> float:
+    import numpy as np
+    from mlx import core
+
+    x = np.linspace(low, high, 10001, dtype=np.float32)
+    right = getattr(np, name)(x.astype(float))
+    return float((abs(np.array(getattr(core, name)(core.array(x))) - right) / np.spacing(abs(right).astype(np.float32))).max())
+
+
+def mlx_inexact_exp() -> bool:
+    return mlx_worst_ulps("exp", -20, 20) <= 3
+
+
+def mlx_inexact_sine() -> bool:
+    return min(mlx_worst_ulps(name, 1, 1e6) for name in ("sin", "cos")) <= 4
+
+
+def scipy_denormal_pivot() -> bool:
+    import numpy as np
+    from scipy import linalg
+
+    tiny = np.array([[2e-310, 0], [1e-310, 1e-310]])
+    return bool(np.allclose(linalg.lu_solve(linalg.lu_factor(tiny), tiny.sum(axis=1), check_finite=False), 1))
+
+
 if __name__ == "__main__":
     answer(globals())

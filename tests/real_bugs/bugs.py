@@ -30,6 +30,7 @@ class Bug:
     environment: dict[str, str] = field(default_factory=dict)
     where: dict[str, object] = field(default_factory=dict)
     status: str | None = None
+    further: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def file_of_calls(self) -> Path:

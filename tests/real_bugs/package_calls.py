@@ -104,5 +104,33 @@ def pytorch_batch_keeps_nan() -> bool:
     return bool(((ones * torch.nan).baddbmm_(ones, ones, beta=0) == 4).all())
 
 
+def onnxruntime_wide_integer_sum() -> bool:
+    import numpy as np
+    from adapters import onnx_node
+
+    return int(onnx_node("ReduceSum", np.array([2**53, 1, 2], np.int64), keepdims=0)) == 2**53 + 3
+
+
+def onnxruntime_empty_product_ignores_beta() -> bool:
+    import numpy as np
+    from adapters import onnx_node
+
+    a, b, c = (np.ones(shape, np.float32) for shape in ((2, 0), (0, 2), (2, 2)))
+    return bool((onnx_node("Gemm", a, b, c, beta=2.0) == 2).all())
+
+
+def pytorch_short_attention_hides_nan() -> bool:
+    import torch
+
+    ones = torch.ones(1, 1, 5, 16)
+    return bool(torch.nn.functional.scaled_dot_product_attention(ones * torch.nan, ones, ones).isnan().all())
+
+
+def mlx_log_softmax_of_one_column() -> bool:
+    from mlx import core, nn
+
+    return bool((nn.log_softmax(core.array([[0.3], [-1.2], [2.0]])) == 0).all())
+
+
 if __name__ == "__main__":
     answer(globals())

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from bugs import SETS, Bug, load
@@ -22,11 +23,12 @@ class Score:
     cases: int
     finding: list[str]
     red_on_fixed: list[Result]
+    unexplained: list[Result]
     hunted: list[str] | None
 
 
-def direct_call(bug: Bug, release: Installation) -> str:
-    command = [str(release.python or sys.executable), str(bug.file_of_calls), bug.name, str(release.blas or "")]
+def direct_call(bug: Bug, release: Installation, name: str) -> str:
+    command = [str(release.python or sys.executable), str(bug.file_of_calls), name, str(release.blas or "")]
     done = subprocess.run(command, env=release.environment, capture_output=True, text=True)
     if done.returncode > 0:
         raise Trouble(f"the direct call could not be made:\n{done.stderr}")
@@ -44,9 +46,15 @@ def finding_cases(bug: Bug, on_faulty: list[Result], on_fixed: list[Result]) -> 
     return [result["case"] for result in on_faulty if shows(bug, result) and result["case"] in passing]
 
 
+def without_explanation(bug: Bug, fixed: Installation, red: list[Result]) -> list[Result]:
+    """A red result is explained by a shipped finding, or by a further direct call that is wrong on the fixed release."""
+    globs = [glob for name, globs in bug.further.items() if direct_call(bug, fixed, name) == "wrong" for glob in globs]
+    return [result for result in red if not result.get("finding") and not any(fnmatchcase(result["case"], glob) for glob in globs)]
+
+
 def score(bug: Bug, options: argparse.Namespace) -> Score:
     faulty, fixed = (install(bug, release, options.cache.resolve()) for release in (bug.faulty, bug.fixed))
-    if (calls := (direct_call(bug, faulty), direct_call(bug, fixed))) != ("wrong", "right"):
+    if (calls := (direct_call(bug, faulty, bug.name), direct_call(bug, fixed, bug.name))) != ("wrong", "right"):
         raise Trouble(f"the direct call is {calls[0]} on the faulty release, and {calls[1]} on the fixed one")
     with tempfile.TemporaryDirectory() as scratch:
         harness = Harness(options.prefix.resolve(), Path(scratch), bug)
@@ -56,15 +64,16 @@ def score(bug: Bug, options: argparse.Namespace) -> Score:
             files = harness.hunt(faulty, options.hunt)
             hunted = finding_cases(bug, harness.run(faulty, *files), harness.run(fixed, *files)) if files else []
     ran = [result for result in on_fixed if result["status"] != "skip"]
-    return Score(len(ran), finding_cases(bug, on_faulty, on_fixed), [result for result in ran if result["status"] in RED], hunted)
+    red = [result for result in ran if result["status"] in RED]
+    return Score(len(ran), finding_cases(bug, on_faulty, on_fixed), red, without_explanation(bug, fixed, red), hunted)
 
 
 def describe(bug: Bug, found: Score, seconds: float) -> None:
     red = found.red_on_fixed
-    fixed = f"has {len(red)} red, of which {sum(bool(result.get('finding')) for result in red)} are recorded" if red else "is clear"
+    fixed = f"has {len(red)} red, of which {len(found.unexplained)} are unexplained" if red else "is clear"
     verdict = f"found by {len(found.finding)}" if found.finding else "MISSED by all"
     print(f"{bug.name}: {verdict} of {found.cases} cases; the fixed release {fixed} ({seconds:.0f} s)")
-    for heading, cases in ("finds it", found.finding), ("red on the fixed release", [result["case"] for result in red]):
+    for heading, cases in ("finds it", found.finding), ("unexplained on the fixed release", [result["case"] for result in found.unexplained]):
         for case in cases[:SHOWN_CASES]:
             print(f"    {heading}: {case}")
     if found.hunted is not None:
@@ -85,8 +94,8 @@ def score_set(bugs: list[Bug], options: argparse.Namespace) -> tuple[str, bool]:
         sys.stdout.flush()
     summary = f"{len(scores)} of {len(bugs)} bugs are confirmed and scored. The shipped cases find {sum(bool(each.finding) for each in scores)}"
     clear = sum(not each.red_on_fixed for each in scores)
-    recorded = sum(all(result.get("finding") for result in each.red_on_fixed) for each in scores)
-    summary += f". The fixed releases of {clear} are clear, and those of {recorded} are clear but for recorded findings."
+    explained = sum(not each.unexplained for each in scores)
+    summary += f". The fixed releases of {clear} are clear, and those of {explained} are clear but for confirmed further defects."
     if options.hunt:
         summary += f" A hunt of {options.hunt:g} s finds {sum(bool(each.hunted) for each in scores)}."
     return summary, len(scores) == len(bugs)

@@ -1,3 +1,4 @@
+#include "reference/algebra/solve.hpp"
 #include "tests/unit/judging.hpp"
 
 namespace vclcheck::judge_test {
@@ -76,6 +77,20 @@ TEST(Judge, BicgstabIsNotJudgedWhereRoundingSteersIt) {
   };
   EXPECT_THAT(kind_for("{gen='hilbert'}").reason, testing::HasSubstr("rounding steers"));
   EXPECT_EQ(kind_for("{gen='diag_dominant'}").kind, Kind::Fail);
+}
+
+TEST(Judge, AnInverseWithoutPivotingIsRightWherePivotingWouldMixScales) {
+  const Case c = case_of(
+      "op='inverse'\ntype='f64'\npivot='none'\nn=33\na={gen='wide_integers', signs='positive'}");
+  Habits habits;
+  habits.pivots = false;
+  for (std::uint64_t seed = 1; seed <= 200; ++seed) {
+    const Problem problem = prepare(c, seed, habits);
+    const Array& a = *problem.parcels.front().values;
+    const Array x = solve_in_own_precision(a, identity(a.type, 33));
+    if (!problem.note.empty()) continue;  // It needs pivoting.
+    EXPECT_NE(verdict_of(problem, values_of(x)).kind, Kind::Fail) << seed;
+  }
 }
 
 TEST(Judge, AComputedNanIsNoUnwrittenResult) {
