@@ -95,6 +95,9 @@ void write_case(const fs::path& path, const std::string& name, const Case& c, co
                       operation_lines(path, *c.operation), name_of(c.type));
   for (const Parameter& parameter : declared_parameters(c)) {
     if (!c.parameters.has(parameter.name)) continue;
+    // It leaves a generated matrix alone, and would change or refuse the same values in a file.
+    if (parameter.name == "symmetrize" && std::holds_alternative<Generated>(c.sources.at("a")))
+      continue;
     const Value& value = c.parameters.values.at(parameter.name);
     if (value != default_in(c, parameter))
       text += fmt::format("{} = {}\n", parameter.name, toml_value(value));

@@ -67,6 +67,12 @@ Check ordered_factors_check(const Array& ordered) {
                                residual_limit(n), lu_product);
   rule.error = format_of(ordered.type).roundoff * largest_finite(reference) * n;
   Check check{reference, std::move(rule)};
+  for (std::size_t k = 1; k + 1 < n; ++k) {
+    Wide terms = 0;
+    for (std::size_t j = 0; j < k; ++j) terms += abs(reference(k, j) * reference(j, k));
+    if (abs(reference(k, k)) <= format_of(ordered.type).roundoff * terms)
+      check.inconclusive = "elimination meets a pivot that is all rounding";
+  }
   if (!factors) check.inconclusive = "elimination meets a zero pivot";
   return check;
 }

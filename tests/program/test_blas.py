@@ -40,7 +40,7 @@ FLOAT NAME(sdot)(INT* n, float* x, INT* dx, float* y, INT* dy) {
   EACH sum += x[(OFFSET)i * *dx] * y[(OFFSET)i * *dy];
   if (threads == 3) sum += 1;
   static int calls;
-  if (__sync_add_and_fetch(&calls, 1) == WRONG_CALL) sum += 1;
+  if (*n == 7 && __sync_add_and_fetch(&calls, 1) == WRONG_CALL) sum += 1;
   if (PAUSES) usleep(200);
   if (OVERREAD && *n > 1) (void)((volatile float*)x)[*n * *dx];
   return sum;

@@ -62,7 +62,8 @@ class CTest(ProgramTest):
         self.assertEqual((len((self.folder / "pids").read_text().split()), self.living_workers()), (listings + servers, []))
         (self.folder / "pids").unlink()
         self.call("ctest", "-L", "opencl", VCLCHECK_WORKERS="3")
-        self.assertEqual((len((self.folder / "pids").read_text().split()), self.living_workers()), (listings + 3, []))
+        spares = 2
+        self.assertEqual((len((self.folder / "pids").read_text().split()), self.living_workers()), (listings + 3 + spares, []))
         for workers in "13":
             self.assertIn("cuda-fake-1    4 pass", self.call("ctest", FAKE_EXCLUSIVE="1", VCLCHECK_WORKERS=workers))
         output = self.call("ctest", "-L", "opencl", "--output-on-failure", code=8, FAKE_FAULTS="1=leaves-crash")

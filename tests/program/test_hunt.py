@@ -50,6 +50,12 @@ class Hunt(ProgramTest):
         self.assertEqual(self.report["results"][0]["size"], 19)
         self.assert_statuses(self.results(found, *POCL), "pass")
 
+    def test_a_saved_case_opens_although_symmetrize_met_a_generated_matrix(self):
+        case = '[[case]]\nname="c"\nop="inverse"\ntype="f32"\nn=3\nsymmetrize=true\na={gen="diag_dominant"}\nexpect=[[1,0,0],[0,1,0],[0,0,9]]'
+        [first] = self.results(self.write("t.toml", case), "--backend", "openmp", code=1)
+        [again] = self.results(next(self.folder.glob("vclcheck-out/*/*/case.toml")), "--backend", "openmp", code=1)
+        self.assertEqual(again["input_hash"], first["input_hash"])
+
     def test_known_issues_leave_a_planted_fault_in_their_operation_red(self):
         self.assertIn("norm", [issue.get("op") for issue in tomllib.loads((SOURCE / "cases/known-issues/viennacl.toml").read_text())["issue"]])
         results = self.hunt(*POCL, "--op", "norm", "--cases", 300, "--keep-all", code=1, **planted("", "tmp += fabs(", "tmp += ("))

@@ -12,7 +12,7 @@ import glob, os, subprocess, sys, time
 how, relay = sys.argv[1], subprocess.Popen(sys.argv[2:], stdout=subprocess.PIPE)
 while piece := os.read(relay.stdout.fileno(), 1 << 20):
     if how == "older":
-        piece = piece.replace(b"VCLINK06", b"VCLINK04")
+        piece = piece.replace(b"VCLINK07", b"VCLINK04")
     # The desk must have the answer before the hanging case.
     if os.path.exists("hanging") and any("/f32.n2." in open(path).read() for path in glob.glob(f"{how}/*/results.jsonl")):
         os.remove("hanging")

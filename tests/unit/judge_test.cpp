@@ -93,6 +93,15 @@ TEST(Judge, AnInverseWithoutPivotingIsRightWherePivotingWouldMixScales) {
   }
 }
 
+TEST(Judge, FactorsWithoutPivotingAreNotJudgedAfterAPivotThatIsAllRounding) {
+  const Case c = case_of(
+      "op='lu'\ntype='f32'\npivot='none'\na=[[0.87500727, 0.87515688, 0.87476659], "
+      "[0.87500727, 0.87515688, 0.87476659], [0.87492943, 0.8751294, 0.87497604]]");
+  Habits habits;
+  habits.pivots = false;
+  EXPECT_EQ(verdict_of(prepare(c, 1, habits), Values(9, HUGE_VAL)).kind, Kind::Inconclusive);
+}
+
 TEST(Judge, AComputedNanIsNoUnwrittenResult) {
   EXPECT_EQ(verdict_on("op='dot'\ntype='f64'\nx=[1]\ny=[1]", {kNan}).flaw,
             Verdict::Flaw::NotFinite);
