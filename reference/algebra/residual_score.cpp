@@ -34,8 +34,9 @@ ResidualScore::ResidualScore(const Array& a, const WideMatrix& x, Weights weight
                             [&](auto i, auto j) -> Wide { return abs(x(i, j)); })),
       roundoff_(format_of(a.type).roundoff),
       weighted_(std::make_unique<fast::Matrix<double>>(a.extent.rows, a.extent.cols)) {
-  const Wide elsewhere =
-      std::accumulate(weights_.columns.begin(), weights_.columns.end(), Wide(x.size1()));
+  // What the back substitution loses to underflow reaches the residual through L.
+  const Wide elsewhere = std::accumulate(weights_.columns.begin(), weights_.columns.end(),
+                                         std::max<Wide>(x.size1(), weights_.heaviest_of_l));
   for (Wide& count : underflows_) count += elsewhere;
   const WideRow shrink = reciprocals(weights_.columns);
   fill_with(*weighted_, [&](auto i, auto j) -> Wide { return a(i, j) * shrink[j]; });

@@ -82,6 +82,7 @@ void Weights::multiply_by(const Wide& factor) {
 }
 
 void Weights::raise_to(const Weights& least) {
+  heaviest_of_l = std::max(heaviest_of_l, least.heaviest_of_l);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     columns[i] = std::max(columns[i], least.columns[i]);
     rows[i] = std::max(rows[i], least.rows[i]);

@@ -11,6 +11,8 @@ namespace vclcheck {
 struct Weights {
   WideRow columns;
   WideRow rows;
+  Wide heaviest_of_l =
+      0;  ///< The largest column sum of |L|. With pivoting it is at most the order.
 
   void multiply_by(const Wide& factor);
   void raise_to(const Weights& least);
@@ -57,6 +59,7 @@ Weights lu_weights(std::size_t n, Factor factor) {
   const WideRow lower = row_times(WideRow(n, 1), n, [&](auto i, auto j) -> Wide {
     return i > j ? Wide(abs(factor(i, j))) : Wide(i == j ? 1 : 0);
   });
+  for (const Wide& sum : lower) weights.heaviest_of_l = std::max(weights.heaviest_of_l, sum);
   weights.columns = row_times(
       lower, n, [&](auto i, auto j) -> Wide { return i <= j ? Wide(abs(factor(i, j))) : Wide(0); });
   WideRow upper(n);

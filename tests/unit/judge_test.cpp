@@ -1,4 +1,5 @@
 #include "reference/algebra/solve.hpp"
+#include "reference/algebra/textbook.hpp"
 #include "tests/unit/judging.hpp"
 
 namespace vclcheck::judge_test {
@@ -90,6 +91,28 @@ TEST(Judge, AnInverseWithoutPivotingIsRightWherePivotingWouldMixScales) {
     const Array x = solve_in_own_precision(a, identity(a.type, 33));
     if (!problem.note.empty()) continue;  // It needs pivoting.
     EXPECT_NE(verdict_of(problem, values_of(x)).kind, Kind::Fail) << seed;
+  }
+}
+
+TEST(Judge, ADenormalSolutionWithoutPivotingMayLoseWhatLargeMultipliersMagnify) {
+  const Case c = case_of(
+      "op='solve'\ntype='f64'\npivot='none'\nn=8\nk=4\na={gen='composed', mix='rows', "
+      "dominant=true}\n"
+      "b={gen='composed', structure='lower', mix='far', near='denormal'}");
+  Habits habits;
+  habits.pivots = false;
+  for (std::uint64_t seed = 1; seed <= 200; ++seed) {
+    const Inputs inputs = make_inputs(c, seed);
+    const Array factors = textbook::factors(inputs.at("a").values, textbook::kForms.front());
+    const Array& b = inputs.at("b").values;
+    Values x(b.components());
+    for (std::size_t j = 0; j < 4; ++j) {
+      Array z = gather(b, Extent::vector(8), [j](auto i, auto) { return 4 * i + j; });
+      for (const bool lower : {true, false})
+        z = textbook::substituted(factors, {lower, lower}, z, textbook::kForms.front());
+      for (std::size_t i = 0; i < 8; ++i) x[4 * i + j] = static_cast<double>(z[i]);
+    }
+    EXPECT_NE(verdict_of(prepare(c, seed, habits), x).kind, Kind::Fail) << seed;
   }
 }
 
