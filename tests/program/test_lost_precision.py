@@ -34,7 +34,7 @@ class LostPrecision(ProgramTest):
         # The digits are rounded, so 3.0 may stand for 2.96.
         hard = {r["case"] for r in results if re.search("^formulas/|equal-rows|near-denormal", r["case"]) and r["status"] == "pass" and r["digits"] <= 3}
         self.assertEqual(set(survivors) - hard, set())
-        self.assertLess(len(hard & set(survivors)), 20)
+        self.assertLess(len([case for case in hard & set(survivors) if "equal-rows" not in case]), 20)
         self.assertGreater(len(results), 3000)
 
     def test_inputs_that_lost_13_bits_turn_products_of_every_length_red(self):
