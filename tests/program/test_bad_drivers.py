@@ -111,8 +111,8 @@ class BadDrivers(ProgramTest):
             self.assertEqual({r["size"] - least: r["status"] for r in results if r["status"] != "pass"}, {n: each[1] for n, each in faults.items()})
 
     def test_several_workers_share_a_card_and_each_fault_stays_with_its_case(self):
-        sizes, faulty = range(SHARED + 1, SHARED + 40), SHARED + 20
-        for fault, status in (("wrong", "fail"), ("crash", "crash"), ("error", "error"), ("hang", "timeout")):
+        for least, fault, status in (SHARED, "wrong", "fail"), (SHARED, "crash", "crash"), (SHARED, "error", "error"), (0, "hang", "timeout"):
+            sizes, faulty = range(least + 1, least + 40), least + 20
             results = self.run_sizes(sizes, "--timeout", 1, "--workers", 3, code=1, FAKE_FAULTS=f"{sizes[0]}=needs-card-alone,{faulty}={fault}")
             self.assertEqual([(r["size"], r["status"]) for r in results], [(n, status if n == faulty else "pass") for n in sizes])
         self.assertIn("other cases ran beside it", results[19]["reason"])

@@ -58,6 +58,9 @@ double cost_of(const Case& c) {
   if (contains(std::array<std::string_view, 2>{"fft", "convolve"}, c.operation->name) &&
       std::exp2(std::ilogb(size_of("n"))) != size_of("n"))
     work *= size_of("n");
+  // On a host it starts its threads so often that more of them than cores take minutes.
+  if (c.operation->name == "convolve" && c.parameters.has("threads"))
+    work *= size_of("n") * size_of("threads") * size_of("threads");
   double cost =
       signature.result
           ? static_cast<double>(signature.result->extent(c.parameters).count()) / kMostElements
