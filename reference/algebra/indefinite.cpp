@@ -31,7 +31,7 @@ Bounded by_columns_of(const WideMatrix& z, const Array& s,
 /// What rounding and underflow do to `s`, in norm.
 Wide change_of(const Array& s) {
   const Format format = format_of(s.type);
-  return format.roundoff * ublas::norm_inf(widened(s)) + format.smallest;
+  return format.roundoff * Wide(ublas::norm_inf(widened(s))) + format.smallest;
 }
 
 }  // namespace
@@ -99,7 +99,7 @@ Check indefinite_inverse_check(const Array& s) {
   Check check = inverse_check(s);
   // The halves of the inverse are mirrored, so each element also stands in another column.
   const Wide unit =
-      ublas::norm_inf(check.reference) * change_of(s) * largest_finite(check.reference);
+      Wide(ublas::norm_inf(check.reference)) * change_of(s) * largest_finite(check.reference);
   check.rule = by_columns_of(check.reference, s, [&](const Wide& /*size*/) { return unit; });
   return check;
 }
