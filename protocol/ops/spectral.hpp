@@ -38,7 +38,7 @@ struct Eigenvalues : Decomposition {
   static constexpr Role kVectors{"vectors"};
   enum class Routine { Any, Syev, Syevd, Syevr, Syevj };
   Routine routine = Routine::Any;
-  Half half = Half::Lower;   ///< The one that is read. Both hold values.
+  Half half = Half::Lower;   ///< The one that is read. The other may hold zeros.
   bool values_only = false;  ///< There is no `vectors`.
 
   template <typename Visit>

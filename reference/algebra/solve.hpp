@@ -11,8 +11,8 @@ namespace vclcheck {
 struct Weights {
   WideRow columns;
   WideRow rows;
-  Wide heaviest_of_l =
-      0;  ///< The largest column sum of |L|. With pivoting it is at most the order.
+  /// The largest column sum of |L|. With pivoting it is at most the order.
+  Wide heaviest_of_l = 0;
 
   void multiply_by(const Wide& factor);
   void raise_to(const Weights& least);
