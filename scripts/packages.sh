@@ -9,7 +9,7 @@ TEST_PACKAGES=(libgtest-dev libgmock-dev libeigen3-dev git python3 python3-numpy
   chromium chromium-driver slurmctld slurmd slurm-client munge groff-base openssh-server openssh-client python3-dev python3-venv python3-pytest pybind11-dev
   libblas3 liblapack3 libopenblas0-pthread libopenblas64-0-pthread libblis4-pthread)
 PORT_PACKAGES=(g++-aarch64-linux-gnu qemu-user-static g++-mingw-w64-x86-64-posix wine wine64)
-LINT_PACKAGES=(clang-format clang-tidy libomp-dev shellcheck mypy python3-venv)
+LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck mypy python3-venv)
 
 install_missing() {
   if ! command -v apt-get >/dev/null; then

@@ -38,6 +38,7 @@ class Offering {
   }
 
   /// Such calls are a `skip` with this reason, unless it is empty.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved.
   Offering&& hindered_by(std::string obstacle) && {
     offer_.obstacle = std::move(obstacle);
     return std::move(*this);

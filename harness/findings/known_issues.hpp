@@ -92,7 +92,7 @@ class Expectation {
 
  private:
   template <typename Predicate>
-  const KnownIssue* first(Predicate holds) const;
+  [[nodiscard]] const KnownIssue* first(Predicate holds) const;
 
   std::vector<const KnownIssue*> entries_;
   const KnownIssue* predicting_ = nullptr;

@@ -34,6 +34,7 @@ std::string inline_values(const Array& array) {
   std::vector<std::string> rows;
   for (std::size_t i = 0; i < array.extent.rows; ++i) {
     std::vector<std::string> row;
+    row.reserve(array.extent.cols);
     for (std::size_t j = 0; j < array.extent.cols; ++j) {
       row.push_back(is_integer(array.type) ? std::to_string(static_cast<std::int64_t>(array(i, j)))
                                            : toml_float(static_cast<double>(array(i, j))));

@@ -41,7 +41,8 @@ Tokens tokens_of_source(std::string source) {
 /// The lists of tokens between the commas of a parenthesis. `at` moves from its start to its end.
 std::vector<Tokens> parts_of_parenthesis(const Tokens& tokens, std::size_t& at) {
   std::vector<Tokens> parts(1);
-  for (int depth = 0; ++at < tokens.size() && (depth > 0 || tokens[at] != ")");) {
+  ++at;
+  for (int depth = 0; at < tokens.size() && (depth > 0 || tokens[at] != ")"); ++at) {
     const std::string& token = tokens[at];
     depth += (token == "(" || token == "<" ? 1 : 0) - (token == ")" || token == ">" ? 1 : 0);
     if (depth == 0 && token == ",") {

@@ -64,6 +64,7 @@ ChildProcess::ChildProcess(std::vector<std::string> command, const Streams& stre
     throw std::system_error(error, std::generic_category(), "cannot start " + command[0]);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only a wrong format string could throw.
 ChildProcess::~ChildProcess() {
   if (pid_ == 0) return;
   ::kill(-pid_, SIGKILL);

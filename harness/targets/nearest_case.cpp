@@ -10,6 +10,7 @@ namespace {
 /// The allowed sizes around `size`, the best first. Rounding up keeps the case's many tiles.
 std::vector<std::int64_t> sizes_near(std::int64_t size, const Condition& condition) {
   std::vector<std::int64_t> near;
+  near.reserve(condition.values.size());
   for (const Value& value : condition.values) near.push_back(std::get<std::int64_t>(value));
   std::stable_sort(near.begin(), near.end(),
                    [&](auto a, auto b) { return std::abs(a - size) < std::abs(b - size); });

@@ -79,10 +79,10 @@ std::pair<Check, Check> indefinite_solution_checks(const Array& s, const Array& 
   return {std::move(solution), std::move(residual)};
 }
 
-Check allowing_for_symmetry(Check residual, const Array& a) {
+Check allowing_for_symmetry(Check residual, std::shared_ptr<const Array> a) {
   auto& score = std::get<Residual>(residual.rule).score;
-  score = [by_lu = score, matrix = std::make_shared<const Array>(a)](
-              const WideMatrix& reference, const Array& actual, const Arithmetic& arithmetic) {
+  score = [by_lu = score, matrix = std::move(a)](const WideMatrix& reference, const Array& actual,
+                                                 const Arithmetic& arithmetic) {
     Residual::Score found = by_lu(reference, actual, arithmetic);
     const double limit = limit_of(*matrix);
     if (found.ratio <= found.limit || found.ratio > limit) return found;

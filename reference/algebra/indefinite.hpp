@@ -23,6 +23,6 @@ Check indefinite_inverse_check(const Array& s);
 /// Code that is asked for an LU may notice that `a` is symmetric or Hermitian, and take this
 /// method. If it is so, and cannot be definite, the residual check gets this method's c as its
 /// limit.
-Check allowing_for_symmetry(Check residual, const Array& a);
+Check allowing_for_symmetry(Check residual, std::shared_ptr<const Array> a);
 
 }  // namespace vclcheck

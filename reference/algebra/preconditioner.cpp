@@ -201,6 +201,21 @@ void refine_preconditioner(Case& c) {
   require_size(c, "n", 1, kMaxSparseOrder);
 }
 
+Effort effort_with_preconditioner(const Case& c) {
+  Effort effort = usual_effort(c);
+  const Preconditioner kind =
+      contract::read<contract::Preconditioning>(c.parameters).preconditioner;
+  const auto* a = std::get_if<Generated>(&c.sources.at("a"));
+  if (a == nullptr || !a->parameters.has("per_row")) return effort;
+  if (kind == Preconditioner::Spai || kind == Preconditioner::DynamicSpai ||
+      kind == Preconditioner::Fspai) {
+    const std::size_t n = c.parameters.count("n");
+    const auto length = static_cast<double>(std::min(a->parameters.count("per_row"), n));
+    effort.work = std::max(effort.work, static_cast<double>(n) * length * length * length);
+  }
+  return effort;
+}
+
 template <typename T>
 preconditioner::Inverse<T> inverse_of(Preconditioner kind, const Operand& a) {
   using namespace preconditioner;

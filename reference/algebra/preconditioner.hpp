@@ -17,6 +17,8 @@ std::string doubt_about(Preconditioner kind, const SparseTraits& traits);
 std::vector<Parameter> preconditioner_parameters();
 /// Refuses orders that the preconditioner makes too costly.
 void refine_preconditioner(Case& c);
+/// A sparse approximate inverse solves a dense problem for each row, as large as that row is long.
+Effort effort_with_preconditioner(const Case& c);
 
 /// Solves M z = y in T, which is float, double or Wide. Empty if M is singular.
 template <typename T>

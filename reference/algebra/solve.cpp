@@ -128,12 +128,12 @@ std::optional<Solution> fast_solve(const Array& a, const Array& b) {
   Scaled<double> matrix(a);
   Scaled<double> right(b);
   Solution solution{{}, natural_order(a.extent.rows), {}, "", {}};
-  fast::Matrix<double> factors = matrix.matrix.copy();
+  fast::Matrix<double> factors = matrix.matrix;
   fast::factorize(factors.block(), &solution.order);
   permute_rows(matrix.matrix, solution.order);
   permute_rows(right.matrix, solution.order);
 
-  fast::Matrix<double> x = right.matrix.copy();
+  fast::Matrix<double> x = right.matrix;
   fast::substitute(factors.block(), x.block());
   // The residual of an elimination in double is 2^29 times smaller than float allows.
   const bool refines = a.type != ScalarType::F32;

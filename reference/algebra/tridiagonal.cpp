@@ -37,8 +37,11 @@ WideMatrix Tridiagonal::eigenvalues() const {
   WideMatrix values(diagonal.size1(), 1);
   for (std::size_t k = 0; k < values.size1(); ++k) {
     Wide& middle = values(k, 0) = 0;
-    for (Wide step = reach / 2; step > reach * 0x1p-62; step /= 2)
+    Wide step = reach;
+    for (int halving = 1; halving < 62 && reach > 0; ++halving) {
+      step /= 2;
       middle += eigenvalues_below(middle, *this, reach * 0x1p-80) > k ? Wide(-step) : step;
+    }
   }
   return values;
 }

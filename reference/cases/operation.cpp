@@ -27,6 +27,20 @@ void enter_operation(Operation operation) {
   registered_operations().emplace(name, std::move(operation));
 }
 
+Effort usual_effort(const Case& c) {
+  Effort effort{1, c.parameters.has("one_by_one") && c.parameters.flag("one_by_one")};
+  for (const char* size : {"m", "n", "k", "batch"}) {
+    if (c.parameters.has(size))
+      effort.work *= std::max(static_cast<double>(c.parameters.count(size)), 1.0);
+  }
+  return effort;
+}
+
+Operation Operation::with_effort(Effort (*estimate)(const Case&)) && {
+  effort = estimate;
+  return std::move(*this);
+}
+
 bool Operation::has_operand(const std::string& key) const {
   return std::find(operands.begin(), operands.end(), key) != operands.end();
 }

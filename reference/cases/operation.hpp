@@ -123,6 +123,15 @@ class Preparations {
   bool (*is_special_)(const Case&) = nullptr;
 };
 
+/// What a case asks of a library. `hunt` keeps its draws small by it.
+struct Effort {
+  double work = 0;            ///< About the number of multiplications.
+  bool is_piecemeal = false;  ///< Each element takes a transfer or a launch.
+};
+
+/// The product of the sizes, and piecemeal with the flag `one_by_one`.
+Effort usual_effort(const Case& c);
+
 struct Operation {
   std::string name;
   std::string summary;  ///< Names the operands and the result.
@@ -140,7 +149,9 @@ struct Operation {
   /// What the sizes are that a case leaves out.
   std::map<std::string, std::string> size_defaults{{"m", "n"}, {"k", "n"}};
   std::shared_ptr<const formula::Checked> formula{};  ///< If one defines it.
+  Effort (*effort)(const Case&) = usual_effort;
 
+  [[nodiscard]] Operation with_effort(Effort (*estimate)(const Case&)) &&;
   [[nodiscard]] bool has_operand(const std::string& key) const;
 };
 

@@ -90,7 +90,7 @@ Value Parameter::checked(const Value& value) const {
     return value;
   }
   if (kind == Kind::Choice) {
-    const std::string text = text_of(value);
+    std::string text = text_of(value);
     if (std::find(choices.begin(), choices.end(), text) == choices.end()) {
       throw CaseError(name, fmt::format("unknown value '{}'{}", text, suggestion(text, choices)));
     }

@@ -42,6 +42,7 @@ void round_scalars(Case& c) {
 
 void check_operand_names(const Case& c, const Signature& signature) {
   std::vector<std::string> names;
+  names.reserve(signature.operands.size());
   for (const Slot& slot : signature.operands) names.push_back(slot.name);
   const std::string takes = fmt::format("{} ({})", c.operation->name, c.operation->summary);
   for (const auto& source : c.sources) {

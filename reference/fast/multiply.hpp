@@ -40,9 +40,12 @@ struct Matrix {
   }
   Matrix(std::size_t height, std::size_t width)
       : Matrix(height, width, [](std::size_t) { return 0; }) {}
-  [[nodiscard]] Matrix copy() const {
-    return {rows, cols, [&](std::size_t i) { return values[i]; }};
-  }
+  Matrix(const Matrix& other)
+      : Matrix(other.rows, other.cols, [&](std::size_t i) { return other.values[i]; }) {}
+  Matrix(Matrix&&) noexcept = default;
+  Matrix& operator=(const Matrix& other) { return *this = Matrix(other); }
+  Matrix& operator=(Matrix&&) noexcept = default;
+  ~Matrix() = default;
 
   T& operator()(std::size_t i, std::size_t j) { return values[i * cols + j]; }
   T operator()(std::size_t i, std::size_t j) const { return values[i * cols + j]; }

@@ -172,6 +172,19 @@ std::vector<Parameter> parameters_for(const Checked& formula,
   return parameters;
 }
 
+Effort effort_of_formula(const Case& c) {
+  constexpr std::size_t kPerElement = 4;
+  const contract::Formula call = lowered(*c.operation->formula, c.parameters);
+  double work = 0;
+  for (const Step& step : call.steps) {
+    const bool is_solve = step.function == Function::Solve;
+    const bool is_cubic = is_solve || step.function == Function::Product;
+    const std::size_t each = is_cubic ? call.steps[step.of[0]].cols * (is_solve ? 8 : 1) : 0;
+    work += static_cast<double>(step.count()) * static_cast<double>(kPerElement + each);
+  }
+  return {work * static_cast<double>(call.entries)};
+}
+
 Operation any_formula() {
   using T = ScalarType;
   Operation operation{kInline,
@@ -206,6 +219,7 @@ Operation operation_for(std::shared_ptr<const Checked> formula) {
   operation.parameters = parameters_for(*formula, operation.operands);
   operation.signature = [formula](const Case& c) { return signature_for(*formula, c); };
   operation.size_defaults = formula->sizes;
+  operation.effort = effort_of_formula;
   const std::vector<std::string>& sizes = formula->size_names;
   // Where n has a default, that may be one of the others.
   const bool has_n =

@@ -83,7 +83,10 @@ const Registration kTraverse([] {
                    {Parameter::choice<Traverse::Order>(
                        "order", "by iterator, or by index; a matrix is always indexed")},
                    signature,
-                   prepare_traversal};
+                   prepare_traversal}
+      .with_effort([](const Case& c) {
+        return Effort{usual_effort(c).work, true};
+      });
 });
 
 void prepare_assignment(Setup& setup, const Assign& call) {

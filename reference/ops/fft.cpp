@@ -161,6 +161,22 @@ std::vector<ScalarType> complex_types() {
   return with_complex({});
 }
 
+/// A transform whose length is no power of two may be summed term by term.
+Effort effort_of_transform(const Case& c) {
+  const std::size_t n = c.parameters.count("n");
+  return {usual_effort(c).work * ((n & (n - 1)) == 0 ? 1 : static_cast<double>(n))};
+}
+
+/// On a host it starts its threads so often that more of them than cores take minutes.
+Effort effort_of_convolution(const Case& c) {
+  Effort effort = effort_of_transform(c);
+  if (c.parameters.has(kThreads)) {
+    const std::size_t threads = c.parameters.count(kThreads);
+    effort.work *= static_cast<double>(c.parameters.count("n") * threads * threads);
+  }
+  return effort;
+}
+
 const Registration kTransform([] {
   return Operation{
       "fft",
@@ -173,7 +189,8 @@ const Registration kTransform([] {
        Parameter::choice<Fft::Method>("method", "real_input takes the real parts of x alone")},
       [](const Case& c) { return on_vector_or_matrix(c, Needs::Finite); },
       prepare_transform,
-      refine_transform};
+      refine_transform}
+      .with_effort(effort_of_transform);
 });
 
 const Registration kConvolve([] {
@@ -188,7 +205,8 @@ const Registration kConvolve([] {
                                       Shape::vector("n")};
                    },
                    prepare_convolution,
-                   [](Case& c) { require_length(c, "n"); }};
+                   [](Case& c) { require_length(c, "n"); }}
+      .with_effort(effort_of_convolution);
 });
 
 const Registration kTranspose([] {

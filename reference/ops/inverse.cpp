@@ -60,12 +60,13 @@ void prepare_inverse(Setup& setup, const contract::Inverse& call) {
   }
   if (call.batch == 1 && needs_ordered_rows(setup)) return prepare_ordered_inverse(setup);
   const Array& a = setup.send(kA);
-  if (call.batch == 1) return setup.result(a.extent, allowing_for_symmetry(inverse_check(a), a));
+  if (call.batch == 1)
+    return setup.result(a.extent, allowing_for_symmetry(inverse_check(a), setup.shared_input(kA)));
   std::vector<Check> checks(call.batch);
   fast::parallel_ranges(call.batch, 16, [&](std::size_t begin, std::size_t end) {
     for (std::size_t b = begin; b < end; ++b) {
-      const Array one = matrix_of(a, b, call.batch);
-      checks[b] = allowing_for_symmetry(inverse_check(one), one);
+      const auto one = std::make_shared<const Array>(matrix_of(a, b, call.batch));
+      checks[b] = allowing_for_symmetry(inverse_check(*one), one);
     }
   });
   setup.result(a.extent, stacked_checks(std::move(checks)));
@@ -145,7 +146,7 @@ void prepare_solve(Setup& setup, const contract::Solve& call) {
   Check check = solution_check(setup.send(kA), b, cholesky ? Pivoting::None : Pivoting::Host);
   if (cholesky && definiteness(a, residual_limit(n)) != Definite::Yes)
     check.inconclusive = "the matrix is not positive definite, or only within rounding";
-  if (!cholesky) check = allowing_for_symmetry(std::move(check), a);
+  if (!cholesky) check = allowing_for_symmetry(std::move(check), setup.shared_input(kA));
   setup.update(kResult, b, std::move(check));
 }
 

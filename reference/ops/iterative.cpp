@@ -175,7 +175,8 @@ const Registration kIterative([] {
                    parameters,
                    system_signature,
                    prepare,
-                   refine};
+                   refine}
+      .with_effort(effort_with_preconditioner);
 });
 
 const Registration kSteps([] {

@@ -165,7 +165,8 @@ const Registration kPrecondition([] {
                      return Signature{system_operands(), Shape::vector("n")};
                    },
                    prepare_precondition,
-                   refine_preconditioner};
+                   refine_preconditioner}
+      .with_effort(effort_with_preconditioner);
 });
 
 const Registration kCoarsen(

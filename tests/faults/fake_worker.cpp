@@ -66,11 +66,11 @@ void pause_for(int milliseconds) {
 
 void disrupt(const std::string& fault, Stream& channel) {
   if (fault == "orphan" && ::fork() == 0) {
-    std::ofstream(note_path("pids"), std::ios::app) << ::getpid() << std::endl;
+    std::ofstream(note_path("pids"), std::ios::app) << ::getpid() << '\n';
     pause_for(600'000);
   }
   if (fault == "crash" || fault == "orphan") {
-    std::cout << "last words <b>&\x1B[2J\xFF <CTestLabel>x</CTestLabel>" << std::endl;
+    std::cout << "last words <b>&\x1B[2J\xFF <CTestLabel>x</CTestLabel>" << '\n' << std::flush;
     static_cast<void>(std::signal(SIGSEGV, SIG_DFL));
     static_cast<void>(std::raise(SIGSEGV));
   }
@@ -149,7 +149,7 @@ void run(std::vector<std::string> arguments) {
   Channel harness(arguments);
   arguments.resize(1);
   arguments.insert(arguments.end(), harness.arguments().begin(), harness.arguments().end());
-  std::ofstream(note_path("pids"), std::ios::app) << ::getpid() << std::endl;
+  std::ofstream(note_path("pids"), std::ios::app) << ::getpid() << '\n';
   Stream& channel = harness.stream();
   const std::string start = setting("FAKE_START");
   if (start.rfind(arguments.at(1) + "-", 0) == 0)

@@ -93,7 +93,7 @@ void note_launch(cl_kernel kernel, cl_uint dimensions, const size_t* global, con
   log << fs::file_size(journal) << ' ' << kernel_hashes[kernel] << ' ' << name_of(kernel) << ' ';
   for (cl_uint i = 0; i < dimensions; ++i)
     log << global[i] << '/' << (local != nullptr ? local[i] : 0) << ',';
-  log << std::endl;
+  log << '\n' << std::flush;
 }
 
 }  // namespace

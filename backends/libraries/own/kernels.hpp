@@ -32,7 +32,7 @@ inline std::string include_folder(const KernelRun& run) {
 }
 
 [[noreturn]] inline void refuse_to_build(const std::string& log) {
-  std::cout << log << std::endl;
+  std::cout << log << '\n' << std::flush;
   throw Mishap(Outcome::Unbuildable, "it does not compile");
 }
 

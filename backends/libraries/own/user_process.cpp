@@ -76,7 +76,7 @@ std::optional<std::string> UserProcess::ask(const std::string& line,
       std::cout << text.substr(0, text.size() - answer.size());
       return answer;
     }
-    std::cout << std::exchange(text, "") << std::endl;
+    std::cout << std::exchange(text, "") << '\n' << std::flush;
   }
   std::cout << text;
   return std::nullopt;

@@ -43,7 +43,7 @@ std::optional<std::string> lack_of_whole_call(const CtestEndOptions& options) {
       return std::nullopt;
     remarks.merge(std::move(report));
   }
-  const std::string no_pass = "no case passed in the tests that were selected";
+  std::string no_pass = "no case passed in the tests that were selected";
   if (!has_pass) return no_pass;
   for (const std::string& host : remarks.hosts()) {
     if (options.asks_each_machine && hosts_with_pass.count(host) == 0)

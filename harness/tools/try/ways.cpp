@@ -60,8 +60,7 @@ std::optional<Way> cholesky_way(const FileCase& given, ScalarType type) {
     if (found.is_from_rounding()) say("Cholesky is not tried: the matrix {}\n", found.text(a));
     return std::nullopt;
   }
-  const Way way{"Cholesky",
-                with_settings(given.written(), {{{"method", std::string("cholesky")}}})};
+  Way way{"Cholesky", with_settings(given.written(), {{{"method", std::string("cholesky")}}})};
   try {
     static_cast<void>(given.named(way.written, type));
   } catch (const CaseError&) {  // It is too large, or complex.

@@ -26,7 +26,7 @@ viennacl::ocl::kernel& fitted(const OwnKernel& own, Grid grid);
 
 template <typename T>
 const T& native(const T& value) {
-  return value;
+  return value;  // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 
 template <typename T>

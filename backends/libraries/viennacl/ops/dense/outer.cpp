@@ -12,7 +12,7 @@ void run(Job& job, const contract::Outer& call) {
     const auto x = vector_of<T>(job, kX);
     const auto y = vector_of<T>(job, kY);
     auto result = matrix_of<T>(job, kResult);
-    if (call.update) {
+    if (call.update) {  // NOLINT(bugprone-branch-clone): it mistakes += for = in a template.
       result += alpha * viennacl::linalg::outer_prod(x, y);
     } else if (alpha == 1) {
       result = viennacl::linalg::outer_prod(x, y);

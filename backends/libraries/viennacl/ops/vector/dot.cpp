@@ -13,6 +13,7 @@ void several(Job& job) {
   const Placement& a = job.placement(kA);
   std::deque<viennacl::vector_base<T>> rows;  // Never moved: moving would copy the elements.
   std::vector<const viennacl::vector_base<T>*> tuple;
+  tuple.reserve(a.rows.size);
   for (std::size_t i = 0; i < a.rows.size; ++i) {
     tuple.push_back(
         &rows.emplace_back(handle_of(job, kA), a.cols.size, a.offset(i, 0), a.col_step()));
