@@ -68,26 +68,54 @@ void keep_what_is_not_computed(Sums& sums, const Formula& formula) {
   }
 }
 
-Terms terms_of(std::shared_ptr<const Formula> formula, ScalarType type) {
-  return [formula = std::move(formula), parts = components_in(type)](std::size_t sum,
-                                                                     const auto& take) {
-    const auto take_product = [&](const WideScalar& x, const WideScalar& y) {
-      take(x.re * (sum % parts == 0 ? y.re : y.im));
-      if (parts == 2) take(sum % parts == 0 ? Wide(-x.im * y.im) : Wide(x.im * y.re));
-    };
-    const std::size_t element = sum / parts;
-    if (formula->beta != 0.0)
-      take_product(WideScalar::of(formula->beta), WideScalar::at(*formula->c, element));
-    for (const auto& [alpha, a, b] : formula->products) {
-      const std::size_t depth = a.extent.cols;
-      const std::size_t row = element / b.extent.cols;
-      const std::size_t top = row / (a.extent.rows / formula->batch) * depth;
-      for (std::size_t k = 0; k < depth; ++k) {
-        take_product(WideScalar::of(alpha) * WideScalar::at(a, row * depth + k),
-                     WideScalar::at(b, (top + k) * b.extent.cols + element % b.extent.cols));
-      }
+using Take = std::function<void(const Wide&)>;
+
+/// The terms of x y, or of the part of it that goes to this sum.
+void take_product(const WideScalar& x, const WideScalar& y, std::size_t sum, std::size_t parts,
+                  const Take& take) {
+  take(x.re * (sum % parts == 0 ? y.re : y.im));
+  if (parts == 2) take(sum % parts == 0 ? Wide(-x.im * y.im) : Wide(x.im * y.re));
+}
+
+void take_products(const ScaledFactors& factors, const Scalar& alpha, std::size_t batch,
+                   std::size_t sum, std::size_t parts, const Take& take) {
+  const Array& a = factors.a;
+  const Array& b = factors.b;
+  const std::size_t element = sum / parts;
+  const std::size_t depth = a.extent.cols;
+  const std::size_t row = element / b.extent.cols;
+  const std::size_t top = row / (a.extent.rows / batch) * depth;
+  for (std::size_t k = 0; k < depth; ++k) {
+    take_product(WideScalar::of(alpha) * WideScalar::at(a, row * depth + k),
+                 WideScalar::at(b, (top + k) * b.extent.cols + element % b.extent.cols), sum, parts,
+                 take);
+  }
+}
+
+Terms terms_of(std::shared_ptr<const Formula> formula, std::size_t parts) {
+  return [formula = std::move(formula), parts](std::size_t sum, const Take& take) {
+    if (formula->beta != 0.0) {
+      take_product(WideScalar::of(formula->beta), WideScalar::at(*formula->c, sum / parts), sum,
+                   parts, take);
     }
+    for (const ScaledFactors& factors : formula->products)
+      take_products(factors, factors.alpha, formula->batch, sum, parts, take);
   };
+}
+
+/// An imaginary part of alpha brings in the sum of the other part.
+std::vector<Terms> terms_before_scaling(const std::shared_ptr<const Formula>& formula,
+                                        std::size_t parts) {
+  std::vector<Terms> all;
+  for (const ScaledFactors& factors : formula->products) {
+    if (!changes_rounding(factors.alpha)) continue;
+    for (std::size_t other = 0; other < (factors.alpha.imag() != 0 ? parts : 1); ++other) {
+      all.emplace_back([formula, &factors, parts, other](std::size_t sum, const Take& take) {
+        take_products(factors, 1, formula->batch, sum ^ other, parts, take);
+      });
+    }
+  }
+  return all;
 }
 
 Accumulator accumulator_of(Setup& setup, const ScaledFactors& factors, ScalarType result) {
@@ -133,9 +161,11 @@ Check product_check(Setup& setup, Formula formula) {
   std::size_t most = 0;
   for (const ScaledFactors& term : formula.products) most += term.a.extent.cols;
   if (is_complex(type)) most = 2 * most + 2;
+  const auto shared = std::make_shared<const Formula>(std::move(formula));
+  const std::size_t parts = components_in(type);
   return summed(std::move(sums), type,
-                {most, setup.whole_inputs(),
-                 terms_of(std::make_shared<const Formula>(std::move(formula)), type), accumulator});
+                {most, setup.whole_inputs(), terms_of(shared, parts), accumulator,
+                 terms_before_scaling(shared, parts)});
 }
 
 Array applied(const contract::Transposition& op, const Array& matrix, std::size_t batch) {

@@ -52,9 +52,13 @@ void allow_for_hidden_overflow(Sums& sums, const Wide& largest, const Format& fo
   }
 }
 
+Limit larger(const Limit& a, const Limit& b) {
+  return {std::max(a.nearest, b.nearest), std::max(a.truncating, b.truncating)};
+}
+
 /// The largest limit among the sums that are likeliest to need one: those with the largest value
 /// and magnitude, and the last.
-Limit sampled_limit(const Sums& sums, const Terms& terms, const Accumulator& accumulator) {
+Limit sampled_limit(const Sums& sums, const std::function<Limit(std::size_t)>& own_limit) {
   const auto largest_at = [](const WideMatrix& values) {
     std::size_t place = 0;
     Wide largest = abs(values.data()[0]);
@@ -68,10 +72,8 @@ Limit sampled_limit(const Sums& sums, const Terms& terms, const Accumulator& acc
   const std::size_t count = sums.value.data().size();
   if (count == 0) return limit;
   for (const std::size_t i :
-       std::set{largest_at(sums.value), largest_at(sums.magnitude), count - 1}) {
-    const Limit own = accumulation_limit(terms, i, accumulator);
-    limit = {std::max(limit.nearest, own.nearest), std::max(limit.truncating, own.truncating)};
-  }
+       std::set{largest_at(sums.value), largest_at(sums.magnitude), count - 1})
+    limit = larger(limit, own_limit(i));
   return limit;
 }
 
@@ -79,10 +81,13 @@ Bounded rounded_sums(Sums& sums, ScalarType type, Accumulator accumulator, Summa
   Bounded rule{
       Limit::of(16), {}, std::max<std::size_t>(summands.most + 2, 16) * sums.underflow_gain};
   if (summands.most > kShortSum || accumulator.bits > 0) {
-    rule.limit = sampled_limit(sums, summands.terms, accumulator);
-    rule.own_limit = [=, terms = std::move(summands.terms)](std::size_t i) {
-      return accumulation_limit(terms, i, accumulator);
+    rule.own_limit = [accumulator, summands = std::move(summands)](std::size_t i) {
+      Limit limit = accumulation_limit(summands.terms, i, accumulator);
+      for (const Terms& terms : summands.before_scaling)
+        limit = larger(limit, accumulation_limit(terms, i, accumulator));
+      return limit;
     };
+    rule.limit = sampled_limit(sums, rule.own_limit);
   }
   if (accumulator.truncates) rule.limit.nearest = rule.limit.truncating;
   const Wide u = roundoff_of(accumulator);
@@ -155,6 +160,12 @@ void Sums::add_scaled(const Scalar& factor, const Sums& sums, bool complex) {
   add_parts(*this, factor, complex, [&](std::size_t i) {
     return std::pair{sums.value.data()[i], sums.magnitude.data()[i]};
   });
+}
+
+bool changes_rounding(const Scalar& factor) {
+  int exponent = 0;
+  return factor.imag() != 0 ||
+         (factor.real() != 0 && std::abs(std::frexp(factor.real(), &exponent)) != 0.5);
 }
 
 Check summed(Sums sums, ScalarType type, Summands summands) {

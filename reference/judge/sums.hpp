@@ -32,7 +32,13 @@ struct Summands {
   bool whole = false;                        ///< Whether all are whole numbers.
   Terms terms{};                             ///< Needed beyond kShortSum. The check keeps it.
   std::optional<Accumulator> accumulator{};  ///< If it may differ from the result's type.
+  /// Where a factor may also be applied last: the sums that a device then rounds. Equal terms all
+  /// round the same way, so these may drift much further than `terms`.
+  std::vector<Terms> before_scaling{};
 };
+
+/// Whether terms round differently after they were multiplied by it.
+bool changes_rounding(const Scalar& factor);
 
 /// Each sum within the limit that `summation_limit` derives. If the terms are whole and every
 /// partial sum is representable, nothing rounds at all.

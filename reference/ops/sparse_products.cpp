@@ -93,15 +93,19 @@ void prepare_with_dense(Setup& setup, contract::Role name, bool transpose) {
   }
   note_range_errors(sums, unscaled, {call.alpha, a.values, b}, format_of(setup.type()));
   if (old) sums.add_scaled(call.beta, old->values);
-  const auto terms = [=, sparse = setup.shared("a")](std::size_t sum, const auto& take) {
-    const Pattern& pattern = *sparse->pattern;
-    const std::size_t row = sum / dense->size2();
-    if (old && beta != 0) take(beta * old->values[sum]);
-    for (std::size_t e = pattern.starts[row]; e < pattern.starts[row + 1]; ++e)
-      take(alpha * sparse->values[e] * (*dense)(pattern.columns[e], sum % dense->size2()));
+  const auto terms_with = [=, sparse = setup.shared("a")](const Wide& times,
+                                                          const Wide& of_old) -> Terms {
+    return [=](std::size_t sum, const auto& take) {
+      const Pattern& pattern = *sparse->pattern;
+      const std::size_t row = sum / dense->size2();
+      if (old && of_old != 0) take(of_old * old->values[sum]);
+      for (std::size_t e = pattern.starts[row]; e < pattern.starts[row + 1]; ++e)
+        take(times * sparse->values[e] * (*dense)(pattern.columns[e], sum % dense->size2()));
+    };
   };
-  Check check =
-      summed(std::move(sums), setup.type(), {longest_row(*a.pattern), setup.whole_inputs(), terms});
+  Summands summands{longest_row(*a.pattern), setup.whole_inputs(), terms_with(alpha, beta)};
+  if (changes_rounding(call.alpha)) summands.before_scaling = {terms_with(1, 0)};
+  Check check = summed(std::move(sums), setup.type(), std::move(summands));
   if (!old) return setup.result(extent, std::move(check));
   setup.update(contract::kResult, old->values, std::move(check));
 }
