@@ -35,6 +35,7 @@ inline constexpr const char* kLeastGap = "least_gap";
 inline constexpr const char* kLeastDivisor = "least_divisor";
 inline constexpr const char* kLastStepGain = "last_step_gain";
 inline constexpr const char* kLastStepShare = "last_step_share";
+inline constexpr const char* kLeastStepShare = "least_step_share";
 
 /// What goes to a device, and what its answer is held against.
 struct Problem {

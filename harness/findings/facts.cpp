@@ -253,6 +253,9 @@ const std::map<std::string, Fact>& facts() {
       {kLastStepShare,
        {"of an iterative case as a whole: the share of the residual that the host's last step "
         "leaves"}},
+      {kLeastStepShare,
+       {"of an iterative case as a whole: the least share of the residual that any step of the "
+        "host leaves"}},
       {kLastStepGain,
        {"of an iterative case as a whole: the host's residual before its last step, over the one "
         "that it must reach"}}};

@@ -37,6 +37,8 @@ class Krylov {
     std::copy(before_.begin(), before_.end(), result.before_last_step.data().begin());
     result.iterations = iterations_;
     result.first_product = static_cast<double>(first_product_);
+    result.is_indefinite = curves_up_ && curves_down_;
+    result.least_step_share = least_step_share_;
     return result;
   }
 
@@ -77,7 +79,10 @@ class Krylov {
     before_ = x_;
     return iterations_++ < settings_.iterations;
   }
-  [[nodiscard]] bool reached(const T& size, const T& first) const {
+  bool reached(const T& size, const T& first) {
+    const T before = iterations_ == 1 ? first : last_size_;
+    least_step_share_ = std::min(least_step_share_, static_cast<double>(size / before));
+    last_size_ = size;
     return size <= settings_.residual * first;
   }
 
@@ -97,7 +102,10 @@ class Krylov {
     const T first = sqrt(abs(rho));
     while (may_iterate()) {
       const Vector ap = times(p);
-      const T alpha = rho / dot(p, ap);
+      const T curvature = dot(p, ap);
+      curves_up_ = curves_up_ || curvature > 0;
+      curves_down_ = curves_down_ || curvature < 0;
+      const T alpha = rho / curvature;
       x_ = plus(x_, alpha, p);
       r = plus(r, -alpha, ap);
       const Vector z = preconditioned(r);
@@ -167,6 +175,10 @@ class Krylov {
   Vector before_;
   std::size_t iterations_ = 0;
   T first_product_ = 0;
+  T last_size_ = 0;
+  double least_step_share_ = 1;
+  bool curves_up_ = false;
+  bool curves_down_ = false;
 };
 
 }  // namespace

@@ -177,7 +177,7 @@ std::string doubt_about(Preconditioner kind, const SparseTraits& traits) {
   if (kind <= P::RowL2) return "";
   if (!(traits.off_diagonal_share <= 1 && traits.least_diagonal > 0))
     return "this preconditioner is only known to be stable for a dominant positive diagonal";
-  if ((kind == P::Ichol0 || kind == P::ChowPatelIcc || !is_unique(kind)) && !traits.is_symmetric)
+  if ((kind == P::Ichol0 || kind == P::ChowPatelIcc || !is_unique(kind)) && !traits.is_symmetric())
     return "this preconditioner is for symmetric matrices";
   if ((kind == P::ChowPatelIlu || kind == P::ChowPatelIcc) && traits.levels > 200)
     return "its factors have over 200 levels, and would take too many sweeps";

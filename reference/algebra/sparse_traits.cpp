@@ -27,7 +27,7 @@ SparseTraits::SparseTraits(const Operand& a) {
       others += abs(a.values[e]);
       has_symmetric_pattern =
           has_symmetric_pattern && find_entry(pattern, j, i) < pattern.starts[j + 1];
-      is_symmetric = is_symmetric && entry_of(a, j, i) == a.values[e];
+      asymmetry = std::max<Wide>(asymmetry, abs(entry_of(a, j, i) - a.values[e]));
       level[std::max(i, j)] = std::max(level[std::max(i, j)], level[std::min(i, j)] + 1);
     }
     const Wide diagonal = entry_of(a, i, i);

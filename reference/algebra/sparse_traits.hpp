@@ -12,8 +12,10 @@ Wide entry_of(const Operand& a, std::size_t row, std::size_t column);
 struct SparseTraits {
   explicit SparseTraits(const Operand& a);
 
+  [[nodiscard]] bool is_symmetric() const { return asymmetry == 0; }
+
   bool has_symmetric_pattern = true;
-  bool is_symmetric = true;
+  Wide asymmetry = 0;  ///< The largest difference between an entry and its mirror image.
   Wide least_diagonal = std::numeric_limits<Wide>::infinity();  ///< With its sign, as is the next.
   Wide largest_diagonal = -std::numeric_limits<Wide>::infinity();
   Wide largest_row_sum = 0;  ///< Of magnitudes.

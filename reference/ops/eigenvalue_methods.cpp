@@ -44,7 +44,7 @@ void prepare_bisection(Setup& setup, const contract::Bisection& /*call*/) {
 void prepare_top(Setup& setup, const TopEigenvalue& call) {
   constexpr double kMostSteps = 2000;
   const Operand& a = setup.send_sparse(kA, contract::kSparseA);
-  const bool is_symmetric = SparseTraits(a).is_symmetric;
+  const bool is_symmetric = SparseTraits(a).is_symmetric();
   const WideMatrix spectrum =
       is_symmetric ? symmetric_eigenvalues(widened(densified(a))) : zeros(1, 1);
   const Wide norm = largest_finite(spectrum);

@@ -28,7 +28,7 @@ Wide inverse_norm(const Operand& a, const Array& b, const WideMatrix& x, KrylovS
 
 std::string doubt_about_method(const contract::Iterative& call, const SparseTraits& traits) {
   const bool is_dominant = traits.off_diagonal_share <= 1 && traits.least_diagonal > 0;
-  if (call.method == KrylovSettings::Method::MixedCg && !(is_dominant && traits.is_symmetric))
+  if (call.method == KrylovSettings::Method::MixedCg && !(is_dominant && traits.is_symmetric()))
     return "float is only known to suffice for a symmetric matrix with a dominant positive "
            "diagonal";
   return doubt_about(call.preconditioner, traits);
@@ -60,6 +60,7 @@ void prepare(Setup& setup, const contract::Iterative& call) {
       {kIterationsPerRow,
        static_cast<double>(host.iterations) / static_cast<double>(y.extent.rows)},
       {kFirstProduct, host.first_product},
+      {kLeastStepShare, host.least_step_share},
       {kLastStepGain, static_cast<double>(residual_of(host.before_last_step) / unit)},
       {kLastStepShare,
        static_cast<double>(residual_of(host.x) / residual_of(host.before_last_step))}};
@@ -85,6 +86,10 @@ void prepare(Setup& setup, const contract::Iterative& call) {
   } else if (!host.converged) {
     check.inconclusive = fmt::format(
         "the same method does not converge on the host within {} iterations", call.iterations);
+  } else if (call.method == KrylovSettings::Method::Cg &&
+             (host.is_indefinite || traits.asymmetry > sqrt(u) * traits.largest_row_sum)) {
+    // The host then converged by luck, which another arrangement of the method need not share.
+    check.inconclusive = "CG needs a symmetric definite matrix";
   } else if (call.method == KrylovSettings::Method::Bicgstab &&
              host.iterations > 2 * y.extent.rows + 4) {
     // Its iterates then grow by chance, and what it can reach is some roundoffs of the largest.
@@ -123,7 +128,7 @@ void prepare_steps(Setup& setup, const contract::Iterative& call) {
   const SparseTraits traits(a);
   check.inconclusive =
       doubt_about_range(a.values).empty() ? doubt_about_range(y) : doubt_about_range(a.values);
-  if (!(traits.off_diagonal_share <= 1 && traits.is_symmetric &&
+  if (!(traits.off_diagonal_share <= 1 && traits.is_symmetric() &&
         100 * traits.least_diagonal > traits.largest_diagonal)) {
     check.inconclusive =
         "the iterates are only known to be stable for a symmetric matrix with an even, dominant "

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "reference/algebra/solve.hpp"
 #include "reference/algebra/textbook.hpp"
 #include "tests/unit/judging.hpp"
@@ -68,6 +70,40 @@ TEST(Judge, EachAnswerOfSeveralCallersIsJudged) {
   EXPECT_EQ(verdict_for(0.9, {0.8}).kind, Kind::Fail);
   EXPECT_THAT(verdict_for(0.8, {0.80000007, 0.9, 0.79999995}).reason,
               testing::HasSubstr("no other thread"));
+}
+
+TEST(Judge, EqualTermsMayBeAddedBeforeOrAfterTheyAreScaled) {
+  constexpr int kLength = 500;
+  for (int step = 1; step <= 40; ++step) {
+    const float term = 0.0123F * static_cast<float>(step);
+    const float alpha = 1.7F;
+    float plain = 0;
+    float scaled = 0;
+    for (int i = 0; i < kLength; ++i) {
+      plain += term;
+      scaled += alpha * term;
+    }
+    for (const char* op : {"gemv", "spmv"}) {
+      const std::string body = fmt::format(
+          "op='{}'\ntype='f32'\nm=1\nn={}\nalpha=1.7\na={{gen='constant', value=1}}\n"
+          "x={{gen='constant', value={}}}",
+          op, kLength, double{term});
+      EXPECT_EQ(verdict_on(body, {alpha * plain}).kind, Kind::Pass) << body;
+      EXPECT_EQ(verdict_on(body, {scaled}).kind, Kind::Pass) << body;
+      EXPECT_EQ(verdict_on(body, {scaled * 1.0001}).kind, Kind::Fail) << body;
+    }
+  }
+}
+
+TEST(Judge, CgIsJudgedOnlyForASymmetricDefiniteMatrix) {
+  const auto verdict_for = [](const std::string& matrix) {
+    return verdict_on("op='iterative'\ntype='f32'\nresidual=0.01\ny=[1, 2]\na=" + matrix, {0, 0});
+  };
+  EXPECT_EQ(verdict_for("[[4, 1], [1, 3]]").kind, Kind::Fail);
+  EXPECT_EQ(verdict_for("[[-4, 1], [1, -3]]").kind, Kind::Fail);
+  EXPECT_EQ(verdict_for("[[4, 1], [1.000001, 3]]").kind, Kind::Fail);
+  EXPECT_THAT(verdict_for("[[4, 1], [0.5, 3]]").reason, testing::HasSubstr("symmetric"));
+  EXPECT_THAT(verdict_for("[[4, 1], [1, -3]]").reason, testing::HasSubstr("definite"));
 }
 
 TEST(Judge, BicgstabIsNotJudgedWhereRoundingSteersIt) {

@@ -32,7 +32,7 @@ Way iterative_way(const FileCase& given, ScalarType type) {
   std::vector<std::pair<std::string, std::string>> methods{
       {"bicgstab", "jacobi"}, {"gmres", "ilu0"}, {"gmres", "none"}};
   if (const SparseTraits traits(*given.first().load());
-      traits.is_symmetric && traits.least_diagonal > 0)
+      traits.is_symmetric() && traits.least_diagonal > 0)
     methods.insert(methods.begin(), {"cg", "jacobi"});
   Case c;
   for (const auto& [method, preconditioner] : methods) {
