@@ -20,7 +20,7 @@ mypy --strict --cache-dir=build/mypy api/python/vclcheck
 MYPYPATH=api/python mypy --strict --cache-dir=build/mypy benchmarks/*.py tests/faults/*.py tests/formulas/*.py tests/real_bugs/*.py tests/coverage/*.py tests/findings/*.py examples/numpy/invert.py
 
 # The workers share their operations, so those are read once, as OpenCL compiles them.
-# This version skips system headers, which makes it three times as fast as Debian's default. It takes omp.h from GCC,
+# This version skips system headers, which makes it twice as fast as Debian's default. It takes omp.h from GCC,
 # and leaves it to GCC to say what is deprecated, as it would also blame GCC's own headers.
 tidy=(clang-tidy-22 -p build --quiet "--extra-arg=-idirafter$(g++ -print-file-name=include)" --extra-arg=-Wno-deprecated-declarations)
 sed -n 's/^  "file": "\(.*\.\(cpp\|cxx\)\)",\?$/\1/p' build/compile_commands.json | sort -u |
