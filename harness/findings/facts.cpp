@@ -160,10 +160,12 @@ Reduction reduced(const Operand& operand) {
   return reduction;
 }
 
-double least_singular_share(const Operand& a) {
+template <bool OverLargest>
+double least_singular(const Operand& a) {
   if (a.extent().count() == 0 || !a.extent().within(1U << 18U) || !all_finite(a.values)) return NAN;
   const WideMatrix values = singular_values(widened(acting_on_columns(densified(a))));
-  return values(0, 0) > 0 ? static_cast<double>(values(values.size1() - 1, 0) / values(0, 0)) : 0;
+  const Wide& least = values(values.size1() - 1, 0);
+  return static_cast<double>(OverLargest && least > 0 ? Wide(least / values(0, 0)) : least);
 }
 
 }  // namespace input_facts
@@ -219,7 +221,8 @@ const std::map<std::string, Fact>& facts() {
         "magnitude; else 0",
         shift_of_skew}},
       {"least_singular_share",
-       {"the least singular value, over the largest", least_singular_share}},
+       {"the least singular value, over the largest", least_singular<true>}},
+      {"least_singular_value", {"the least singular value", least_singular<false>}},
       {"needs_pivoting",
        {"1 if elimination without pivoting is unstable, and else 0", needs_pivoting}},
       {"hessenberg_sine",

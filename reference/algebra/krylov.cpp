@@ -147,6 +147,9 @@ class Krylov {
     while (may_iterate()) {
       if (directions.size() == settings_.restart) {
         directions.clear();
+        // As in GMRES itself, which then stalls where its steps no longer change x.
+        r = preconditioned(plus(b, -1, times(x_)));
+        if (norm(r) == 0) return true;
         p = r;
       }
       Vector ap = preconditioned(times(p));

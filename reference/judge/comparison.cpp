@@ -123,6 +123,9 @@ Measurement Comparison::run() const {
   result.worst = found.worst;
   const Wide size = found.size > 0 ? found.size : Wide(1);
   result.rel_error = static_cast<double>(found.error / size);
+  // An infinity would say that the result is not finite.
+  if (isfinite(found.error))
+    result.rel_error = std::min(result.rel_error, std::numeric_limits<double>::max());
   result.admitted = static_cast<double>(limit * found.unit / (scale ? Wide(1) : size));
   if (actual.components() == 0) return result;
   result.expected = wanted.data()[result.worst];

@@ -81,6 +81,11 @@ void prepare(Setup& setup, const contract::Iterative& call) {
   check.on_failure = fmt::format(
       "the solver was allowed {} iterations, where the same method on the host needs {}",
       budgeted.iterations, host.iterations);
+  // Plain GMRES mixes all elements, so it is stable only in the norms.
+  const bool is_plain_gmres =
+      call.method == KrylovSettings::Method::Gmres && call.preconditioner == Preconditioner::None;
+  const Wide normwise_floor =
+      is_plain_gmres ? Wide(u * traits.largest_row_sum * euclidean_norm(x)) : Wide(0);
   if (!doubt.empty()) {
     check.inconclusive = doubt;
   } else if (!host.converged) {
@@ -96,7 +101,7 @@ void prepare(Setup& setup, const contract::Iterative& call) {
     check.inconclusive = "rounding steers BiCGStab, which needs far more steps than the order";
   } else if (largest_finite(x) > format.highest / 2) {
     check.inconclusive = fmt::format("the solution may overflow {}", name_of(y.type));
-  } else if (size > 0 && !(2 * kLimit * unit < size)) {
+  } else if (size > 0 && !(2 * kLimit * std::max(unit, normwise_floor) < size)) {
     check.inconclusive = fmt::format(
         "the residual that {} can reach is as large as the right-hand side", name_of(y.type));
   }

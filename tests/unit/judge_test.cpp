@@ -106,6 +106,26 @@ TEST(Judge, CgIsJudgedOnlyForASymmetricDefiniteMatrix) {
   EXPECT_THAT(verdict_for("[[4, 1], [1, -3]]").reason, testing::HasSubstr("definite"));
 }
 
+TEST(Judge, GmresIsNotJudgedWhereACorrectOneMayStall) {
+  const std::string gmres = "op='iterative'\ntype='f32'\nmethod='gmres'\n";
+  const std::string short_cycles =
+      gmres + "restart=1\nn=50\na={gen='sparse_dominant'}\ny={gen='uniform'}\n";
+  EXPECT_EQ(verdict_on(short_cycles + "residual=1e-4", Values(50)).kind, Kind::Fail);
+  EXPECT_THAT(verdict_on(short_cycles + "residual=1e-16", Values(50)).reason,
+              testing::HasSubstr("does not converge"));
+  const std::string diagonal =
+      gmres + "residual=0.01\ny=[1, 0.7, 0.3]\na=[[1, 0, 0], [0, 1e-2, 0], [0, 0, ";
+  EXPECT_EQ(verdict_on(diagonal + "1e-3]]", {0, 0, 0}).kind, Kind::Fail);
+  EXPECT_THAT(verdict_on(diagonal + "1e-9]]", {0, 0, 0}).reason,
+              testing::HasSubstr("as large as the right-hand side"));
+}
+
+TEST(Judge, AFiniteResultIsAWrongValueHoweverFarOffItIs) {
+  const std::string sum = "op='dot'\ntype='f64'\nx=[1e-300]\ny=[1]";
+  EXPECT_EQ(verdict_on(sum, {1e300}).flaw, Verdict::Flaw::WrongValue);
+  EXPECT_EQ(verdict_on(sum, {HUGE_VAL}).flaw, Verdict::Flaw::NotFinite);
+}
+
 TEST(Judge, BicgstabIsNotJudgedWhereRoundingSteersIt) {
   const auto kind_for = [](const std::string& matrix) {
     return verdict_on(
