@@ -4,9 +4,13 @@ add_library(vclcheck_reference STATIC ${sources})
 target_link_options(vclcheck_reference INTERFACE
   "LINKER:--whole-archive,$<TARGET_FILE:vclcheck_reference>,--no-whole-archive")
 vclcheck_group_by_folder(vclcheck_reference ops+algebra reference+cases+generators+judge)
+target_link_libraries(vclcheck_reference PUBLIC vclcheck_protocol vclcheck_fast Boost::headers)
 # A node may lack the shared fmt. A sanitized build stays where it was made, and compiles faster with it.
-target_link_libraries(vclcheck_reference PUBLIC vclcheck_protocol vclcheck_fast Boost::headers
-  $<IF:$<BOOL:${VCLCHECK_SANITIZE}>,fmt::fmt,fmt::fmt-header-only>)
+if(VCLCHECK_SANITIZE)
+  target_link_libraries(vclcheck_reference PUBLIC fmt::fmt)
+else()
+  target_link_libraries(vclcheck_reference PUBLIC fmt::fmt-header-only)
+endif()
 target_compile_definitions(vclcheck_reference PUBLIC BOOST_UBLAS_NDEBUG BOOST_UBLAS_MOVE_SEMANTICS
   $<$<BOOL:${VCLCHECK_SOFTWARE_WIDE}>:VCLCHECK_SOFTWARE_WIDE>)
 # Generated inputs must have the same bits on machines with and without FMA.

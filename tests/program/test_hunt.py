@@ -50,6 +50,13 @@ class Hunt(ProgramTest):
         self.assertEqual(self.report["results"][0]["size"], 19)
         self.assert_statuses(self.results(found, *POCL), "pass")
 
+    def test_only_the_named_witnesses_are_asked(self):
+        fault = planted("swap", "i < size1", "i < size1 - (size1 > 18 && size1 < 99)")
+        self.hunt(*POCL, "--op", "swap", "--cases", 40, "--witness", "openmp-*", code=1, **fault)
+        self.assertRegex(self.output, r"second opinion: right with (\S+:openmp-cpu,? ?)+;")
+        self.hunt(*POCL, "--op", "swap", "--cases", 40, "--witness", "cuda-*", code=1, **fault)
+        self.assertIn("second opinion: no other device or library gave one", self.output)
+
     def test_a_saved_case_opens_although_symmetrize_met_a_generated_matrix(self):
         case = '[[case]]\nname="c"\nop="inverse"\ntype="f32"\nn=3\nsymmetrize=true\na={gen="diag_dominant"}\nexpect=[[1,0,0],[0,1,0],[0,0,9]]'
         [first] = self.results(self.write("t.toml", case), "--backend", "openmp", code=1)
