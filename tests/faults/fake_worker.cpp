@@ -81,6 +81,7 @@ void disrupt(const std::string& fault, Stream& channel) {
     std::ofstream(note_path("hanging")).flush();
     pause_for(600'000);
   }
+  if (fault == "slow") pause_for(400);
   while (fault == "flood") std::cout << std::string(1000, 'x') << '\n';
 }
 

@@ -115,8 +115,13 @@ class BadDrivers(ProgramTest):
             sizes, faulty = range(least + 1, least + 40), least + 20
             results = self.run_sizes(sizes, "--timeout", 1, "--workers", 3, code=1, FAKE_FAULTS=f"{sizes[0]}=needs-card-alone,{faulty}={fault}")
             self.assertEqual([(r["size"], r["status"]) for r in results], [(n, status if n == faulty else "pass") for n in sizes])
-        self.assertIn("other cases ran beside it", results[19]["reason"])
         self.assertEqual(self.living_workers(), [])
+
+    def test_a_hang_says_that_other_cases_ran_beside_it(self):
+        # The slow cases give a busy host the time to start the workers, and to prepare what is sent ahead.
+        faults = "5=slow,10=slow,15=slow,17=slow,20=hang"
+        results = self.run_sizes(range(1, 40), "--timeout", 2, "--workers", 3, code=1, FAKE_FAULTS=faults)
+        self.assertIn("other cases ran beside it", results[19]["reason"])
 
     def test_a_large_case_starts_first_and_runs_late_beside_others(self):
         large = 17_000_000
