@@ -52,9 +52,9 @@ class Hunt(ProgramTest):
 
     def test_only_the_named_witnesses_are_asked(self):
         fault = planted("swap", "i < size1", "i < size1 - (size1 > 18 && size1 < 99)")
-        self.hunt(*POCL, "--op", "swap", "--cases", 40, "--witness", "openmp-*", code=1, **fault)
+        self.hunt(*POCL, "--op", "swap", "--cases", 400, "--witness", "openmp-*", code=1, **fault)
         self.assertRegex(self.output, r"second opinion: right with (\S+:openmp-cpu,? ?)+;")
-        self.hunt(*POCL, "--op", "swap", "--cases", 40, "--witness", "cuda-*", code=1, **fault)
+        self.hunt(*POCL, "--op", "swap", "--cases", 400, "--witness", "cuda-*", code=1, **fault)
         self.assertIn("second opinion: no other device or library gave one", self.output)
 
     def test_a_saved_case_opens_although_symmetrize_met_a_generated_matrix(self):
