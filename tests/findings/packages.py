@@ -29,10 +29,10 @@ def of_all_packages(linalg: Any) -> Iterator[Entry]:
         np.fill_diagonal(sigma, values)
         return {"sigma": sigma, "left": left, "right": adjoint.conj().T}
 
-    def norm(x: Any, kind: str) -> Any:
-        if linalg.__name__ == "scipy.linalg" and not np.isfinite(x).all():
+    def norm(values: Any, order: float | None = None) -> Any:
+        if linalg.__name__ == "scipy.linalg" and not np.isfinite(values).all():
             raise vclcheck.Skip("SciPy refuses such values")
-        return linalg.norm(x, {"l1": 1, "l2": 2, "inf": np.inf}[kind])
+        return linalg.norm(values, order)
 
     yield "inverse", lambda a: linalg.inv(a), FLOATS
     yield "solve", lambda a, b: linalg.solve(a, b), FLOATS
@@ -40,8 +40,8 @@ def of_all_packages(linalg: Any) -> Iterator[Entry]:
     yield "least_squares", lambda a, b: linalg.lstsq(a, b)[0], FLOATS
     yield "eigenvalues", eigenvalues, FLOATS
     yield "svd", svd, FLOATS
-    yield "norm", lambda a, kind: linalg.norm(a), FLOATS
-    yield "norm", norm, FLOATS[:2]
+    yield "norm", lambda a, kind: norm(a), FLOATS
+    yield "norm", lambda x, kind: norm(x, {"l1": 1, "l2": 2, "inf": np.inf}[kind]), FLOATS[:2]
 
 
 def of_arrays() -> Iterator[Entry]:
