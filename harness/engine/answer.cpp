@@ -8,8 +8,8 @@ namespace {
 
 /// Judging so little takes less time than starting a thread for it.
 bool is_small(const Response& response) {
-  return bytes_of(response.buffers) * (1 + response.other_answers.size()) <= std::size_t{256}
-                                                                                 << 10U;
+  constexpr std::size_t kMostBytes = std::size_t{256} << 10U;
+  return bytes_of(response.buffers) * (1 + response.other_answers.size()) <= kMostBytes;
 }
 
 Attempt attempt_from(const BoundTarget& target, const Trial& trial, Response response) {

@@ -164,7 +164,7 @@ std::vector<ScalarType> complex_types() {
 /// A transform whose length is no power of two may be summed term by term.
 Effort effort_of_transform(const Case& c) {
   const std::size_t n = c.parameters.count("n");
-  return {usual_effort(c).work * ((n & (n - 1)) == 0 ? 1 : static_cast<double>(n))};
+  return {usual_effort(c).work * (is_power_of_two(n) ? 1 : static_cast<double>(n))};
 }
 
 /// On a host it starts its threads so often that more of them than cores take minutes.
